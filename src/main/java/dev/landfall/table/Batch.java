@@ -1,0 +1,77 @@
+package dev.landfall.table;
+
+/**
+ * Some rows, by column. The producer reuses the memory, so a consumer must be done with a batch when it returns.
+ *
+ * <p>Beside its values each row has a <em>mark</em>, its watermark as an ordered {@code long}, and says whether it
+ * stands for a delete. Both outlive steps that rename or drop the columns they came from.
+ */
+public final class Batch {
+    public static final int CAPACITY = 1024;
+    /** A batch is handed on at this size, however few rows it has. */
+    public static final int FULL_BYTES = 512 * 1024;
+    /** The mark of a row without a usable watermark. Every pass reads such a row again. */
+    public static final long UNDATED = Long.MAX_VALUE;
+
+    private final Vector[] columns;
+    private final long[] marks;
+    private final boolean[] deleted;
+    private int rows;
+
+    public Batch(Vector[] columns) {
+        this(columns, new long[CAPACITY], new boolean[CAPACITY], 0);
+    }
+
+    private Batch(Vector[] columns, long[] marks, boolean[] deleted, int rows) {
+        this.columns = columns;
+        this.marks = marks;
+        this.deleted = deleted;
+        this.rows = rows;
+    }
+
+    /** The same rows with other columns. */
+    public Batch withColumns(Vector[] others) {
+        return new Batch(others, marks, deleted, rows);
+    }
+
+    public Vector[] columns() {
+        return columns;
+    }
+
+    public int rows() {
+        return rows;
+    }
+
+    public long mark(int row) {
+        return marks[row];
+    }
+
+    public boolean isDeleted(int row) {
+        return deleted[row];
+    }
+
+    public void setDeleted(int row) {
+        deleted[row] = true;
+    }
+
+    /** Completes a row whose values have been added to every column. */
+    public void endRow(long mark, boolean isDelete) {
+        marks[rows] = mark;
+        deleted[rows++] = isDelete;
+    }
+
+    public boolean isFull() {
+        long bytes = 0;
+        for (Vector column : columns) {
+            bytes += column.bytes();
+        }
+        return rows == CAPACITY || bytes >= FULL_BYTES;
+    }
+
+    public void clear() {
+        rows = 0;
+        for (Vector column : columns) {
+            column.clear();
+        }
+    }
+}

@@ -1,0 +1,41 @@
+package dev.landfall.table;
+
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One table at its source, not yet read. It is the body of an exchange, and steps decorate it. */
+public interface Extract {
+    Schema schema();
+
+    Origin origin();
+
+    /** Columns left out of the schema because their type is unknown. Unless a step drops them, the table stops. */
+    List<Unreadable> unreadable();
+
+    /** Asks for the watermark. Called only if {@link Origin#watermark} is set, and always before {@link #slice}. */
+    Probe probe(@Nullable Floor floor);
+
+    /** Divides the rows in scope. Reads no rows, and gives at least one slice. */
+    Slices slice(Scope scope);
+
+    /** How many rows the table had before {@code deletes} reported deletes. May stop counting at {@code enough}. */
+    long rowsBefore(long deletes, long enough);
+
+    record Unreadable(String name, String sourceType) {}
+
+    /** A cheap description of some rows. Slices are read at the same time on different threads. */
+    interface Slice {
+        /** Opens its own connection, and hands every row to {@code consumer} or throws. */
+        void read(Consumer<Batch> consumer);
+
+        /** What {@link Scope#resume} must be to get the slices after this one. */
+        List<String> rest();
+    }
+
+    /**
+     * @param mayShareKeys whether one key can turn up in two slices, so that none can be committed alone
+     * @param estimatedRows for the progress bar
+     */
+    record Slices(List<Slice> all, boolean mayShareKeys, long estimatedRows) {}
+}

@@ -1,0 +1,78 @@
+package dev.landfall.table;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
+import org.jspecify.annotations.Nullable;
+
+/** A fault to show to a user as it is: the message names the cause, the place and the remedy. */
+public class Failure extends RuntimeException {
+    private final boolean passing;
+
+    public Failure(String message) {
+        this(message, null, false);
+    }
+
+    public Failure(String message, @Nullable Throwable cause) {
+        this(message, cause, false);
+    }
+
+    protected Failure(String message, @Nullable Throwable cause, boolean passing) {
+        super(message, cause);
+        this.passing = passing;
+    }
+
+    /** A fault that may be gone on the next try. Nothing else is ever retried. */
+    public static Failure passing(String message, @Nullable Throwable cause) {
+        return new Failure(message, cause, true);
+    }
+
+    public boolean isPassing() {
+        return passing;
+    }
+
+    /** Finds the failure that a framework has wrapped, or words an unforeseen error as one. */
+    public static Failure of(Throwable error) {
+        Throwable root = error;
+        for (Throwable cause = error; cause != null; cause = cause.getCause()) {
+            if (cause instanceof Failure failure) {
+                return failure;
+            }
+            root = cause;
+        }
+        if (root instanceof OutOfMemoryError) {
+            return new Failure("Out of memory. Raise the heap, or lower max-concurrent or parallelism.", error);
+        }
+        return new Failure("Unexpected error: " + root + ". Run with --verbose for the stack trace.", error);
+    }
+
+    /** File system exceptions often carry only a path as their message; this gives the reason instead. */
+    public static String reason(IOException error) {
+        if (error instanceof AccessDeniedException) {
+            return "permission denied";
+        }
+        if (error instanceof NoSuchFileException) {
+            return "no such file or folder";
+        }
+        if (error instanceof FileAlreadyExistsException || error instanceof NotDirectoryException) {
+            return "a file is in the way";
+        }
+        if (error instanceof CharacterCodingException) {
+            return "it is not UTF-8 text";
+        }
+        String reason = error instanceof FileSystemException fault ? fault.getReason() : error.getMessage();
+        return requireNonNullElse(reason, error.getClass().getSimpleName());
+    }
+
+    @Override
+    public String getMessage() {
+        return requireNonNull(super.getMessage());
+    }
+}

@@ -1,0 +1,32 @@
+package dev.landfall.table;
+
+import org.jspecify.annotations.Nullable;
+
+/** A value that its column's type cannot hold exactly. The reader, which knows the row, turns it into a failure. */
+public final class Misfit extends RuntimeException {
+    private final @Nullable String accepting;
+    private final String remedy;
+
+    private Misfit(String problem, @Nullable String accepting, String remedy) {
+        super(problem, null, false, false);
+        this.accepting = accepting;
+        this.remedy = remedy;
+    }
+
+    /** {@code accepting} is the {@code types} override that would take the value. */
+    static Misfit acceptedBy(Object accepting, String problem) {
+        return new Misfit(problem, accepting.toString(), "");
+    }
+
+    public static Misfit withRemedy(String problem, String remedy) {
+        return new Misfit(problem, null, remedy);
+    }
+
+    /** {@code row} identifies the row for a user, as in {@code at key id=7}. */
+    public Failure in(String column, String row) {
+        String advice = accepting == null
+                ? remedy
+                : "Accept it with " + TypeOverride.example(column, accepting) + " (a landed column then needs reseed).";
+        return new Failure("Column '%s' %s: %s. %s".formatted(column, row, getMessage(), advice), this);
+    }
+}

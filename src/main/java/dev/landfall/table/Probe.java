@@ -1,0 +1,25 @@
+package dev.landfall.table;
+
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a source says of its watermark just before rows are read.
+ *
+ * @param newest the highest value that is not in the future, if any row has one
+ * @param utc the source's clock
+ * @param local the source's clock for values without a zone; where its zone is in doubt, the earliest reading
+ * @param heldOpen whether a transaction that writes to the table is still open
+ * @param historyLost whether the source can no longer tell what changed since the given floor
+ */
+public record Probe(
+        @Nullable Watermark newest, Instant utc, LocalDateTime local, boolean heldOpen, boolean historyLost) {
+
+    /** The present moment as a value of a temporal watermark. */
+    public Watermark now(Watermark.Kind kind) {
+        return Watermark.of(
+                kind, kind == Watermark.Kind.INSTANT ? LocalDateTime.ofInstant(utc, ZoneOffset.UTC) : local);
+    }
+}
