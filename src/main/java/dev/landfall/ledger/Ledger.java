@@ -1,0 +1,201 @@
+package dev.landfall.ledger;
+
+import dev.landfall.table.Batch;
+import dev.landfall.table.Floor;
+import dev.landfall.table.Scratch;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BinaryOperator;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table's ledger during one pass. Slices judge their rows against the state that the pass began with, on any
+ * thread; commits then fold their entries in, one at a time.
+ */
+public final class Ledger {
+    /** Below this many entries, rewriting the lot is cheaper than keeping several files. */
+    private static final long SMALL = 100_000;
+
+    private static final int MOST_SEGMENTS = 24;
+
+    /** Keys that the ledger has as live, and how many of them a complete pass did not meet. */
+    public record Census(long live, long vanished) {}
+
+    private final LedgerState initial;
+    private final Terms terms;
+    private final Scratch scratch;
+    private final Segments segments;
+    private final BinaryOperator<Entry> override;
+    private final Sorter uncommitted;
+    private @Nullable Index index;
+    private List<Segment> history;
+    private List<Segment> recent;
+
+    public Ledger(LedgerState state, Terms terms, SegmentStore store, Scratch scratch) {
+        this.initial = state;
+        this.terms = terms;
+        this.scratch = scratch;
+        this.segments = new Segments(store, scratch);
+        this.override = terms.schema().keyed() ? Entry::later : Entry::sum;
+        this.uncommitted = newSorter();
+        this.history = terms.rebuilds() ? List.of() : state.history();
+        this.recent = terms.rebuilds() ? List.of() : state.recent();
+    }
+
+    public Sieve newSieve() {
+        return terms.schema().keyed() ? new KeyedSieve(this) : new AppendOnlySieve(this, initial.blurred());
+    }
+
+    /** Adds a slice's entries to the next commit. */
+    public void include(EntryFile entries) {
+        uncommitted.add(entries);
+    }
+
+    /**
+     * After a complete pass from {@code from}: hands over a delete for each key that it should have met and did not,
+     * and adds their removal to the next commit.
+     */
+    public Census sweep(@Nullable Floor from, Consumer<Batch> deletes) {
+        long covered = Floor.lowestMarkCovered(from);
+        KeyCodec codec = new KeyCodec(terms.schema());
+        Batch batch = new Batch(terms.schema().newVectors());
+        LongAdder live = new LongAdder();
+        LongAdder vanished = new LongAdder();
+        index().ifPresent(known -> known.forEach((entry, met) -> {
+            live.add(entry.isLive() ? 1 : 0);
+            if (met || entry.value() == Entry.GONE || entry.mark() < covered) {
+                return;
+            }
+            uncommitted.add(new Entry(entry.key(), Entry.GONE, entry.mark()));
+            if (entry.isLive()) {
+                vanished.increment();
+                codec.decode(entry.key(), batch.columns());
+                batch.endRow(entry.mark(), true);
+                if (batch.isFull()) {
+                    deletes.accept(batch);
+                    batch.clear();
+                }
+            }
+        }));
+        deletes.accept(batch);
+        return new Census(live.sum(), vanished.sum());
+    }
+
+    /**
+     * Stages what was included since the last call, and returns the state to commit with it. Entries age only at the
+     * end of a pass, because slices that a crash leaves unread still need them.
+     */
+    public LedgerState stage(boolean last) {
+        Optional<EntryFile> fresh =
+                uncommitted.finish(entry -> entry.value() != Entry.UNRECORDED).filter(file -> file.entries() > 0);
+        long floorMark = Floor.lowestMarkRead(terms.nextFloor());
+        boolean ages = last
+                && (fresh.stream().anyMatch(file -> file.oldestMark() < floorMark)
+                        || recent.stream().anyMatch(segment -> segment.oldestMark() < floorMark));
+        if (ages) {
+            age(concat(segments.files(recent), fresh.stream().toList()), floorMark);
+        } else if (fresh.isPresent()) {
+            recent = extend(recent, fresh.get(), history.isEmpty());
+        }
+        return new LedgerState(
+                history,
+                recent,
+                initial.keepsHistory(),
+                initial.reach(),
+                terms.rebuilds() ? List.of() : initial.blurred());
+    }
+
+    private void age(List<EntryFile> files, long floorMark) {
+        try (EntryWriter young = new EntryWriter(scratch.newFile());
+                EntryWriter old = new EntryWriter(scratch.newFile())) {
+            Merge.of(files, override, entry -> {
+                if (entry.mark() >= floorMark && entry.value() != Entry.GONE) {
+                    young.write(entry);
+                } else if (initial.keepsHistory()) {
+                    old.write(entry);
+                }
+            });
+            recent = segments.stage(young.finish());
+            if (old.entries() > 0) {
+                history = extend(history, old.finish(), true);
+            }
+        }
+    }
+
+    /** Adds a file to a list of segments, merged with as many of the newest as keeps the list short and lean. */
+    private List<Segment> extend(List<Segment> list, EntryFile file, boolean nothingBelow) {
+        int kept = segmentsToKeep(list, file.entries());
+        if (kept == list.size()) {
+            return concat(list, segments.stage(file));
+        }
+        boolean dropsGone = kept == 0 && nothingBelow;
+        EntryFile merged = Merge.toFile(
+                concat(segments.files(list.subList(kept, list.size())), List.of(file)),
+                override,
+                entry -> !dropsGone || entry.value() != Entry.GONE,
+                scratch.newFile());
+        return concat(list.subList(0, kept), segments.stage(merged));
+    }
+
+    private synchronized int segmentsToKeep(List<Segment> list, long added) {
+        long stored = list.stream().mapToLong(Segment::entries).sum();
+        boolean mostlyStale = index != null && terms.loadsHistory() && stored > 2 * index.entries();
+        if (stored + added <= SMALL || mostlyStale) {
+            return 0;
+        }
+        if (list.size() < MOST_SEGMENTS) {
+            return list.size();
+        }
+        // A segment is rewritten only with others that add up to half its size, so each entry is rewritten rarely.
+        int kept = list.size() - 1;
+        long merging = added + list.get(kept).entries();
+        while (kept > 0 && list.get(kept - 1).entries() <= 2 * merging) {
+            merging += list.get(--kept).entries();
+        }
+        return kept;
+    }
+
+    synchronized Optional<Index> index() {
+        List<Segment> loaded = terms.loadsHistory() ? initial.segments() : initial.recent();
+        if (index == null && !loaded.isEmpty()) {
+            List<EntryFile> files = segments.files(loaded);
+            index = new Index(initial.blurred().isEmpty() ? files : blur(files), override, scratch);
+        }
+        return Optional.ofNullable(index);
+    }
+
+    private List<EntryFile> blur(List<EntryFile> files) {
+        Sorter sorter = newSorter();
+        Merge.of(
+                files,
+                override,
+                entry -> sorter.add(
+                        new Entry(RowHasher.blur(entry.key(), initial.blurred()), entry.value(), entry.mark())));
+        return sorter.finish(entry -> true).stream().toList();
+    }
+
+    Terms terms() {
+        return terms;
+    }
+
+    /** For the entries of one pass, in which a key can occur only once. */
+    Sorter newSorter() {
+        if (!terms.schema().keyed()) {
+            return new Sorter(scratch, Entry::sum);
+        }
+        return new Sorter(scratch, (one, other) -> {
+            throw KeyedSieve.duplicate(terms.schema(), one.key(), terms.distinctKeys());
+        });
+    }
+
+    long oldestRecordedMark() {
+        return initial.keepsHistory() ? Long.MIN_VALUE : Floor.lowestMarkRead(terms.nextFloor());
+    }
+
+    private static <T> List<T> concat(List<T> first, List<T> second) {
+        return Stream.concat(first.stream(), second.stream()).toList();
+    }
+}

@@ -1,0 +1,66 @@
+package dev.landfall.ledger;
+
+import com.dynatrace.hash4j.hashing.Hasher64;
+import com.dynatrace.hash4j.hashing.Hashing;
+import dev.landfall.table.BytesVector;
+import dev.landfall.table.LongVector;
+import dev.landfall.table.Vector;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+
+/** Hashes rows with XXH3. The results are stored, so what goes into them is part of the state format. */
+final class RowHasher {
+    static final Hasher64 XXH3 = Hashing.xxh3_64();
+
+    private final int[] columns;
+    private final ByteBuffer digests;
+
+    RowHasher(int[] columns) {
+        this.columns = columns.clone();
+        this.digests = ByteBuffer.allocate(columns.length * (Short.BYTES + Long.BYTES));
+    }
+
+    /** NULLs add nothing, so a new column leaves the hash alone until it has a value. */
+    long hash(Vector[] vectors, int row) {
+        digests.clear();
+        for (int column : columns) {
+            if (!vectors[column].isNull(row)) {
+                digests.putShort((short) column).putLong(digest(vectors[column], row));
+            }
+        }
+        return Entry.valueOf(XXH3.hashBytesToLong(digests.array(), 0, digests.position()));
+    }
+
+    /**
+     * What identifies a row that has no key: its mark, then a digest per value. They are kept apart so that rows can
+     * still be recognised after a column has come or gone.
+     */
+    byte[] identity(Vector[] vectors, int row, long mark) {
+        hash(vectors, row);
+        return ByteBuffer.allocate(Long.BYTES + digests.position())
+                .putLong(mark ^ Long.MIN_VALUE)
+                .put(digests.flip())
+                .array();
+    }
+
+    /** An identity without some of its columns. */
+    static byte[] blur(byte[] identity, List<Integer> left) {
+        ByteBuffer in = ByteBuffer.wrap(identity);
+        ByteBuffer out = ByteBuffer.allocate(identity.length).putLong(in.getLong());
+        while (in.hasRemaining()) {
+            short column = in.getShort();
+            long digest = in.getLong();
+            if (!left.contains((int) column)) {
+                out.putShort(column).putLong(digest);
+            }
+        }
+        return Arrays.copyOf(out.array(), out.position());
+    }
+
+    private static long digest(Vector vector, int row) {
+        return vector instanceof BytesVector bytes
+                ? XXH3.hashBytesToLong(bytes.data(), bytes.offset(row), bytes.length(row))
+                : ((LongVector) vector).get(row);
+    }
+}

@@ -1,0 +1,31 @@
+package dev.landfall.ledger;
+
+import dev.landfall.table.Floor;
+import dev.landfall.table.Schema;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How one pass uses the ledger.
+ *
+ * @param schema the landed schema, which the batches follow
+ * @param hashed the columns that the source supplies, so never the audit columns
+ * @param loadsHistory whether the pass reads below the floor and must recognise those rows too
+ * @param unknownIsUnsent a key without an entry was never sent, so a deleted row with such a key needs no delete
+ * @param distinctKeys the source guarantees it, so keys need not be sorted only to check
+ * @param rebuilds append-only: the pass reads all that the ledger covers, and replaces every entry
+ * @param nextFloor where the pass after this one will read from
+ */
+public record Terms(
+        Schema schema,
+        List<Integer> hashed,
+        boolean loadsHistory,
+        boolean unknownIsUnsent,
+        boolean distinctKeys,
+        boolean rebuilds,
+        @Nullable Floor nextFloor) {
+
+    RowHasher newHasher() {
+        return new RowHasher(hashed.stream().mapToInt(Integer::intValue).toArray());
+    }
+}
