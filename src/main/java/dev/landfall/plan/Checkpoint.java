@@ -1,0 +1,71 @@
+package dev.landfall.plan;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.landfall.ledger.LedgerState;
+import dev.landfall.table.Failure;
+import dev.landfall.table.Floor;
+import dev.landfall.table.Json;
+import dev.landfall.table.Origin;
+import dev.landfall.table.Schema;
+import dev.landfall.table.Watermark;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that Landfall remembers of a table, committed together with the files that it describes. The names of
+ * these components, and of the records within them, are the state format.
+ *
+ * @param pending a pass that has committed some of its slices
+ * @param rowsSent every row in every file so far, deletes included
+ */
+public record Checkpoint(
+        Shape shape,
+        Progress progress,
+        @Nullable Pass pending,
+        LedgerState ledger,
+        Reconciled reconciled,
+        long rowsSent) {
+
+    /**
+     * @param schema every column that has ever landed, in the order of arrival
+     * @param absent landed columns that the source no longer has
+     * @param backfillDue whether older rows still lack a column
+     */
+    public record Shape(Schema schema, List<String> absent, boolean backfillDue) {}
+
+    /**
+     * @param start the lowest watermark that the route reads at all
+     * @param position null until a first pass over these rows is complete, and for snapshot tables
+     */
+    public record Progress(
+            String selection,
+            Origin.@Nullable Tracking tracking,
+            @Nullable Floor start,
+            @Nullable Position position) {}
+
+    /**
+     * @param at when the last full pass of an incremental table began
+     * @param blindBefore rows deleted at the source before this time were not in the ledger, so they cannot be found
+     */
+    public record Reconciled(@Nullable Instant at, @Nullable Instant blindBefore) {}
+
+    /** Empty before the table's first commit. */
+    public static Optional<Checkpoint> from(JsonNode json) {
+        try {
+            return Optional.ofNullable(Json.MAPPER.treeToValue(json, Checkpoint.class));
+        } catch (JsonProcessingException e) {
+            throw new Failure("The table's checkpoint is damaged. Rebuild the table with: landfall reseed ID --yes", e);
+        }
+    }
+
+    public JsonNode toJson() {
+        return Json.MAPPER.valueToTree(this);
+    }
+
+    public Optional<Watermark> watermark() {
+        return Optional.ofNullable(progress.position()).map(Position::newest);
+    }
+}

@@ -1,0 +1,65 @@
+package dev.landfall.plan;
+
+import dev.landfall.table.Batch;
+import dev.landfall.table.Column;
+import dev.landfall.table.ColumnType;
+import dev.landfall.table.ValueWriter;
+import dev.landfall.table.Values;
+import dev.landfall.table.Vector;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Rearranges one slice's batches into the landed schema. Not thread-safe. */
+public final class Conformer {
+    private final Layout layout;
+    private final int[] sourceOf;
+    private final Vector[] vectors;
+    private final Map<Integer, ValueWriter> converters = new HashMap<>();
+
+    public Conformer(Layout layout, Audit audit) {
+        this.layout = layout;
+        this.sourceOf = layout.sourceOf().stream().mapToInt(Integer::intValue).toArray();
+        this.vectors = new Vector[sourceOf.length];
+        for (int index = 0; index < sourceOf.length; index++) {
+            Column column = layout.landed().columns().get(index);
+            if (sourceOf[index] < 0) {
+                int audited = layout.audited() ? Audit.COLUMNS.indexOf(column) : -1;
+                vectors[index] = constant(
+                        column.type(), audited < 0 ? null : audit.values().get(audited));
+            } else if (!layout.source().type(sourceOf[index]).equals(column.type())) {
+                converters.put(index, new ValueWriter(column.type()));
+            }
+        }
+    }
+
+    private static Vector constant(ColumnType type, @Nullable String value) {
+        ValueWriter one = new ValueWriter(type);
+        if (value == null) {
+            one.putNull();
+        } else {
+            one.putString(value);
+        }
+        ValueWriter all = new ValueWriter(type);
+        for (int row = 0; row < Batch.CAPACITY; row++) {
+            Values.copy(type, one.vector(), 0, all);
+        }
+        return all.vector();
+    }
+
+    public Batch conform(Batch batch) {
+        for (int index = 0; index < sourceOf.length; index++) {
+            if (sourceOf[index] >= 0) {
+                vectors[index] = batch.columns()[sourceOf[index]];
+            }
+        }
+        converters.forEach((index, converter) -> {
+            converter.vector().clear();
+            for (int row = 0; row < batch.rows(); row++) {
+                Values.copy(layout.source().type(sourceOf[index]), vectors[index], row, converter);
+            }
+            vectors[index] = converter.vector();
+        });
+        return batch.withColumns(vectors);
+    }
+}

@@ -1,0 +1,149 @@
+package dev.landfall.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.landfall.table.Column;
+import dev.landfall.table.ColumnType;
+import dev.landfall.table.Extract;
+import dev.landfall.table.Failure;
+import dev.landfall.table.Names;
+import dev.landfall.table.Schema;
+import dev.landfall.table.TypeOverride;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How the source's columns map onto the landed table. Fabric can add a column but never change one, so the landed
+ * schema only grows, and every file carries all of it in one order.
+ *
+ * @param sourceOf for each landed column, its index in the source, or -1
+ * @param changed landed columns that the source has gained or lost since the last commit
+ * @param grew whether the landed schema has columns that no file has had yet
+ */
+public record Layout(
+        Schema source, Schema landed, List<Integer> sourceOf, boolean audited, List<Integer> changed, boolean grew) {
+
+    /** Refuses, before anything is written, whatever Fabric would choke on later. */
+    static Layout of(Extract extract, Checkpoint.@Nullable Shape previous, boolean audited) {
+        Schema source = extract.schema();
+        refuseUnreadable(extract.unreadable());
+        List<Column> wanted = Stream.concat(source.columns().stream(), audited ? Audit.COLUMNS.stream() : Stream.of())
+                .toList();
+        refuseClashes(wanted);
+
+        List<Column> columns =
+                new ArrayList<>(previous == null ? List.of() : previous.schema().columns());
+        int before = columns.size();
+        for (Column column : wanted) {
+            int index = indexOf(columns, column.name());
+            if (index < 0) {
+                columns.add(column);
+            } else {
+                refuseChange(columns.get(index), column);
+            }
+        }
+        List<String> keys = previous == null ? source.keys() : previous.schema().keys();
+        List<Integer> sourceOf = columns.stream()
+                .map(column -> indexOf(source.columns(), column.name()))
+                .toList();
+        List<Integer> changed = IntStream.range(0, previous == null ? 0 : columns.size())
+                .filter(index -> {
+                    boolean had = index < before
+                            && !requireNonNull(previous)
+                                    .absent()
+                                    .contains(columns.get(index).name());
+                    return had != (sourceOf.get(index) >= 0);
+                })
+                .boxed()
+                .toList();
+        return new Layout(source, new Schema(columns, keys), sourceOf, audited, changed, columns.size() > before);
+    }
+
+    private static void refuseUnreadable(List<Extract.Unreadable> unreadable) {
+        if (!unreadable.isEmpty()) {
+            Extract.Unreadable first = unreadable.get(0);
+            throw new Failure(
+                    "Column '%s' has type %s, which Landfall does not know. Land it as text with %s, or drop it."
+                            .formatted(
+                                    first.name(),
+                                    first.sourceType(),
+                                    TypeOverride.example(first.name(), ColumnType.STRING)));
+        }
+    }
+
+    private static void refuseClashes(List<Column> columns) {
+        if (columns.isEmpty()) {
+            throw new Failure("The table has no columns to land. Drop fewer columns.");
+        }
+        Map<String, String> seen = new HashMap<>(Map.of(Names.fold(Schema.ROW_MARKER), Schema.ROW_MARKER));
+        for (Column column : columns) {
+            if (column.name().isBlank()) {
+                throw new Failure("A column has no name. Give it an alias in the query.");
+            }
+            String earlier = seen.put(Names.fold(column.name()), column.name());
+            if (earlier != null) {
+                throw new Failure("Columns '%s' and '%s' would be one column in Fabric. Rename or drop one of them."
+                        .formatted(earlier, column.name()));
+            }
+        }
+    }
+
+    private static void refuseChange(Column landed, Column now) {
+        if (!Objects.equals(landed.hashedWith(), now.hashedWith())) {
+            throw new Failure(
+                    ("Column '%s' is no longer hashed as it was when it landed, so old and new values would not "
+                                    + "match. Restore the step and its salt, or rebuild the table with: landfall reseed ID --yes")
+                            .formatted(now.name()));
+        }
+        if (!now.type().fitsIn(landed.type())) {
+            throw new Failure(
+                    ("Column '%s' landed as %s and is now %s, but Fabric cannot change a type. Keep the landed "
+                                    + "type with %s, or rebuild the table with: landfall reseed ID --yes")
+                            .formatted(
+                                    now.name(),
+                                    landed.type(),
+                                    now.type(),
+                                    TypeOverride.example(now.name(), landed.type())));
+        }
+    }
+
+    private static int indexOf(List<Column> columns, String name) {
+        String folded = Names.fold(name);
+        return IntStream.range(0, columns.size())
+                .filter(index -> Names.fold(columns.get(index).name()).equals(folded))
+                .findFirst()
+                .orElse(-1);
+    }
+
+    /** The landed columns that the source supplies. */
+    public List<Integer> supplied() {
+        return IntStream.range(0, sourceOf.size())
+                .filter(index -> sourceOf.get(index) >= 0)
+                .boxed()
+                .toList();
+    }
+
+    List<String> absent() {
+        return names(IntStream.range(0, sourceOf.size()).boxed(), false);
+    }
+
+    List<String> gained() {
+        return names(changed.stream(), true);
+    }
+
+    List<String> lost() {
+        return names(changed.stream(), false);
+    }
+
+    private List<String> names(Stream<Integer> indexes, boolean supplied) {
+        return indexes.filter(index -> (sourceOf.get(index) >= 0) == supplied)
+                .map(index -> landed.columns().get(index).name())
+                .toList();
+    }
+}

@@ -1,0 +1,58 @@
+package dev.landfall.plan;
+
+import dev.landfall.ledger.LedgerState;
+import dev.landfall.ledger.Terms;
+import dev.landfall.table.Floor;
+import java.util.List;
+
+/**
+ * What one pass will do.
+ *
+ * @param base the checkpoint to build on, with today's schema and selection but the old position
+ * @param findsDeletes whether keys that the pass does not meet are deleted
+ * @param notes what the user should know, though nothing is wrong
+ */
+public record Plan(Checkpoint base, Pass pass, Layout layout, Terms terms, boolean findsDeletes, List<String> notes) {
+    public boolean isResumed() {
+        return !pass.rest().isEmpty();
+    }
+
+    /** Whether nothing may be committed until every slice has been read. */
+    public boolean commitsOnce() {
+        return findsDeletes || terms.rebuilds();
+    }
+
+    /** The checkpoint after some of the slices. */
+    public Checkpoint partly(List<String> rest, LedgerState ledger, long rowsSent) {
+        return new Checkpoint(
+                base.shape(),
+                base.progress(),
+                pass.withRest(rest),
+                ledger,
+                base.reconciled(),
+                base.rowsSent() + rowsSent);
+    }
+
+    /** The checkpoint after the last slice. Only here does the watermark move. */
+    public Checkpoint completed(LedgerState ledger, long rowsSent) {
+        Checkpoint.Shape shape = base.shape();
+        Checkpoint.Progress progress = base.progress();
+        Floor reach = terms.rebuilds() ? Floor.higher(ledger.reach(), pass.from()) : ledger.reach();
+        if (!ledger.keepsHistory()) {
+            reach = terms.schema().keyed() ? terms.nextFloor() : Floor.higher(reach, terms.nextFloor());
+        } else if (terms.schema().keyed() && pass.kind().isFull()) {
+            reach = null;
+        }
+        boolean reconciles = pass.next() != null && pass.kind().isFull() && ledger.keepsHistory();
+        return new Checkpoint(
+                new Checkpoint.Shape(shape.schema(), shape.absent(), shape.backfillDue() && !pass.fills()),
+                new Checkpoint.Progress(progress.selection(), progress.tracking(), progress.start(), pass.next()),
+                null,
+                ledger.reaching(reach),
+                reconciles
+                        ? new Checkpoint.Reconciled(
+                                pass.began(), base.reconciled().blindBefore())
+                        : base.reconciled(),
+                base.rowsSent() + rowsSent);
+    }
+}

@@ -1,0 +1,101 @@
+package dev.landfall.plan;
+
+import dev.landfall.table.Floor;
+import dev.landfall.table.Probe;
+import dev.landfall.table.Watermark;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How far an incremental table has been read.
+ *
+ * <p>A database hands out watermarks before it commits them, so the newest value proves nothing about those below
+ * it. The floor therefore trails, and catches up with a value only once a whole read has begun an overlap after that
+ * value was first seen.
+ *
+ * @param newest the highest value seen, which is what users know as the watermark
+ * @param floor where the next read starts; it never goes down
+ * @param sightings values above the floor that were the newest at some time, oldest first
+ */
+public record Position(@Nullable Watermark newest, @Nullable Floor floor, List<Sighting> sightings) {
+    /** How far below its maximum a counter is read until a sighting has aged. */
+    private static final BigDecimal FIRST_COUNTER_MARGIN = BigDecimal.valueOf(10_000);
+    /** A wall clock repeats an hour when summer time ends. */
+    private static final Duration CLOCK_CHANGE = Duration.ofHours(1);
+
+    private static final int MOST_SIGHTINGS = 100;
+
+    public record Sighting(Watermark value, Instant at) {}
+
+    static Position startingAt(@Nullable Floor start) {
+        return new Position(null, start, List.of());
+    }
+
+    /** The position to adopt once a read that began after {@code probe} has completed. */
+    Position after(Probe probe, Duration overlap) {
+        Watermark seen = probe.newest();
+        Watermark highest = newest;
+        List<Sighting> all = new ArrayList<>(sightings);
+        if (seen != null && (highest == null || seen.compareTo(highest) > 0)) {
+            highest = seen;
+            if (all.size() == MOST_SIGHTINGS) {
+                all.remove(all.size() - 1);
+            }
+            all.add(new Sighting(seen, probe.utc()));
+        }
+        Floor raised = highest == null || probe.heldOpen() ? floor : raise(highest, all, probe, overlap);
+        return new Position(
+                highest,
+                raised,
+                all.stream()
+                        .filter(sighting -> raised == null || raised.admits(sighting.value))
+                        .toList());
+    }
+
+    private @Nullable Floor raise(Watermark highest, List<Sighting> all, Probe probe, Duration overlap) {
+        Duration span = highest.kind() == Watermark.Kind.LOCAL_TIME ? overlap.plus(CLOCK_CHANGE) : overlap;
+        Floor raised = Floor.higher(
+                floor,
+                switch (highest.kind()) {
+                    case VERSION -> Floor.above(highest);
+                    case NUMBER -> firstCounterFloor(all);
+                    case DATE, LOCAL_TIME, INSTANT -> Floor.at(highest.earlierBy(span));
+                });
+        // Only sightings of earlier runs, so that even a zero overlap reads ties once more.
+        for (Sighting sighting : sightings) {
+            if (!sighting.at.plus(span).isAfter(probe.utc()) && isOver(sighting.value, probe, span)) {
+                raised = Floor.higher(raised, Floor.above(sighting.value));
+            }
+        }
+        return raised;
+    }
+
+    /** An exclusive floor comes from an aged sighting, after which no guess is needed. */
+    private @Nullable Floor firstCounterFloor(List<Sighting> all) {
+        if (all.isEmpty() || (floor != null && !floor.inclusive())) {
+            return null;
+        }
+        return Floor.at(
+                new Watermark(Watermark.Kind.NUMBER, all.get(0).value.value().subtract(FIRST_COUNTER_MARGIN)));
+    }
+
+    /** Rows keep getting a date until its day has ended. */
+    private static boolean isOver(Watermark value, Probe probe, Duration span) {
+        return value.kind() != Watermark.Kind.DATE
+                || !value.time().plusDays(1).plus(span).isAfter(probe.local());
+    }
+
+    /** Whether a counter has fallen below what was read, as after a restore or a restarted identity. */
+    boolean hasRegressed(Probe probe, @Nullable Floor start) {
+        Watermark seen = probe.newest();
+        return newest != null
+                && newest.kind() == Watermark.Kind.NUMBER
+                && floor != null
+                && Floor.isBelow(start, floor)
+                && (seen == null || seen.compareTo(floor.value()) < 0);
+    }
+}
