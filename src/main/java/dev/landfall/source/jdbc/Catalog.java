@@ -1,0 +1,128 @@
+package dev.landfall.source.jdbc;
+
+import dev.landfall.table.Failure;
+import dev.landfall.table.Names;
+import java.sql.DatabaseMetaData;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** What the database says of its tables and their keys. */
+record Catalog(Session session) {
+    private static final Pattern READABLE = Pattern.compile("(?!SYSTEM|TEMPORARY).*(TABLE|VIEW|SYNONYM)");
+
+    /** Finds a table by its exact name or, since databases fold names differently, by the only one that matches. */
+    SourceName resolve(SourceName typed, String connection) throws SQLException {
+        String current = session.connection().getSchema();
+        String schema = typed.schema() == null ? current : typed.schema();
+        SourceName exact = new SourceName(schema, typed.table());
+        if (tables(pattern(schema), pattern(typed.table())).contains(exact)) {
+            return exact;
+        }
+        List<SourceName> all = userTables();
+        List<SourceName> alike = all.stream()
+                .filter(name -> name.table().equalsIgnoreCase(typed.table()))
+                .filter(name -> (schema != null && schema.equalsIgnoreCase(name.schema()))
+                        || (typed.schema() == null && name.ownSchema().isEmpty()))
+                .toList();
+        if (alike.size() == 1) {
+            return alike.get(0);
+        }
+        Function<SourceName, String> shown = name -> typed.schema() == null && Objects.equals(name.schema(), current)
+                ? new SourceName(null, name.table()).toString()
+                : name.toString();
+        List<SourceName> elsewhere = all.stream()
+                .filter(name -> name.table().equalsIgnoreCase(typed.table()))
+                .toList();
+        List<String> choices =
+                (elsewhere.isEmpty() ? all : elsewhere).stream().map(shown).toList();
+        throw new Failure("Connection '%s' has no table or view '%s' that this user can see. %s"
+                .formatted(connection, typed, Names.suggestion(typed.toString(), choices)));
+    }
+
+    List<SourceName> userTables() throws SQLException {
+        return tables(null, "%").stream()
+                .filter(name -> name.schema() == null || !session.dialect().isSystemSchema(name.schema()))
+                .sorted(Comparator.comparing(SourceName::toString))
+                .toList();
+    }
+
+    List<String> primaryKey(SourceName name) throws SQLException {
+        SortedMap<Integer, String> columns = new TreeMap<>();
+        try (ResultSet keys = metadata().getPrimaryKeys(catalog(), name.schema(), name.table())) {
+            while (keys.next()) {
+                // Some drivers take the name as a pattern, in which _ matches anything.
+                if (name.table().equals(keys.getString("TABLE_NAME"))) {
+                    columns.put(keys.getInt("KEY_SEQ"), keys.getString("COLUMN_NAME"));
+                }
+            }
+        }
+        return List.copyOf(columns.values());
+    }
+
+    /** The columns of the narrowest unique index that covers every row and allows no NULL; empty if there is none. */
+    List<String> uniqueKey(SourceName name) throws SQLException {
+        Set<String> required = new HashSet<>();
+        try (ResultSet columns = metadata().getColumns(catalog(), pattern(name.schema()), pattern(name.table()), "%")) {
+            while (columns.next()) {
+                String column = columns.getString("COLUMN_NAME");
+                if (columns.getInt("NULLABLE") == DatabaseMetaData.columnNoNulls) {
+                    required.add(column);
+                }
+            }
+        }
+        Map<String, List<String>> indexes = new TreeMap<>();
+        try (ResultSet parts = metadata().getIndexInfo(catalog(), name.schema(), name.table(), true, true)) {
+            while (parts.next()) {
+                String index = parts.getString("INDEX_NAME");
+                String column = parts.getString("COLUMN_NAME");
+                if (index != null && parts.getString("FILTER_CONDITION") == null) {
+                    indexes.computeIfAbsent(index, any -> new ArrayList<>()).add(column);
+                }
+            }
+        }
+        return indexes.values().stream()
+                .filter(required::containsAll)
+                .min(Comparator.comparingInt(List::size))
+                .orElse(List.of());
+    }
+
+    private List<SourceName> tables(@Nullable String schemaPattern, @Nullable String tablePattern) throws SQLException {
+        List<SourceName> names = new ArrayList<>();
+        try (ResultSet tables = metadata().getTables(catalog(), schemaPattern, tablePattern, null)) {
+            while (tables.next()) {
+                SourceName name = new SourceName(tables.getString("TABLE_SCHEM"), tables.getString("TABLE_NAME"));
+                if (READABLE.matcher(String.valueOf(tables.getString("TABLE_TYPE")))
+                        .matches()) {
+                    names.add(name);
+                }
+            }
+        }
+        return names;
+    }
+
+    private @Nullable String pattern(@Nullable String name) throws SQLException {
+        String escape = Matcher.quoteReplacement(metadata().getSearchStringEscape());
+        return name == null ? null : name.replaceAll("[\\\\_%\\[]", escape + "$0");
+    }
+
+    private @Nullable String catalog() throws SQLException {
+        return session.connection().getCatalog();
+    }
+
+    private DatabaseMetaData metadata() throws SQLException {
+        return session.connection().getMetaData();
+    }
+}

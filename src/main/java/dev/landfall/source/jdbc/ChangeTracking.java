@@ -1,0 +1,102 @@
+package dev.landfall.source.jdbc;
+
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import dev.landfall.source.jdbc.dialect.ChangeLog;
+import dev.landfall.source.jdbc.dialect.Sql;
+import dev.landfall.source.jdbc.dialect.Wire;
+import dev.landfall.table.Batch;
+import dev.landfall.table.Extract;
+import dev.landfall.table.Failure;
+import dev.landfall.table.Floor;
+import dev.landfall.table.Probe;
+import dev.landfall.table.Scope;
+import dev.landfall.table.Watermark;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a table's changes, deletes included, from the database's own log of changed keys. */
+final class ChangeTracking {
+    private record Versions(Watermark current, Watermark oldest) {
+        /** The log was cleaned up or the table truncated past the floor, or the database was restored to before it. */
+        boolean hasLost(Floor floor) {
+            return floor.value().compareTo(oldest) < 0 || floor.value().compareTo(current) > 0;
+        }
+    }
+
+    private final Database database;
+    private final Relation relation;
+    private final ChangeLog log;
+
+    ChangeTracking(Database database, Relation relation) {
+        this.database = database;
+        this.relation = relation;
+        this.log = database.dialect()
+                .changeLog(relation.from())
+                .orElseThrow(() -> new Failure("changeTracking needs SQL Server, but '%s' is %s. Use watermarkColumn."
+                        .formatted(
+                                database.settings().name(), database.dialect().product())));
+        if (!relation.keys().stream().map(Field::name).collect(toSet()).equals(Set.copyOf(relation.primaryKey()))) {
+            throw new Failure("changeTracking reports changes by primary key. Remove the keys option.");
+        }
+    }
+
+    Probe probe(Session session, @Nullable Floor floor) throws SQLException {
+        Versions versions = versions(session);
+        return SourceClock.read(session).probe(versions.current, false, floor != null && versions.hasLost(floor));
+    }
+
+    Extract.Slice since(Floor floor, Scope scope) {
+        return new Extract.Slice() {
+            @Override
+            public void read(Consumer<Batch> consumer) {
+                RowReader reader = new RowReader(relation, scope, true);
+                database.with(session -> reader.read(session, select(reader, floor), true, consumer));
+                // Checked afterwards and in a new transaction, since the log can be cleaned up during the read.
+                if (database.with(session -> versions(session)).hasLost(floor)) {
+                    throw Failure.passing(
+                            "Change Tracking no longer reaches back to version " + floor.value() + ".", null);
+                }
+            }
+
+            @Override
+            public List<String> rest() {
+                return List.of();
+            }
+        };
+    }
+
+    /** A changed key with no row behind it was deleted, or has left the route's filter. */
+    private Sql select(RowReader reader, Floor floor) {
+        List<Field> keys = relation.keys();
+        String columns = reader.selectList(
+                database.dialect(),
+                field -> keys.contains(field)
+                        // The row's own spelling wins: the log may hold a key that differs from it in case.
+                        ? "COALESCE(t." + field.sql() + ", c." + field.sql() + ")"
+                        : "t." + field.sql());
+        return Sql.of("SELECT " + columns + ", CASE WHEN t." + keys.get(0).sql() + " IS NULL THEN 1 ELSE 0 END FROM ")
+                .plus(log.since().apply(floor.value()))
+                .plus(" AS c LEFT JOIN (SELECT *")
+                .plus(relation.rows(List.of()))
+                .plus(") AS t ON "
+                        + keys.stream()
+                                .map(key -> "t." + key.sql() + " = c." + key.sql())
+                                .collect(joining(" AND ")));
+    }
+
+    private Versions versions(Session session) throws SQLException {
+        List<Watermark> found = session.row(log.versions(), Wire.INTEGER, Wire.INTEGER).stream()
+                .map(text -> Watermark.parse(
+                        Watermark.Kind.VERSION,
+                        text.orElseThrow(() -> new Failure(("Change Tracking is off for %1$s, or this user lacks VIEW "
+                                        + "CHANGE TRACKING. Switch it on with: ALTER TABLE %1$s ENABLE CHANGE_TRACKING")
+                                .formatted(relation.from())))))
+                .toList();
+        return new Versions(found.get(0), found.get(1));
+    }
+}

@@ -1,0 +1,155 @@
+package dev.landfall.source.jdbc;
+
+import dev.landfall.source.jdbc.dialect.Dialect;
+import dev.landfall.table.Failure;
+import io.agroal.api.AgroalDataSource;
+import io.agroal.api.configuration.AgroalConnectionPoolConfiguration.ConnectionValidator;
+import io.agroal.api.configuration.supplier.AgroalConnectionFactoryConfigurationSupplier;
+import io.agroal.api.configuration.supplier.AgroalDataSourceConfigurationSupplier;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Properties;
+import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
+
+/** The pool of one named connection. It connects on first use. */
+public final class Database implements AutoCloseable {
+    /** How long a rejected password is not offered again. Two hundred tables must not lock the account. */
+    private static final Duration REJECTION_STANDS = Duration.ofMinutes(1);
+
+    private static final Duration LONGEST_IDLE = Duration.ofMinutes(5);
+    private static final int VALIDATION_SECONDS = 10;
+
+    interface Work<T> {
+        T run(Session session) throws SQLException;
+    }
+
+    private record Rejection(Failure failure, int passwordHash, Instant until) {}
+
+    private final DatabaseSettings settings;
+    private final Dialect dialect;
+    private final Semaphore slots;
+    private @Nullable AgroalDataSource pool;
+    private @Nullable Rejection rejection;
+
+    public Database(DatabaseSettings settings) {
+        this.settings = settings;
+        this.dialect = Dialect.of(settings.url()).orElseThrow();
+        this.slots = new Semaphore(settings.maxConcurrent(), true);
+    }
+
+    public DatabaseSettings settings() {
+        return settings;
+    }
+
+    Dialect dialect() {
+        return dialect;
+    }
+
+    /** Connects, and returns the product and version that answered. */
+    public String ping() {
+        return with(session -> {
+            DatabaseMetaData metadata = session.connection().getMetaData();
+            return metadata.getDatabaseProductName() + " " + metadata.getDatabaseProductVersion();
+        });
+    }
+
+    /** Runs {@code work} in a transaction of its own, which is rolled back. Waits for a free connection. */
+    <T> T with(Work<T> work) {
+        slots.acquireUninterruptibly();
+        try {
+            return run(acquire(), work);
+        } catch (SQLException e) {
+            throw new SqlFaults(settings, dialect).whileReading(e);
+        } finally {
+            slots.release();
+        }
+    }
+
+    private <T> T run(Connection pooled, Work<T> work) throws SQLException {
+        Connection connection = pooled.unwrap(Connection.class);
+        boolean clean = false;
+        try {
+            connection.setAutoCommit(false);
+            T result = work.run(new Session(connection, dialect));
+            connection.rollback();
+            clean = true;
+            return result;
+        } finally {
+            giveBack(pooled, connection, clean);
+        }
+    }
+
+    /** After a failure the connection may be in the middle of millions of rows, so it is cut and not drained. */
+    private static void giveBack(Connection pooled, Connection connection, boolean clean) {
+        try (pooled) {
+            if (!clean) {
+                connection.abort(Runnable::run);
+                connection.close();
+            }
+        } catch (SQLException e) {
+            // The work's own outcome is what counts; the pool finds a broken connection when it validates.
+        }
+    }
+
+    private synchronized Connection acquire() {
+        int passwordHash = credentials().hashCode();
+        if (rejection != null && rejection.passwordHash == passwordHash && rejection.until.isAfter(Instant.now())) {
+            throw rejection.failure;
+        }
+        try {
+            if (pool == null) {
+                pool = newPool();
+            }
+            return pool.getConnection();
+        } catch (SQLException e) {
+            SqlFaults faults = new SqlFaults(settings, dialect);
+            Failure failure = faults.whileConnecting(e);
+            if (faults.classify(e) == Dialect.Fault.LOGIN_REJECTED) {
+                rejection = new Rejection(failure, passwordHash, Instant.now().plus(REJECTION_STANDS));
+            }
+            throw failure;
+        }
+    }
+
+    private AgroalDataSource newPool() throws SQLException {
+        Dialect.Login login = dialect.login(settings.url(), settings.base(), settings.timeout());
+        AgroalConnectionFactoryConfigurationSupplier factory = new AgroalConnectionFactoryConfigurationSupplier()
+                .connectionProviderClass(login.driver())
+                .jdbcUrl(login.url())
+                .initialSql(login.sessionSql())
+                .trackJdbcResources(false)
+                .credential(this)
+                // Asked at each login, so that a rotated password file is picked up.
+                .addSecurityProvider(credential -> credential == this ? credentials() : null);
+        login.properties().forEach(factory::jdbcProperty);
+        return AgroalDataSource.from(new AgroalDataSourceConfigurationSupplier()
+                .connectionPoolConfiguration(configuration -> configuration
+                        .maxSize(settings.maxConcurrent())
+                        .reapTimeout(LONGEST_IDLE)
+                        .validateOnBorrow(true)
+                        .connectionValidator(ConnectionValidator.defaultValidatorWithTimeout(VALIDATION_SECONDS))
+                        .connectionFactoryConfiguration(factory)));
+    }
+
+    private Properties credentials() {
+        Properties properties = new Properties();
+        if (settings.username() != null) {
+            properties.setProperty("user", settings.username());
+        }
+        if (settings.password() != null) {
+            properties.setProperty("password", settings.password().reveal());
+        }
+        return properties;
+    }
+
+    @Override
+    public synchronized void close() {
+        if (pool != null) {
+            pool.close();
+        }
+    }
+}

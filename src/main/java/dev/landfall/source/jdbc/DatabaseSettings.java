@@ -1,0 +1,30 @@
+package dev.landfall.source.jdbc;
+
+import dev.landfall.table.Secret;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One entry of {@code landfall.connections}.
+ *
+ * @param base what a relative path in the URL starts from
+ * @param maxConcurrent the most connections open at once, and so the most tables read at once
+ * @param timeout how long the database may stay silent
+ */
+public record DatabaseSettings(
+        String name,
+        String url,
+        Path base,
+        @Nullable String username,
+        @Nullable Secret password,
+        int maxConcurrent,
+        Duration timeout,
+        int retries) {
+
+    /** The URL may hold a password. */
+    @Override
+    public String toString() {
+        return name;
+    }
+}

@@ -1,0 +1,27 @@
+package dev.landfall.source.jdbc;
+
+import dev.landfall.source.jdbc.dialect.ColumnMapping;
+import dev.landfall.source.jdbc.dialect.Sql;
+import dev.landfall.table.ColumnType;
+import dev.landfall.table.TypeOverride;
+
+/**
+ * A column that can be read.
+ *
+ * @param sql its quoted name
+ * @param target the type that it lands as
+ */
+record Field(String name, String sql, String sourceType, ColumnMapping mapping, TypeOverride target) {
+    Sql compare(String operator, String value) {
+        return Sql.of(sql + " " + operator + " ").plus(mapping.value(value));
+    }
+
+    String unordered() {
+        return mapping.unordered(sql);
+    }
+
+    /** Whether distinct source values are certain to stay distinct. Times lose digits below a microsecond. */
+    boolean landsExactly() {
+        return target.type().equals(mapping.type()) && !target.type().equals(ColumnType.TIMESTAMP);
+    }
+}

@@ -1,0 +1,109 @@
+package dev.landfall.source.jdbc;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.landfall.source.jdbc.dialect.Sql;
+import dev.landfall.table.Batch;
+import dev.landfall.table.Extract;
+import dev.landfall.table.Failure;
+import dev.landfall.table.Floor;
+import dev.landfall.table.Origin;
+import dev.landfall.table.Probe;
+import dev.landfall.table.Schema;
+import dev.landfall.table.Scope;
+import dev.landfall.table.Watermark;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A relation as an extract. */
+final class JdbcExtract implements Extract {
+    private final Database database;
+    private final JdbcSource source;
+    private final Relation relation;
+    private final @Nullable ChangeTracking changes;
+    private final @Nullable Field splitColumn;
+
+    JdbcExtract(Database database, JdbcSource source, Relation relation) {
+        this.database = database;
+        this.source = source;
+        this.relation = relation;
+        this.changes = source.changeTracking() ? new ChangeTracking(database, relation) : null;
+        this.splitColumn = source.splitColumn() == null ? null : relation.field(source.splitColumn(), "splitColumn");
+        if (splitColumn != null && !splitColumn.mapping().canSplit()) {
+            throw new Failure("splitColumn '%s' has type %s, which cannot be divided into ranges. Name another column."
+                    .formatted(splitColumn.name(), splitColumn.sourceType()));
+        }
+    }
+
+    @Override
+    public Schema schema() {
+        return relation.schema();
+    }
+
+    @Override
+    public List<Unreadable> unreadable() {
+        return relation.unreadable();
+    }
+
+    @Override
+    public Origin origin() {
+        Field watermark = relation.watermark();
+        Origin.Tracking tracking = null;
+        if (changes != null) {
+            tracking = new Origin.Tracking(null, Watermark.Kind.VERSION);
+        } else if (watermark != null) {
+            tracking = new Origin.Tracking(
+                    watermark.name(), watermark.mapping().watermark().orElseThrow());
+        }
+        return new Origin(
+                database.dialect().product(),
+                database.settings().name(),
+                source.table() == null ? "query" : source.table().toString(),
+                Origin.digest(List.of(relation.from(), requireNonNullElse(source.where(), ""))),
+                tracking,
+                relation.keysEnforced());
+    }
+
+    @Override
+    public Probe probe(@Nullable Floor floor) {
+        return database.with(session ->
+                changes != null ? changes.probe(session, floor) : new WatermarkProbe(session, relation).probe(floor));
+    }
+
+    @Override
+    public Slices slice(Scope scope) {
+        if (changes != null && scope.from() != null) {
+            return new Slices(List.of(changes.since(scope.from(), scope)), false, 0);
+        }
+        Slicer slicer = new Slicer(relation, scope, splitColumn);
+        Slicer.Division division = database.with(slicer::divide);
+        List<Slice> slices =
+                division.ranges().stream().map(range -> slice(range, scope)).toList();
+        return new Slices(slices, division.mayShareKeys(), division.estimatedRows());
+    }
+
+    private Slice slice(Slicer.Range range, Scope scope) {
+        return new Slice() {
+            @Override
+            public void read(Consumer<Batch> consumer) {
+                RowReader reader = new RowReader(relation, scope, changes != null);
+                Sql select = Sql.of("SELECT " + reader.selectList(database.dialect(), Field::sql))
+                        .plus(relation.rows(range.conditions()));
+                database.with(session -> reader.read(session, select, false, consumer));
+            }
+
+            @Override
+            public List<String> rest() {
+                return range.rest();
+            }
+        };
+    }
+
+    /** Flagged rows are still in the table; those that a change log reports are not. */
+    @Override
+    public long rowsBefore(long deletes, long enough) {
+        return database.with(session -> session.countUpTo(relation.rows(List.of()), enough))
+                + (changes == null ? 0 : deletes);
+    }
+}

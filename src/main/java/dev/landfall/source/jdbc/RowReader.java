@@ -1,0 +1,152 @@
+package dev.landfall.source.jdbc;
+
+import dev.landfall.source.jdbc.dialect.Dialect;
+import dev.landfall.source.jdbc.dialect.Rows;
+import dev.landfall.source.jdbc.dialect.Sql;
+import dev.landfall.source.jdbc.dialect.Wire;
+import dev.landfall.table.Batch;
+import dev.landfall.table.ColumnType;
+import dev.landfall.table.Misfit;
+import dev.landfall.table.Scope;
+import dev.landfall.table.TypeOverride;
+import dev.landfall.table.ValueWriter;
+import dev.landfall.table.Values;
+import dev.landfall.table.Vector;
+import dev.landfall.table.Watermark;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the rows of one query into batches. Not thread-safe. */
+final class RowReader {
+    private final Relation relation;
+    private final Scope scope;
+    private final Wire[] wires;
+    private final ValueWriter[] writers;
+    private final boolean[] skipped;
+    private final int watermark;
+    /** Reads the watermark in its own type, for when the column is dropped or lands as another. */
+    private final @Nullable ValueWriter rawWatermark;
+
+    private final long markWithoutColumn;
+
+    /** Rows of a table with a change log are {@code neverReread}: no later pass meets them again unchanged. */
+    RowReader(Relation relation, Scope scope, boolean neverReread) {
+        List<Field> fields = relation.fields();
+        this.relation = relation;
+        this.scope = scope;
+        this.wires = fields.stream().map(field -> field.mapping().wire()).toArray(Wire[]::new);
+        this.writers = fields.stream()
+                .map(field -> new ValueWriter(field.target(), scope.maxValueBytes()))
+                .toArray(ValueWriter[]::new);
+        this.skipped = new boolean[fields.size()];
+        for (int index = 0; index < skipped.length; index++) {
+            skipped[index] = scope.skipped().contains(fields.get(index).name());
+        }
+        Field field = relation.watermark();
+        this.watermark = field == null ? -1 : fields.indexOf(field);
+        this.rawWatermark = field != null
+                        && (skipped[watermark]
+                                || !field.target().type().equals(field.mapping().type()))
+                ? new ValueWriter(field.mapping().type())
+                : null;
+        this.markWithoutColumn = neverReread ? Long.MIN_VALUE : Batch.UNDATED;
+    }
+
+    /** One expression per field, in order. */
+    String selectList(Dialect dialect, Function<Field, String> reference) {
+        StringJoiner list = new StringJoiner(", ");
+        for (int index = 0; index < wires.length; index++) {
+            Field field = relation.fields().get(index);
+            String value = field.mapping().selectOf(reference.apply(field));
+            if (skipped[index] && index != watermark) {
+                value = "0";
+            } else if (wires[index] == Wire.LONG_TEXT || wires[index] == Wire.LONG_BYTES) {
+                value = dialect.clip(value, scope.maxValueBytes() + 1L);
+            }
+            list.add(value);
+        }
+        return list.toString();
+    }
+
+    /** With {@code reportsDeletes}, a column after the fields is 1 for a deleted row. Returns the number of rows. */
+    long read(Session session, Sql select, boolean reportsDeletes, Consumer<Batch> consumer) throws SQLException {
+        Batch batch = new Batch(Arrays.stream(writers).map(ValueWriter::vector).toArray(Vector[]::new));
+        long count = 0;
+        // Not closed on failure, since closing would drain it; the connection is cut instead.
+        Rows rows = session.dialect().query(session.connection(), select);
+        while (rows.next()) {
+            readValues(rows, ++count);
+            boolean deleted = reportsDeletes && "1".equals(rows.text(writers.length, Wire.INTEGER));
+            batch.endRow(mark(rows, batch.rows()), deleted);
+            if (batch.isFull()) {
+                consumer.accept(batch);
+                batch.clear();
+            }
+        }
+        rows.close();
+        consumer.accept(batch);
+        return count;
+    }
+
+    private void readValues(Rows rows, long rowNumber) throws SQLException {
+        int column = 0;
+        try {
+            for (; column < writers.length; column++) {
+                if (skipped[column]) {
+                    writers[column].putNull();
+                } else {
+                    rows.read(column, wires[column], writers[column]);
+                }
+            }
+        } catch (Misfit misfit) {
+            throw misfit.in(relation.fields().get(column).name(), locate(rows, column, rowNumber));
+        }
+    }
+
+    private long mark(Rows rows, int row) throws SQLException {
+        if (watermark < 0) {
+            return markWithoutColumn;
+        }
+        ColumnType type = relation.fields().get(watermark).mapping().type();
+        if (rawWatermark == null) {
+            return Watermark.markOf(type, writers[watermark].vector(), row);
+        }
+        try {
+            rawWatermark.vector().clear();
+            rows.read(watermark, wires[watermark], rawWatermark);
+            return Watermark.markOf(type, rawWatermark.vector(), 0);
+        } catch (Misfit irregular) {
+            return Batch.UNDATED;
+        }
+    }
+
+    private String locate(Rows rows, int failed, long rowNumber) throws SQLException {
+        StringJoiner key = new StringJoiner(", ", "at key ", "");
+        for (Field field : relation.keys()) {
+            int column = relation.fields().indexOf(field);
+            key.add(field.name() + "="
+                    + (scope.concealed().contains(field.name()) ? "(hidden)" : keyValue(rows, column, failed)));
+        }
+        return relation.keys().isEmpty() ? "in row " + rowNumber + " of its slice" : key.toString();
+    }
+
+    /** A value that was streamed cannot be read twice, so earlier columns come from their vectors. */
+    private String keyValue(Rows rows, int column, int failed) throws SQLException {
+        Vector read = writers[column].vector();
+        if (column < failed) {
+            return Values.display(relation.fields().get(column).target().type(), read, read.size() - 1);
+        }
+        try {
+            ValueWriter text = new ValueWriter(TypeOverride.exactly(ColumnType.STRING), scope.maxValueBytes());
+            rows.read(column, wires[column], text);
+            return Values.display(ColumnType.STRING, text.vector(), 0);
+        } catch (Misfit unreadable) {
+            return "(unreadable)";
+        }
+    }
+}

@@ -1,0 +1,56 @@
+package dev.landfall.source.jdbc;
+
+import dev.landfall.source.jdbc.dialect.Dialect;
+import dev.landfall.source.jdbc.dialect.Rows;
+import dev.landfall.source.jdbc.dialect.SourceColumn;
+import dev.landfall.source.jdbc.dialect.Sql;
+import dev.landfall.source.jdbc.dialect.Wire;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** One connection inside one transaction. */
+record Session(Connection connection, Dialect dialect) {
+    /** A small result, with every value as text. */
+    List<List<Optional<String>>> table(Sql sql, List<Wire> wires) throws SQLException {
+        List<List<Optional<String>>> result = new ArrayList<>();
+        Rows rows = dialect.query(connection, sql);
+        while (rows.next()) {
+            List<Optional<String>> row = new ArrayList<>();
+            for (int column = 0; column < wires.size(); column++) {
+                row.add(Optional.ofNullable(rows.text(column, wires.get(column))));
+            }
+            result.add(row);
+        }
+        rows.close();
+        return result;
+    }
+
+    /** The one row of a query that always has one. */
+    List<Optional<String>> row(Sql sql, Wire... wires) throws SQLException {
+        return table(sql, List.of(wires)).get(0);
+    }
+
+    Optional<String> value(Sql sql, Wire wire) throws SQLException {
+        return row(sql, wire).get(0);
+    }
+
+    /** Counts the rows of {@code FROM ... WHERE ...}, but stops at {@code limit}. */
+    long countUpTo(Sql fromWhere, long limit) throws SQLException {
+        Sql count = Sql.of("SELECT COUNT(*) FROM (SELECT 1 AS one")
+                .plus(fromWhere)
+                .plus(dialect.page("", 0, limit) + ") landfall_counted");
+        return Long.parseLong(value(count, Wire.INTEGER).orElseThrow());
+    }
+
+    List<SourceColumn> describe(String from) throws SQLException {
+        try (Statement statement = connection.createStatement();
+                ResultSet empty = statement.executeQuery("SELECT * FROM " + from + " WHERE 1 = 0")) {
+            return dialect.describe(connection, empty);
+        }
+    }
+}

@@ -1,0 +1,183 @@
+package dev.landfall.source.jdbc;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.landfall.source.jdbc.dialect.Sql;
+import dev.landfall.source.jdbc.dialect.Wire;
+import dev.landfall.table.Scope;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Divides a read into ranges of about equal row counts, by stepping through the split columns in the database's own
+ * order. With columns (a, b) and a cut at (1, 'x'), the first range ends with {@code a <= 1 AND (a < 1 OR b <= 'x')}
+ * and the next begins with {@code a >= 1 AND (a > 1 OR b > 'x')}. Rows with a NULL in any of the columns are in no
+ * range, so they get a slice of their own.
+ */
+final class Slicer {
+    /** The step doubles after this many cuts, so that their list stays short whatever the table's size. */
+    private static final int CUTS_PER_STEP = 64;
+
+    /** {@code rest} is the number of split columns, their names, then the values of each cut from this range's end. */
+    record Range(List<Sql> conditions, List<String> rest) {}
+
+    record Division(List<Range> ranges, boolean mayShareKeys, long estimatedRows) {}
+
+    private final Relation relation;
+    private final Scope scope;
+    private final List<Field> columns;
+
+    Slicer(Relation relation, Scope scope, @Nullable Field splitColumn) {
+        this.relation = relation;
+        this.scope = scope;
+        List<String> resume = scope.resume();
+        this.columns = resume.isEmpty()
+                ? choose(splitColumn)
+                : resume.subList(1, 1 + Integer.parseInt(resume.get(0))).stream()
+                        .map(name -> relation.field(name, "The half-done load"))
+                        .toList();
+    }
+
+    /**
+     * An update can move a row from a range that is still unread to one that is done. A pass that deletes what it
+     * does not see therefore splits only by key.
+     */
+    private List<Field> choose(@Nullable Field splitColumn) {
+        boolean keyed = !relation.keys().isEmpty();
+        List<Field> candidates;
+        if (splitColumn != null
+                && !(keyed && scope.findsDeletes() && !relation.keys().contains(splitColumn))) {
+            candidates = List.of(splitColumn);
+        } else {
+            candidates = keyed
+                    ? relation.keys()
+                    : Stream.ofNullable(relation.watermark()).toList();
+        }
+        // Cuts are kept in the landing zone, where a concealed column's values must not appear.
+        return candidates.stream()
+                .takeWhile(field ->
+                        field.mapping().canSplit() && !scope.concealed().contains(field.name()))
+                .toList();
+    }
+
+    Division divide(Session session) throws SQLException {
+        if (!scope.resume().isEmpty()) {
+            List<List<String>> cuts = new ArrayList<>();
+            for (int at = 1 + columns.size(); at < scope.resume().size(); at += columns.size()) {
+                cuts.add(scope.resume().subList(at, at + columns.size()));
+            }
+            // Without the first range, which ends at the first cut and is committed.
+            List<Range> ranges = ranges(cuts).subList(1, cuts.size() + 1);
+            return new Division(ranges, false, (long) ranges.size() * scope.rowsPerSlice());
+        }
+        long counted = session.countUpTo(relation.rows(relation.since(scope.from())), scope.rowsPerSlice() + 1L);
+        List<List<String>> cuts = counted > scope.rowsPerSlice() && !columns.isEmpty() ? findCuts(session) : List.of();
+        if (cuts.isEmpty()) {
+            return new Division(List.of(new Range(relation.since(scope.from()), List.of())), false, counted);
+        }
+        boolean byKey = relation.keys().isEmpty() || relation.keys().containsAll(columns);
+        return new Division(ranges(cuts), !byKey, (cuts.size() + 1L) * scope.rowsPerSlice());
+    }
+
+    private List<List<String>> findCuts(Session session) throws SQLException {
+        // Aliased, or ORDER BY could take a column's name for its converted value in the select list.
+        String select = IntStream.range(0, columns.size())
+                .mapToObj(i -> columns.get(i).mapping().selectOf(columns.get(i).sql()) + " AS landfall_" + i)
+                .collect(joining(", ", "SELECT ", ""));
+        String order = columns.stream().map(Field::sql).collect(joining(", "));
+        List<Wire> wires = columns.stream().map(field -> field.mapping().wire()).toList();
+        List<List<String>> cuts = new ArrayList<>();
+        while (true) {
+            long step = (long) scope.rowsPerSlice() << (cuts.size() / CUTS_PER_STEP);
+            List<Sql> conditions = new ArrayList<>(relation.since(scope.from()));
+            conditions.add(Sql.of("NOT " + unordered()));
+            if (!cuts.isEmpty()) {
+                conditions.add(beyond(cuts.get(cuts.size() - 1), ">", ">"));
+            }
+            // Two rows, because a cut with nothing after it would leave an empty range.
+            List<List<Optional<String>>> found = session.table(
+                    Sql.of(select)
+                            .plus(relation.rows(conditions))
+                            .plus(session.dialect().page(order, step - 1, 2)),
+                    wires);
+            if (found.size() < 2) {
+                return cuts;
+            }
+            List<String> cut = found.get(0).stream().map(Optional::orElseThrow).toList();
+            if (cuts.contains(cut) || !canBind(cut)) {
+                return cuts;
+            }
+            cuts.add(cut);
+        }
+    }
+
+    private boolean canBind(List<String> cut) {
+        try {
+            beyond(cut, ">", ">");
+            return true;
+        } catch (IllegalArgumentException e) {
+            return false;
+        }
+    }
+
+    /** One range up to each cut, then the one after the last. The unordered rows go with the first. */
+    private List<Range> ranges(List<List<String>> cuts) {
+        List<Range> ranges = new ArrayList<>();
+        for (int index = 0; index <= cuts.size(); index++) {
+            List<Sql> conditions = new ArrayList<>(relation.since(scope.from()));
+            if (index == 0) {
+                Sql upTo = beyond(cuts.get(0), "<", "<=");
+                conditions.add(
+                        mayBeUnordered() ? upTo.plus(" OR " + unordered()).parenthesized() : upTo);
+            } else {
+                if (mayBeUnordered()) {
+                    conditions.add(Sql.of("NOT " + unordered()));
+                }
+                conditions.add(beyond(cuts.get(index - 1), ">", ">"));
+                if (index < cuts.size()) {
+                    conditions.add(beyond(cuts.get(index), "<", "<="));
+                }
+            }
+            List<String> rest = new ArrayList<>(List.of(Integer.toString(columns.size())));
+            columns.forEach(field -> rest.add(field.name()));
+            cuts.subList(index, cuts.size()).forEach(rest::addAll);
+            ranges.add(new Range(conditions, rest));
+        }
+        return ranges;
+    }
+
+    /** Compares the columns with a cut, in order: strictly but for the last one, which uses {@code last}. */
+    private Sql beyond(List<String> cut, String strictly, String last) {
+        int end = columns.size() - 1;
+        Sql condition = columns.get(end).compare(last, cut.get(end));
+        for (int index = end - 1; index >= 0; index--) {
+            Field column = columns.get(index);
+            condition = column.compare(strictly + "=", cut.get(index))
+                    .plus(" AND ")
+                    .plus(column.compare(strictly, cut.get(index))
+                            .plus(" OR ")
+                            .plus(condition)
+                            .parenthesized())
+                    .parenthesized();
+        }
+        return condition;
+    }
+
+    private String unordered() {
+        return columns.stream().map(Field::unordered).collect(joining(" OR ", "(", ")"));
+    }
+
+    /** The usual case, a primary key of plain values, keeps the simple conditions that indexes serve best. */
+    private boolean mayBeUnordered() {
+        return !relation.keysEnforced()
+                || columns.stream()
+                        .anyMatch(field -> !relation.primaryKey().contains(field.name())
+                                || requireNonNull(field.mapping().comparison()).irregular() != null);
+    }
+}

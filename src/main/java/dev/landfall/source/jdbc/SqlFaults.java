@@ -1,0 +1,76 @@
+package dev.landfall.source.jdbc;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.landfall.source.jdbc.dialect.Dialect;
+import dev.landfall.source.jdbc.dialect.Dialect.Fault;
+import dev.landfall.table.Failure;
+import dev.landfall.table.Secret;
+import java.net.SocketTimeoutException;
+import java.sql.SQLException;
+
+/** Decides, in one place, what a database error means and whether it is worth another try. */
+record SqlFaults(DatabaseSettings settings, Dialect dialect) {
+    private static final int LONGEST_DETAIL = 400;
+
+    Failure whileConnecting(SQLException error) {
+        Fault fault = classify(error);
+        String setting = "landfall.connections." + settings.name();
+        if (fault == Fault.LOGIN_REJECTED) {
+            return new Failure(
+                    "Connection '%s' was refused a login: %s. Check the username and password in %s."
+                            .formatted(settings.name(), detail(error), setting),
+                    error);
+        }
+        String message = "Cannot connect to '%s': %s. Check %s.url, and that the database is running."
+                .formatted(settings.name(), detail(error), setting);
+        return fault == Fault.LASTING ? new Failure(message, error) : Failure.passing(message, error);
+    }
+
+    Failure whileReading(SQLException error) {
+        return switch (classify(error)) {
+            case TIMED_OUT ->
+                Failure.passing(
+                        "Connection '%1$s' timed out (%2$d s): %3$s. Look for a lock or a slow query, or raise landfall.connections.%1$s.timeout."
+                                .formatted(settings.name(), settings.timeout().toSeconds(), detail(error)),
+                        error);
+            case PASSING ->
+                Failure.passing(
+                        "Connection '%s' failed during the read: %s. The next run goes on from the last commit."
+                                .formatted(settings.name(), detail(error)),
+                        error);
+            case LASTING, LOGIN_REJECTED ->
+                new Failure(
+                        "Connection '%s' refused the query: %s. Check the route's table, query and where, and the user's rights."
+                                .formatted(settings.name(), detail(error)),
+                        error);
+        };
+    }
+
+    Fault classify(SQLException error) {
+        for (Throwable cause = error; cause != null; cause = cause.getCause()) {
+            if (cause instanceof SocketTimeoutException) {
+                return Fault.TIMED_OUT;
+            }
+        }
+        String state = requireNonNullElse(error.getSQLState(), "");
+        return dialect.classify(error).orElseGet(() -> {
+            if (state.startsWith("28")) {
+                return Fault.LOGIN_REJECTED;
+            }
+            // Class 08 is the connection; class 40 is a transaction that the database rolled back.
+            return state.startsWith("08") || state.startsWith("40") ? Fault.PASSING : Fault.LASTING;
+        });
+    }
+
+    /** The first line only: drivers add positions, hints and the whole statement. */
+    private static String detail(SQLException error) {
+        String line = Secret.redact(String.valueOf(error.getMessage()))
+                .lines()
+                .findFirst()
+                .orElse("")
+                .replaceFirst("^(ERROR: |FATAL: |\\(conn=\\d+\\) )", "")
+                .replaceFirst("(; SQL statement:|\\. Check that the hostname.*| \\[\\d+-\\d+]|\\.)$", "");
+        return line.length() > LONGEST_DETAIL ? line.substring(0, LONGEST_DETAIL) + "..." : line;
+    }
+}

@@ -1,0 +1,95 @@
+package dev.landfall.source.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.landfall.source.jdbc.dialect.ColumnMapping;
+import dev.landfall.source.jdbc.dialect.Sql;
+import dev.landfall.source.jdbc.dialect.Wire;
+import dev.landfall.table.Failure;
+import dev.landfall.table.Floor;
+import dev.landfall.table.Probe;
+import dev.landfall.table.Watermark;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** Finds a column's newest value, and whether older ones may still be uncommitted. */
+final class WatermarkProbe {
+    /** Ordinary transactions end within this time. Without the wait, a busy table's floor would never move. */
+    private static final Duration WRITER_WAIT = Duration.ofSeconds(2);
+
+    private static final long POLL_NANOS = Duration.ofMillis(50).toNanos();
+
+    private final Session session;
+    private final Relation relation;
+    private final Field field;
+    private final Watermark.Kind kind;
+
+    WatermarkProbe(Session session, Relation relation) {
+        this.session = session;
+        this.relation = relation;
+        this.field = requireNonNull(relation.watermark());
+        this.kind = field.mapping().watermark().orElseThrow();
+    }
+
+    Probe probe(@Nullable Floor floor) throws SQLException {
+        SourceClock before = SourceClock.read(session);
+        if (kind == Watermark.Kind.VERSION) {
+            Sql lowestOpenSql = Sql.of(session.dialect().lowestOpenVersionSql().orElseThrow());
+            String lowestOpen = session.value(lowestOpenSql, Wire.INTEGER).orElseThrow();
+            // A counter that is back at or below the floor means that the database was restored.
+            boolean restored = floor != null && !floor.admits(Watermark.parse(kind, lowestOpen));
+            return before.probe(newest(List.of(field.compare("<", lowestOpen))), false, restored);
+        }
+        List<Sql> conditions = new ArrayList<>(List.of(Sql.of("NOT " + field.unordered())));
+        if (kind.temporal()) {
+            conditions.add(field.compare(
+                    "<=", before.probe(null, false, false).now(kind).toString()));
+        }
+        Watermark newest = newest(conditions);
+        return before.probe(newest, outlastsWait(), false);
+    }
+
+    private @Nullable Watermark newest(List<Sql> conditions) throws SQLException {
+        ColumnMapping mapping = field.mapping();
+        Sql select =
+                Sql.of("SELECT " + mapping.selectOf("MAX(" + field.sql() + ")")).plus(relation.rows(conditions));
+        Optional<String> text = session.value(select, mapping.wire());
+        try {
+            return text.map(value -> Watermark.parse(kind, mapping.wire() == Wire.BYTES ? "0x" + value : value))
+                    .orElse(null);
+        } catch (IllegalArgumentException e) {
+            throw new Failure(
+                    "The newest value of watermarkColumn '%s' is '%s', which is not valid. Mend it at the source."
+                            .formatted(field.name(), text.orElseThrow()),
+                    e);
+        }
+    }
+
+    /** Waits for the transactions that are writing now. Later ones get later values, so they do not matter. */
+    private boolean outlastsWait() throws SQLException {
+        Set<String> open = writers();
+        long deadline = System.nanoTime() + WRITER_WAIT.toNanos();
+        while (!open.isEmpty() && System.nanoTime() - deadline < 0) {
+            LockSupport.parkNanos(POLL_NANOS);
+            open.retainAll(writers());
+        }
+        return !open.isEmpty();
+    }
+
+    private Set<String> writers() throws SQLException {
+        Set<String> ids = new HashSet<>();
+        Optional<String> sql = session.dialect().openWritersSql();
+        if (sql.isPresent()) {
+            session.table(Sql.of(sql.get()), List.of(Wire.TEXT))
+                    .forEach(row -> row.get(0).ifPresent(ids::add));
+        }
+        return ids;
+    }
+}

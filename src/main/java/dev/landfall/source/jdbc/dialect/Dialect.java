@@ -1,0 +1,109 @@
+package dev.landfall.source.jdbc.dialect;
+
+import dev.landfall.table.Names;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Everything that one database does its own way. Implementations hold no state. */
+public sealed interface Dialect permits PostgreSql, SqlServer, MariaDb, Oracle, H2 {
+    List<Dialect> ALL = List.of(new SqlServer(), new PostgreSql(), new MariaDb(), new Oracle(), new H2());
+
+    enum Fault {
+        LOGIN_REJECTED,
+        TIMED_OUT,
+        PASSING,
+        LASTING
+    }
+
+    /** What to open a connection with. {@code sessionSql} runs once on each. */
+    record Login(Class<? extends Driver> driver, String url, Map<String, String> properties, String sessionSql) {}
+
+    static Optional<Dialect> of(String url) {
+        return ALL.stream()
+                .filter(dialect -> dialect.urlPrefixes().stream().anyMatch(url::startsWith))
+                .findFirst();
+    }
+
+    String product();
+
+    List<String> urlPrefixes();
+
+    /** {@code base} is what a relative path in the URL starts from. */
+    Login login(String url, Path base, Duration timeout);
+
+    /** Empty for a type that nobody has decided on. There is no catch-all. */
+    Optional<ColumnMapping> map(SourceColumn column);
+
+    /** For a column of unknown type that the user has given a type. */
+    ColumnMapping anyAsText();
+
+    /** Selects the time in UTC and in the server's own zone, both as ISO text. */
+    String clockSql();
+
+    /** What the database's own error codes say. Standard SQL states are handled by the caller. */
+    Optional<Fault> classify(SQLException error);
+
+    default String quote(String identifier) {
+        return '"' + identifier.replace("\"", "\"\"") + '"';
+    }
+
+    /** The end of a query that skips and limits rows. {@code order} is a column list, or empty for any order. */
+    default String page(String order, long offset, long rows) {
+        return (order.isEmpty() ? "" : " ORDER BY " + order) + " OFFSET " + offset + " ROWS FETCH NEXT " + rows
+                + " ROWS ONLY";
+    }
+
+    /** Cuts a long value off after {@code length} units, where the driver would otherwise load all of it. */
+    default String clip(String expression, long length) {
+        return expression;
+    }
+
+    /** Runs a query so that memory holds few rows, however large they are. */
+    default Rows query(Connection connection, Sql sql) throws SQLException {
+        return JdbcRows.open(connection, sql, 256);
+    }
+
+    default List<SourceColumn> describe(Connection connection, ResultSet empty) throws SQLException {
+        ResultSetMetaData metadata = empty.getMetaData();
+        List<SourceColumn> columns = new ArrayList<>();
+        for (int position = 1; position <= metadata.getColumnCount(); position++) {
+            columns.add(new SourceColumn(
+                    metadata.getColumnLabel(position),
+                    Names.fold(metadata.getColumnTypeName(position)),
+                    metadata.getPrecision(position),
+                    metadata.getScale(position)));
+        }
+        return columns;
+    }
+
+    /** Whether a primary key rules out duplicates. Warehouses and disabled constraints make it a mere remark. */
+    default boolean enforcesPrimaryKey(Connection connection, String table) throws SQLException {
+        return false;
+    }
+
+    /** Selects an id for each open transaction that has written to a table which this transaction has read. */
+    default Optional<String> openWritersSql() {
+        return Optional.empty();
+    }
+
+    /** Selects the lowest row version that may still be uncommitted, as an integer. */
+    default Optional<String> lowestOpenVersionSql() {
+        return Optional.empty();
+    }
+
+    default Optional<ChangeLog> changeLog(String table) {
+        return Optional.empty();
+    }
+
+    /** Whether a schema holds the database's own tables. */
+    boolean isSystemSchema(String schema);
+}

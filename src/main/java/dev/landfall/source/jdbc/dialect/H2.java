@@ -1,0 +1,125 @@
+package dev.landfall.source.jdbc.dialect;
+
+import static dev.landfall.source.jdbc.dialect.ColumnMapping.AS_IS;
+import static dev.landfall.source.jdbc.dialect.ColumnMapping.asText;
+import static dev.landfall.source.jdbc.dialect.ColumnMapping.integer;
+import static dev.landfall.source.jdbc.dialect.ColumnMapping.of;
+import static dev.landfall.source.jdbc.dialect.ColumnMapping.text;
+
+import dev.landfall.table.ColumnType;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** H2, which the demo uses. */
+final class H2 implements Dialect {
+    private static final Pattern RELATIVE_FILE = Pattern.compile("jdbc:h2:(?:file:)?(\\.{1,2}[/\\\\][^;]*)(.*)");
+    private static final String OUT_OF_RANGE = "{} < DATE '0001-01-01' OR {} >= DATE '10000-01-01'";
+    /** What H2 reports for a NUMERIC without a precision. */
+    private static final int UNLIMITED = 100_000;
+
+    @Override
+    public String product() {
+        return "H2";
+    }
+
+    @Override
+    public List<String> urlPrefixes() {
+        return List.of("jdbc:h2:");
+    }
+
+    @Override
+    public Login login(String url, Path base, Duration timeout) {
+        Matcher relative = RELATIVE_FILE.matcher(url);
+        String absolute = relative.matches()
+                ? "jdbc:h2:" + base.resolve(relative.group(1)).toAbsolutePath().normalize() + relative.group(2)
+                : url;
+        return new Login(
+                org.h2.Driver.class,
+                absolute,
+                // Otherwise a mistyped path would create an empty database.
+                url.toUpperCase(Locale.ROOT).contains("IFEXISTS") ? Map.of() : Map.of("IFEXISTS", "TRUE"),
+                "SET TIME ZONE 'UTC'; SET LAZY_QUERY_EXECUTION TRUE; SET LOCK_TIMEOUT " + timeout.toMillis());
+    }
+
+    @Override
+    public Optional<ColumnMapping> map(SourceColumn column) {
+        String name = column.typeName();
+        if (name.endsWith(" array")) {
+            return Optional.of(asText("CAST(CAST({} AS JSON) AS VARCHAR)"));
+        }
+        return Optional.ofNullable(
+                switch (name.replaceFirst("^(interval|enum|row|geometry)\\b.*", "$1")) {
+                    case "boolean" -> of(ColumnType.BOOLEAN, Wire.BOOLEAN);
+                    case "tinyint", "smallint", "integer" -> integer(ColumnType.INT, AS_IS);
+                    case "bigint" -> integer(ColumnType.LONG, AS_IS);
+                    case "real" -> of(ColumnType.FLOAT, Wire.FLOAT);
+                    case "double precision" -> of(ColumnType.DOUBLE, Wire.DOUBLE);
+                    case "numeric", "decimal" -> ColumnMapping.decimal(numeric(column), AS_IS);
+                    // As text, since it can hold NaN and infinity.
+                    case "decfloat" -> of(ColumnType.UNDECLARED_DECIMAL, Wire.TEXT);
+                    case "character", "character varying", "varchar_ignorecase" -> text(AS_IS);
+                    case "uuid" -> text("CAST({} AS UUID)");
+                    case "character large object" -> asText(AS_IS);
+                    case "binary", "binary varying" -> ColumnMapping.bytes(AS_IS);
+                    case "binary large object" -> of(ColumnType.BINARY, Wire.LONG_BYTES);
+                    case "date" -> ColumnMapping.date("CAST({} AS DATE)").irregularIf(OUT_OF_RANGE);
+                    case "timestamp" ->
+                        ColumnMapping.localTime("CAST({} AS TIMESTAMP(9))").irregularIf(OUT_OF_RANGE);
+                    // The session's zone is UTC, and the driver gives the reading in that zone.
+                    case "timestamp with time zone" ->
+                        ColumnMapping.instant("CAST({} AS TIMESTAMP(9) WITH TIME ZONE)")
+                                .irregularIf(OUT_OF_RANGE);
+                    case "time", "time with time zone", "interval", "enum", "json", "geometry", "row" -> anyAsText();
+                    default -> null;
+                });
+    }
+
+    private static ColumnType numeric(SourceColumn column) {
+        return ColumnType.declaredDecimal(column.precision() >= UNLIMITED ? 0 : column.precision(), column.scale());
+    }
+
+    @Override
+    public ColumnMapping anyAsText() {
+        return asText("CAST({} AS VARCHAR)");
+    }
+
+    /** H2 has no zone of its own, so its writers are taken to be in this process's. */
+    @Override
+    public String clockSql() {
+        String offset = OffsetDateTime.now(ZoneId.systemDefault()).getOffset().getId();
+        return "SELECT CAST(LOCALTIMESTAMP AS VARCHAR)," + " LEFT(CAST(CURRENT_TIMESTAMP(0) AT TIME ZONE '" + offset
+                + "' AS VARCHAR), 19)";
+    }
+
+    @Override
+    public Optional<Fault> classify(SQLException error) {
+        return Optional.ofNullable(
+                switch (error.getErrorCode()) {
+                    case 50200 -> Fault.TIMED_OUT;
+                    // Open in another process, connection broken.
+                    case 90020, 90067 -> Fault.PASSING;
+                    case 90046, 90146, 90149 -> Fault.LASTING;
+                    default -> null;
+                });
+    }
+
+    @Override
+    public boolean enforcesPrimaryKey(Connection connection, String table) {
+        return true;
+    }
+
+    @Override
+    public boolean isSystemSchema(String schema) {
+        return schema.equalsIgnoreCase("information_schema") || schema.equalsIgnoreCase("pg_catalog");
+    }
+}

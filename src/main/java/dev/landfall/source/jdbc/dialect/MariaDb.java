@@ -1,0 +1,166 @@
+package dev.landfall.source.jdbc.dialect;
+
+import static dev.landfall.source.jdbc.dialect.ColumnMapping.AS_IS;
+import static dev.landfall.source.jdbc.dialect.ColumnMapping.asText;
+import static dev.landfall.source.jdbc.dialect.ColumnMapping.decimal;
+import static dev.landfall.source.jdbc.dialect.ColumnMapping.integer;
+import static dev.landfall.source.jdbc.dialect.ColumnMapping.of;
+import static dev.landfall.source.jdbc.dialect.ColumnMapping.text;
+
+import dev.landfall.table.ColumnType;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** MariaDB and MySQL, both through MariaDB's driver. */
+final class MariaDb implements Dialect {
+    private static final String MYSQL = "jdbc:mysql:";
+    private static final String MARIADB = "jdbc:mariadb:";
+    private static final String AS_CHAR = "CAST({} AS CHAR)";
+    private static final String AS_DATETIME = "CAST({} AS DATETIME(6))";
+    private static final ColumnType UNSIGNED_LONG = ColumnType.decimal(20, 0);
+
+    @Override
+    public String product() {
+        return "MariaDB/MySQL";
+    }
+
+    @Override
+    public List<String> urlPrefixes() {
+        return List.of(MARIADB, MYSQL);
+    }
+
+    @Override
+    public Login login(String url, Path base, Duration timeout) {
+        long seconds = Math.max(timeout.toSeconds(), 1);
+        return new Login(
+                org.mariadb.jdbc.Driver.class,
+                url.startsWith(MYSQL) ? MARIADB + url.substring(MYSQL.length()) : url,
+                Map.of(
+                        "tinyInt1isBit", "false",
+                        "yearIsDateType", "false",
+                        "useCatalogTerm", "SCHEMA",
+                        "allowLocalInfile", "false",
+                        "transactionIsolation", "READ-COMMITTED",
+                        "socketTimeout", Long.toString(timeout.toMillis() + 2000)),
+                // The server would give up on a reader that pauses for an upload, or end a result at a default limit.
+                "SET time_zone = '+00:00', net_write_timeout = 3600, sql_select_limit = 18446744073709551615,"
+                        + " lock_wait_timeout = " + seconds);
+    }
+
+    @Override
+    public Optional<ColumnMapping> map(SourceColumn column) {
+        return Optional.ofNullable(
+                switch (column.typeName()) {
+                    case "tinyint",
+                            "tinyint unsigned",
+                            "smallint",
+                            "smallint unsigned",
+                            "mediumint",
+                            "mediumint unsigned",
+                            "integer" -> integer(ColumnType.INT, AS_IS);
+                    case "integer unsigned", "bigint" -> integer(ColumnType.LONG, AS_IS);
+                    case "bigint unsigned" -> decimal(UNSIGNED_LONG, AS_IS);
+                    case "year" -> of(ColumnType.INT, Wire.INTEGER).selecting("({} + 0)");
+                    case "bit" -> bit(column.precision()).selecting("({} + 0)");
+                    // The server prints a FLOAT with six digits, but a DOUBLE with all of them.
+                    case "float", "float unsigned" ->
+                        of(ColumnType.FLOAT, Wire.FLOAT).selecting("({} + 0e0)");
+                    case "double", "double unsigned" ->
+                        of(ColumnType.DOUBLE, Wire.DOUBLE).selecting("({} + 0e0)");
+                    case "decimal", "decimal unsigned" ->
+                        decimal(ColumnType.declaredDecimal(column.precision(), column.scale()), AS_IS);
+                    case "char", "varchar", "enum", "set", "uuid", "inet4", "inet6" -> text(AS_IS);
+                    case "tinytext", "text" -> of(ColumnType.STRING, Wire.TEXT);
+                    case "mediumtext", "longtext", "json" -> asText(AS_IS);
+                    case "binary", "varbinary" -> ColumnMapping.bytes(AS_IS);
+                    case "tinyblob", "blob" -> of(ColumnType.BINARY, Wire.BYTES);
+                    case "mediumblob", "longblob" -> of(ColumnType.BINARY, Wire.LONG_BYTES);
+                    case "time" -> of(ColumnType.STRING, Wire.TEXT).selecting(AS_CHAR);
+                    case "date" -> temporal(ColumnMapping.date("CAST({} AS DATE)"));
+                    case "datetime" -> temporal(ColumnMapping.localTime(AS_DATETIME));
+                    case "timestamp" -> temporal(ColumnMapping.instant(AS_DATETIME));
+                    case "geometry",
+                            "point",
+                            "linestring",
+                            "polygon",
+                            "multipoint",
+                            "multilinestring",
+                            "multipolygon",
+                            "geometrycollection" -> asText("CONCAT('SRID=', ST_SRID({}), ';', ST_AsText({}))");
+                    default -> null;
+                });
+    }
+
+    private static ColumnMapping bit(int bits) {
+        if (bits == Long.SIZE) {
+            return of(UNSIGNED_LONG, Wire.DECIMAL);
+        }
+        return of(bits == 1 ? ColumnType.BOOLEAN : ColumnType.LONG, Wire.INTEGER);
+    }
+
+    /** Read as text, because the driver turns a zero date into NULL and moves times that fall in a clock gap. */
+    private static ColumnMapping temporal(ColumnMapping mapping) {
+        return mapping.selecting(AS_CHAR).arrivingAs(Wire.TEXT).irregularIf("{} < '0001-01-01'");
+    }
+
+    @Override
+    public ColumnMapping anyAsText() {
+        return asText(AS_CHAR);
+    }
+
+    @Override
+    public String clockSql() {
+        return "SELECT CAST(UTC_TIMESTAMP(6) AS CHAR),"
+                + " CAST(CONVERT_TZ(UTC_TIMESTAMP(6), '+00:00', @@global.time_zone) AS CHAR)";
+    }
+
+    @Override
+    public Optional<Fault> classify(SQLException error) {
+        return Optional.ofNullable(
+                switch (error.getErrorCode()) {
+                    case 1044, 1045, 1698 -> Fault.LOGIN_REJECTED;
+                    case 1205, 1969, 3024 -> Fault.TIMED_OUT;
+                    // Too many connections, shutting down, table definition changed, connection killed.
+                    case 1040, 1203, 1053, 1412, 1927 -> Fault.PASSING;
+                    default -> null;
+                });
+    }
+
+    @Override
+    public String quote(String identifier) {
+        return "`" + identifier.replace("`", "``") + "`";
+    }
+
+    @Override
+    public String page(String order, long offset, long rows) {
+        return (order.isEmpty() ? "" : " ORDER BY " + order) + " LIMIT " + rows + " OFFSET " + offset;
+    }
+
+    @Override
+    public String clip(String expression, long length) {
+        return "LEFT(" + expression + ", " + length + ")";
+    }
+
+    /** The server streams without being asked for more, so fetching one row at a time costs no round trips. */
+    @Override
+    public Rows query(Connection connection, Sql sql) throws SQLException {
+        return JdbcRows.open(connection, sql, 1);
+    }
+
+    @Override
+    public boolean enforcesPrimaryKey(Connection connection, String table) {
+        return true;
+    }
+
+    @Override
+    public boolean isSystemSchema(String schema) {
+        return Set.of("information_schema", "performance_schema", "mysql", "sys")
+                .contains(schema);
+    }
+}

@@ -1,0 +1,142 @@
+package dev.landfall.source.jdbc.dialect;
+
+import static dev.landfall.source.jdbc.dialect.ColumnMapping.AS_IS;
+import static dev.landfall.source.jdbc.dialect.ColumnMapping.asText;
+import static dev.landfall.source.jdbc.dialect.ColumnMapping.of;
+import static dev.landfall.source.jdbc.dialect.ColumnMapping.text;
+
+import dev.landfall.table.ColumnType;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import oracle.jdbc.OracleDriver;
+
+/** Oracle Database 12.2 and later. Dates and times cross as text, so that no client calendar or zone touches them. */
+final class Oracle implements Dialect {
+    private static final String SECONDS = "SYYYY-MM-DD\"T\"HH24:MI:SS";
+    private static final String AS_TIMESTAMP = "TO_TIMESTAMP({}, 'YYYY-MM-DD HH24:MI:SS.FF')";
+    /** What the driver reports as the scale of FLOAT, and of NUMBER without one. */
+    private static final int NO_SCALE = -127;
+
+    private static final Set<String> SYSTEM_SCHEMAS = Set.of(
+            "SYS",
+            "SYSTEM",
+            "XDB",
+            "CTXSYS",
+            "MDSYS",
+            "ORDSYS",
+            "ORDDATA",
+            "OLAPSYS",
+            "WMSYS",
+            "LBACSYS",
+            "DVSYS",
+            "DBSNMP",
+            "OUTLN",
+            "AUDSYS",
+            "APPQOSSYS",
+            "GSMADMIN_INTERNAL",
+            "DBSFWUSER",
+            "OJVMSYS",
+            "PUBLIC");
+
+    @Override
+    public String product() {
+        return "Oracle";
+    }
+
+    @Override
+    public List<String> urlPrefixes() {
+        return List.of("jdbc:oracle:");
+    }
+
+    @Override
+    public Login login(String url, Path base, Duration timeout) {
+        return new Login(
+                OracleDriver.class,
+                url,
+                Map.of(
+                        "v$session.program", "landfall",
+                        "oracle.jdbc.timezoneAsRegion", "false",
+                        "oracle.jdbc.defaultLobPrefetchSize", "4000",
+                        "oracle.jdbc.ReadTimeout", Long.toString(timeout.toMillis())),
+                // The driver takes these from the JVM's locale, and a linguistic sort disagrees with comparisons.
+                "ALTER SESSION SET TIME_ZONE = '+00:00' NLS_SORT = BINARY NLS_COMP = BINARY"
+                        + " NLS_CALENDAR = GREGORIAN NLS_NUMERIC_CHARACTERS = '.,'");
+    }
+
+    @Override
+    public Optional<ColumnMapping> map(SourceColumn column) {
+        return Optional.ofNullable(
+                switch (column.typeName().replaceAll("\\(\\d+\\)", "")) {
+                    case "boolean" -> of(ColumnType.BOOLEAN, Wire.BOOLEAN);
+                    case "number", "float" -> ColumnMapping.decimal(number(column), AS_IS);
+                    case "binary_float" -> of(ColumnType.FLOAT, Wire.FLOAT);
+                    case "binary_double" -> of(ColumnType.DOUBLE, Wire.DOUBLE);
+                    case "char", "varchar2", "nchar", "nvarchar2" -> text(AS_IS);
+                    case "clob", "nclob", "long" -> asText(AS_IS);
+                    case "raw" -> ColumnMapping.bytes(AS_IS);
+                    case "blob", "long raw" -> of(ColumnType.BINARY, Wire.LONG_BYTES);
+                    // A DATE has a time of day. Compared with a timestamp it would be converted, and lose its index.
+                    case "date" ->
+                        temporal(ColumnMapping.localTime("CAST(" + AS_TIMESTAMP + " AS DATE)"), "{}", SECONDS);
+                    case "timestamp" -> temporal(ColumnMapping.localTime(AS_TIMESTAMP), "{}", SECONDS + ".FF9");
+                    case "timestamp with time zone", "timestamp with local time zone" ->
+                        temporal(
+                                ColumnMapping.instant("FROM_TZ(" + AS_TIMESTAMP + ", '+00:00')"),
+                                "SYS_EXTRACT_UTC({})",
+                                SECONDS + ".FF9\"Z\"");
+                    case "intervalym", "intervalds", "interval year to month", "interval day to second" ->
+                        of(ColumnType.STRING, Wire.TEXT).selecting("TO_CHAR({})");
+                    case "rowid", "urowid" -> of(ColumnType.STRING, Wire.TEXT).selecting("CAST({} AS VARCHAR2(4000))");
+                    case "json" -> asText("JSON_SERIALIZE({} RETURNING CLOB)");
+                    case "vector" -> asText("VECTOR_SERIALIZE({} RETURNING CLOB)");
+                    case "sys.xmltype", "xmltype" -> asText("XMLSERIALIZE(CONTENT {} AS CLOB)");
+                    default -> null;
+                });
+    }
+
+    private static ColumnType number(SourceColumn column) {
+        return column.scale() == NO_SCALE
+                ? ColumnType.UNDECLARED_DECIMAL
+                : ColumnType.declaredDecimal(column.precision(), column.scale());
+    }
+
+    private static ColumnMapping temporal(ColumnMapping mapping, String value, String format) {
+        return mapping.selecting("LTRIM(TO_CHAR(" + value + ", '" + format + "'))")
+                .arrivingAs(Wire.TEXT)
+                .irregularIf("{} < DATE '0001-01-01'");
+    }
+
+    /** Object types and collections have no cast to text, but they do have a JSON form. */
+    @Override
+    public ColumnMapping anyAsText() {
+        return asText("CASE WHEN {} IS NOT NULL THEN JSON_ARRAY({} RETURNING CLOB) END");
+    }
+
+    @Override
+    public String clockSql() {
+        return "SELECT TO_CHAR(SYS_EXTRACT_UTC(SYSTIMESTAMP), '%1$s.FF6'), TO_CHAR(SYSTIMESTAMP, '%1$s.FF6') FROM dual"
+                .formatted(SECONDS);
+    }
+
+    @Override
+    public Optional<Fault> classify(SQLException error) {
+        return Optional.ofNullable(
+                switch (error.getErrorCode()) {
+                    case 1005, 1017, 28000, 28001 -> Fault.LOGIN_REJECTED;
+                    // Starting or stopping, snapshot too old, connection lost, listener not ready.
+                    case 1033, 1034, 1089, 1555, 3113, 3114, 12514, 12516, 12519, 12520, 12528, 12541, 17002, 17410 ->
+                        Fault.PASSING;
+                    default -> null;
+                });
+    }
+
+    @Override
+    public boolean isSystemSchema(String schema) {
+        return SYSTEM_SCHEMAS.contains(schema);
+    }
+}

@@ -1,0 +1,57 @@
+package dev.landfall.source.jdbc.dialect;
+
+import dev.landfall.table.Times;
+import dev.landfall.table.Watermark;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.HexFormat;
+
+/**
+ * A value to bind. Dates and times are bound as text inside a cast to the column's own type, which keeps every digit
+ * and keeps the drivers' calendars and time zones out of it.
+ */
+public record Parameter(Form form, String text) {
+    public enum Form {
+        INTEGER,
+        DECIMAL,
+        TEXT,
+        HEX,
+        DATE,
+        TIME
+    }
+
+    /** Throws {@link IllegalArgumentException} for text that is no value of that form. */
+    static Parameter of(Form form, String text) {
+        return new Parameter(
+                form,
+                switch (form) {
+                    case TEXT, HEX -> text;
+                    case DECIMAL -> new BigDecimal(text).toPlainString();
+                    case INTEGER ->
+                        Long.toString(
+                                Watermark.parse(Watermark.Kind.NUMBER, text).mark(RoundingMode.CEILING));
+                    case DATE -> time(text).toLocalDate().toString();
+                    case TIME -> {
+                        String iso = DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time(text));
+                        yield iso.replace('T', ' ') + (iso.contains(".") ? "" : ".0");
+                    }
+                });
+    }
+
+    private static LocalDateTime time(String text) {
+        return Times.parseAsUtc(text).orElseThrow(() -> new IllegalArgumentException("not a date or time"));
+    }
+
+    void bind(PreparedStatement statement, int position) throws SQLException {
+        switch (form) {
+            case INTEGER -> statement.setLong(position, Long.parseLong(text));
+            case DECIMAL -> statement.setBigDecimal(position, new BigDecimal(text));
+            case HEX -> statement.setBytes(position, HexFormat.of().parseHex(text));
+            case TEXT, DATE, TIME -> statement.setString(position, text);
+        }
+    }
+}

@@ -1,0 +1,253 @@
+package dev.landfall.source.jdbc.dialect;
+
+import static dev.landfall.source.jdbc.dialect.ColumnMapping.asText;
+import static dev.landfall.source.jdbc.dialect.ColumnMapping.integer;
+import static dev.landfall.source.jdbc.dialect.ColumnMapping.of;
+import static dev.landfall.source.jdbc.dialect.ColumnMapping.text;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.landfall.table.ColumnType;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.stream.IntStream;
+import org.postgresql.jdbc.PgResultSet;
+
+/** PostgreSQL. Every value is cast to the type that its decoder expects, so a concurrent ALTER cannot garble one. */
+final class PostgreSql implements Dialect {
+    private static final String OUT_OF_RANGE = "{} < '0001-01-01' OR {} >= '10000-01-01'";
+    /** The driver reads the 11-bit signed scale of version 15 as unsigned. */
+    private static final int SCALE_RANGE = 2048;
+
+    /** Types that users define are known by their kind. */
+    private static final String TYPE_NAMES = """
+            SELECT CASE WHEN t.typcategory = 'A' THEN 'array' WHEN t.typtype = 'c' THEN 'composite'
+                        WHEN t.typtype = 'e' THEN 'enum' WHEN t.typtype IN ('r', 'm') THEN 'range' ELSE t.typname END
+            FROM unnest(?::oid[]) WITH ORDINALITY AS c(oid, position) JOIN pg_catalog.pg_type t ON t.oid = c.oid
+            ORDER BY c.position""";
+
+    @Override
+    public String product() {
+        return "PostgreSQL";
+    }
+
+    @Override
+    public List<String> urlPrefixes() {
+        return List.of("jdbc:postgresql:");
+    }
+
+    @Override
+    public Login login(String url, Path base, Duration timeout) {
+        return new Login(
+                org.postgresql.Driver.class,
+                url,
+                Map.of(
+                        "ApplicationName", "landfall",
+                        "tcpKeepAlive", "true",
+                        "logServerErrorDetail", "false",
+                        "socketTimeout", Long.toString(timeout.toSeconds() + 2)),
+                "SET TIME ZONE 'UTC'; SET intervalstyle = 'iso_8601'; SET extra_float_digits = 3;"
+                        + " SET default_transaction_isolation = 'read committed'; SET lock_timeout = "
+                        + timeout.toMillis());
+    }
+
+    @Override
+    public Optional<ColumnMapping> map(SourceColumn column) {
+        return Optional.ofNullable(
+                switch (column.typeName()) {
+                    case "bool" -> of(ColumnType.BOOLEAN, Wire.BOOLEAN).selecting("{}::bool");
+                    case "int2", "int4" -> integer(ColumnType.INT, "{}::int8").selecting("{}::int4");
+                    case "int8", "oid" -> integer(ColumnType.LONG, "{}::int8").selecting("{}::int8");
+                    case "float4" -> of(ColumnType.FLOAT, Wire.FLOAT).selecting("{}::float4");
+                    case "float8" -> of(ColumnType.DOUBLE, Wire.DOUBLE).selecting("{}::float8");
+                    case "numeric" -> numeric(column);
+                    case "money" -> of(ColumnType.decimal(19, 2), Wire.DECIMAL).selecting("{}::numeric");
+                    // A cast to text would strip the padding of char(n).
+                    case "bpchar" -> text("{}::bpchar").selecting("{}::bpchar");
+                    case "varchar", "text" ->
+                        text("{}::text").selecting("{}::text").arrivingAs(textWire(column));
+                    case "uuid" -> text("{}::uuid").selecting("{}::text");
+                    case "citext" -> text("{}::citext").selecting("{}::text").arrivingAs(Wire.LONG_TEXT);
+                    case "bytea" ->
+                        ColumnMapping.bytes("decode({}, 'hex')")
+                                .selecting("{}::bytea")
+                                .arrivingAs(Wire.LONG_BYTES);
+                    case "date" ->
+                        ColumnMapping.date("{}::date").selecting("{}::date").irregularIf(OUT_OF_RANGE);
+                    case "timestamp" ->
+                        ColumnMapping.localTime("{}::timestamp")
+                                .selecting("{}::timestamp")
+                                .irregularIf(OUT_OF_RANGE);
+                    case "timestamptz" ->
+                        ColumnMapping.instant("({}::timestamp AT TIME ZONE 'UTC')")
+                                .selecting("{}::timestamptz")
+                                .irregularIf(OUT_OF_RANGE);
+                    case "array", "composite", "record", "hstore" -> asText("to_json({})::text");
+                    // A cast to text would add a netmask that the value does not show.
+                    case "inet" -> asText("abbrev({})");
+                    case "name",
+                            "char",
+                            "enum",
+                            "range",
+                            "json",
+                            "jsonb",
+                            "jsonpath",
+                            "xml",
+                            "time",
+                            "timetz",
+                            "interval",
+                            "cidr",
+                            "macaddr",
+                            "macaddr8",
+                            "bit",
+                            "varbit",
+                            "tsvector",
+                            "tsquery",
+                            "point",
+                            "line",
+                            "lseg",
+                            "box",
+                            "path",
+                            "polygon",
+                            "circle",
+                            "pg_lsn",
+                            "pg_snapshot",
+                            "txid_snapshot",
+                            "xid",
+                            "xid8",
+                            "cid",
+                            "tid",
+                            "regclass",
+                            "regcollation",
+                            "regconfig",
+                            "regdictionary",
+                            "regnamespace",
+                            "regoper",
+                            "regoperator",
+                            "regproc",
+                            "regprocedure",
+                            "regrole",
+                            "regtype" -> anyAsText();
+                    default -> null;
+                });
+    }
+
+    private static Wire textWire(SourceColumn column) {
+        return column.precision() > 0 && column.precision() < 65_536 ? Wire.TEXT : Wire.LONG_TEXT;
+    }
+
+    private static ColumnMapping numeric(SourceColumn column) {
+        int scale = column.scale() > SCALE_RANGE / 2 ? column.scale() - SCALE_RANGE : column.scale();
+        return ColumnMapping.decimal(ColumnType.declaredDecimal(column.precision(), scale), "{}::numeric")
+                .selecting("{}::numeric")
+                .irregularIf("{} >= 1e1000 OR {} <= -1e1000");
+    }
+
+    @Override
+    public ColumnMapping anyAsText() {
+        return asText("{}::text");
+    }
+
+    /** The driver sets the session's zone, so the server's own shows only in {@code log_timezone}. */
+    @Override
+    public String clockSql() {
+        return "SELECT (clock_timestamp() AT TIME ZONE 'UTC')::text,"
+                + " (clock_timestamp() AT TIME ZONE current_setting('log_timezone'))::text";
+    }
+
+    @Override
+    public Optional<Fault> classify(SQLException error) {
+        return Optional.ofNullable(
+                switch (requireNonNullElse(error.getSQLState(), "")) {
+                    case "08004" -> Fault.LOGIN_REJECTED;
+                    case "55P03", "57014" -> Fault.TIMED_OUT;
+                    case "53300", "57P01", "57P02", "57P03" -> Fault.PASSING;
+                    default -> null;
+                });
+    }
+
+    @Override
+    public String clip(String expression, long length) {
+        return "CASE WHEN octet_length(%1$s) < %2$d THEN %1$s ELSE substr(%1$s, 1, %2$d) END"
+                .replace("%2$d", Long.toString(length))
+                .replace("%1$s", expression);
+    }
+
+    /** COPY takes no parameters, so values are bound into settings of this transaction, and the query reads those. */
+    @Override
+    public Rows query(Connection connection, Sql sql) throws SQLException {
+        if (!sql.parameters().isEmpty()) {
+            String settings = IntStream.range(0, sql.parameters().size())
+                    .mapToObj(index -> "set_config('landfall.p" + index + "', ?, true)")
+                    .collect(joining(", "));
+            try (PreparedStatement statement = connection.prepareStatement("SELECT " + settings)) {
+                for (int index = 0; index < sql.parameters().size(); index++) {
+                    statement.setString(index + 1, sql.parameters().get(index).text());
+                }
+                statement.execute();
+            }
+        }
+        // As a subquery the value is worked out once, but then the planner cannot see it; so it stays a plain call.
+        return new CopyRows(connection, sql.render(index -> "current_setting('landfall.p" + index + "')"));
+    }
+
+    @Override
+    public List<SourceColumn> describe(Connection connection, ResultSet empty) throws SQLException {
+        ResultSetMetaData metadata = empty.getMetaData();
+        StringJoiner oids = new StringJoiner(",", "{", "}");
+        for (int position = 1; position <= metadata.getColumnCount(); position++) {
+            oids.add(Integer.toUnsignedString(empty.unwrap(PgResultSet.class).getColumnOID(position)));
+        }
+        List<SourceColumn> columns = new ArrayList<>();
+        try (PreparedStatement statement = connection.prepareStatement(TYPE_NAMES)) {
+            statement.setString(1, oids.toString());
+            ResultSet names = statement.executeQuery();
+            for (int position = 1; names.next(); position++) {
+                columns.add(new SourceColumn(
+                        metadata.getColumnLabel(position),
+                        names.getString(1),
+                        metadata.getPrecision(position),
+                        metadata.getScale(position)));
+            }
+        }
+        return columns;
+    }
+
+    /** A parent's key does not cover the tables that inherit from it. */
+    @Override
+    public boolean enforcesPrimaryKey(Connection connection, String table) throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement(
+                "SELECT relkind = 'p' OR NOT relhassubclass FROM pg_catalog.pg_class WHERE oid = ?::regclass")) {
+            statement.setString(1, table);
+            ResultSet result = statement.executeQuery();
+            return result.next() && result.getBoolean(1);
+        }
+    }
+
+    /** Our own locks name the tables behind a view or query, partitions included. No privilege is needed. */
+    @Override
+    public Optional<String> openWritersSql() {
+        return Optional.of("""
+                SELECT DISTINCT theirs.virtualtransaction::text
+                FROM pg_catalog.pg_locks ours
+                JOIN pg_catalog.pg_class c ON c.oid = ours.relation AND c.relkind IN ('r', 'p', 'f')
+                     AND c.relnamespace <> 'pg_catalog'::regnamespace
+                JOIN pg_catalog.pg_locks theirs ON theirs.database = ours.database AND theirs.relation = ours.relation
+                WHERE ours.pid = pg_backend_pid() AND theirs.mode = 'RowExclusiveLock'""");
+    }
+
+    @Override
+    public boolean isSystemSchema(String schema) {
+        return schema.startsWith("pg_") || schema.equals("information_schema");
+    }
+}

@@ -1,0 +1,25 @@
+package dev.landfall.source.jdbc.dialect;
+
+import dev.landfall.table.ColumnType;
+import dev.landfall.table.ValueWriter;
+import dev.landfall.table.Values;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+
+/** A result being streamed. To stop before its end, abort the connection; closing would drain it. */
+public interface Rows extends AutoCloseable {
+    boolean next() throws SQLException;
+
+    /** Writes one value of the current row. Columns count from zero. */
+    void read(int column, Wire wire, ValueWriter to) throws SQLException;
+
+    /** Any value as exact text, or null. */
+    default @Nullable String text(int column, Wire wire) throws SQLException {
+        ValueWriter text = new ValueWriter(ColumnType.STRING);
+        read(column, wire, text);
+        return Values.string(text.vector(), 0);
+    }
+
+    @Override
+    void close() throws SQLException;
+}

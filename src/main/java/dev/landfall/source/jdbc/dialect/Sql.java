@@ -1,0 +1,49 @@
+package dev.landfall.source.jdbc.dialect;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
+
+/** SQL text with bound values between its fragments. A value never becomes part of the text. */
+public record Sql(List<String> fragments, List<Parameter> parameters) {
+    public static Sql of(String text) {
+        return new Sql(List.of(text), List.of());
+    }
+
+    /** {@code template} with the parameter in place of its one {@code {}}. */
+    static Sql bound(String template, Parameter parameter) {
+        return new Sql(List.of(template.split("\\{}", -1)), List.of(parameter));
+    }
+
+    public static Sql join(String separator, List<Sql> parts) {
+        return parts.stream()
+                .reduce((left, right) -> left.plus(separator).plus(right))
+                .orElse(of(""));
+    }
+
+    public Sql plus(String text) {
+        return plus(of(text));
+    }
+
+    public Sql plus(Sql other) {
+        List<String> joined = new ArrayList<>(fragments);
+        joined.add(joined.remove(joined.size() - 1) + other.fragments.get(0));
+        joined.addAll(other.fragments.subList(1, other.fragments.size()));
+        return new Sql(
+                joined,
+                Stream.concat(parameters.stream(), other.parameters.stream()).toList());
+    }
+
+    public Sql parenthesized() {
+        return of("(").plus(this).plus(")");
+    }
+
+    String render(IntFunction<String> placeholder) {
+        StringBuilder text = new StringBuilder(fragments.get(0));
+        for (int index = 0; index < parameters.size(); index++) {
+            text.append(placeholder.apply(index)).append(fragments.get(index + 1));
+        }
+        return text.toString();
+    }
+}

@@ -1,0 +1,160 @@
+package dev.landfall.source.jdbc.dialect;
+
+import static dev.landfall.source.jdbc.dialect.ColumnMapping.AS_IS;
+import static dev.landfall.source.jdbc.dialect.ColumnMapping.asText;
+import static dev.landfall.source.jdbc.dialect.ColumnMapping.decimal;
+import static dev.landfall.source.jdbc.dialect.ColumnMapping.integer;
+import static dev.landfall.source.jdbc.dialect.ColumnMapping.of;
+import static dev.landfall.source.jdbc.dialect.ColumnMapping.text;
+
+import com.microsoft.sqlserver.jdbc.SQLServerDriver;
+import dev.landfall.source.jdbc.dialect.Parameter.Form;
+import dev.landfall.table.ColumnType;
+import dev.landfall.table.Names;
+import dev.landfall.table.Watermark;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** SQL Server, Azure SQL, and Fabric's SQL endpoints. */
+final class SqlServer implements Dialect {
+    private static final int LONGEST_INLINE = 8000;
+
+    /**
+     * The column counts in 300ths of a second and does not equal its own value as a {@code datetime2}, so the value
+     * is cast back. A floor can fall before 1753, where the type begins.
+     */
+    private static final String AS_DATETIME = "(SELECT CAST(MAX(v) AS datetime) FROM"
+            + " (VALUES (CAST({} AS datetime2(7))), (CAST('1753-01-01' AS datetime2(7)))) AS bound(v))";
+
+    /** Without a style, a variant's floats are cut to six digits, its money to two and its times to minutes. */
+    private static final String VARIANT_AS_TEXT = """
+            CASE WHEN SQL_VARIANT_PROPERTY({}, 'BaseType') IN ('float', 'real') THEN CONVERT(nvarchar(max), CONVERT(float, {}), 3)
+            WHEN SQL_VARIANT_PROPERTY({}, 'BaseType') IN ('money', 'smallmoney') THEN CONVERT(nvarchar(max), CONVERT(money, {}), 2)
+            WHEN SQL_VARIANT_PROPERTY({}, 'BaseType') IN ('binary', 'varbinary') THEN CONVERT(nvarchar(max), CONVERT(varbinary(8000), {}), 2)
+            WHEN SQL_VARIANT_PROPERTY({}, 'BaseType') IN ('date', 'time', 'smalldatetime', 'datetime', 'datetime2', 'datetimeoffset') THEN CONVERT(nvarchar(max), {}, 126)
+            ELSE CONVERT(nvarchar(max), {}) END""";
+
+    @Override
+    public String product() {
+        return "SQL Server";
+    }
+
+    @Override
+    public List<String> urlPrefixes() {
+        return List.of("jdbc:sqlserver:");
+    }
+
+    @Override
+    public Login login(String url, Path base, Duration timeout) {
+        return new Login(
+                SQLServerDriver.class,
+                url,
+                Map.of(
+                        "applicationName", "landfall",
+                        "responseBuffering", "adaptive",
+                        "socketTimeout", Long.toString(timeout.toMillis() + 2000)),
+                // Where the database allows it, a read sees one moment and neither waits for writers nor blocks them.
+                "SET LOCK_TIMEOUT " + timeout.toMillis() + "; IF EXISTS (SELECT 1 FROM sys.databases"
+                        + " WHERE name = DB_NAME() AND snapshot_isolation_state = 1)"
+                        + " SET TRANSACTION ISOLATION LEVEL SNAPSHOT");
+    }
+
+    @Override
+    public Optional<ColumnMapping> map(SourceColumn column) {
+        boolean inline = column.precision() > 0 && column.precision() <= LONGEST_INLINE;
+        return Optional.ofNullable(
+                switch (column.typeName()) {
+                    case "bit" -> of(ColumnType.BOOLEAN, Wire.BOOLEAN);
+                    case "tinyint", "smallint", "int" -> integer(ColumnType.INT, AS_IS);
+                    case "bigint" -> integer(ColumnType.LONG, AS_IS);
+                    case "real" -> of(ColumnType.FLOAT, Wire.FLOAT);
+                    case "float" -> of(ColumnType.DOUBLE, Wire.DOUBLE);
+                    case "decimal", "numeric" ->
+                        decimal(ColumnType.declaredDecimal(column.precision(), column.scale()), AS_IS);
+                    case "money" -> decimal(ColumnType.decimal(19, 4), AS_IS);
+                    case "smallmoney" -> decimal(ColumnType.decimal(10, 4), AS_IS);
+                    case "char", "varchar", "nchar", "nvarchar" -> inline ? text(AS_IS) : asText(AS_IS);
+                    case "text", "ntext" -> asText(AS_IS);
+                    case "xml", "json", "vector" -> anyAsText();
+                    // Its order is odd but total, and both the cuts and the ranges use the server's own.
+                    case "uniqueidentifier" -> text("CAST({} AS uniqueidentifier)");
+                    case "binary", "varbinary" ->
+                        inline ? ColumnMapping.bytes(AS_IS) : of(ColumnType.BINARY, Wire.LONG_BYTES);
+                    case "image" -> of(ColumnType.BINARY, Wire.LONG_BYTES);
+                    case "timestamp" ->
+                        of(ColumnType.BINARY, Wire.BYTES)
+                                .compared(
+                                        Form.INTEGER, "CAST(CAST({} AS bigint) AS binary(8))", Watermark.Kind.VERSION);
+                    case "date" -> ColumnMapping.date("CAST({} AS date)");
+                    case "time" -> of(ColumnType.STRING, Wire.TEXT).selecting("CAST({} AS varchar(16))");
+                    case "datetime", "smalldatetime" -> ColumnMapping.localTime(AS_DATETIME);
+                    case "datetime2" -> ColumnMapping.localTime("CAST({} AS datetime2(7))");
+                    // The driver's own class for this type goes through a Julian calendar before 1582.
+                    case "datetimeoffset" ->
+                        ColumnMapping.instant("CAST({} AS datetimeoffset(7))")
+                                .selecting("CAST(SWITCHOFFSET({}, '+00:00') AS datetime2(7))");
+                    case "sql_variant" -> asText(VARIANT_AS_TEXT);
+                    case "hierarchyid" -> asText("{}.ToString()");
+                    case "geometry", "geography" ->
+                        asText("N'SRID=' + CAST({}.STSrid AS nvarchar(12)) + N';' + {}.AsTextZM()");
+                    default -> null;
+                });
+    }
+
+    @Override
+    public ColumnMapping anyAsText() {
+        return asText("CAST({} AS nvarchar(max))");
+    }
+
+    @Override
+    public String clockSql() {
+        return "SELECT CONVERT(varchar(27), SYSUTCDATETIME(), 126), CONVERT(varchar(27), SYSDATETIME(), 126)";
+    }
+
+    @Override
+    public Optional<Fault> classify(SQLException error) {
+        return Optional.ofNullable(
+                switch (error.getErrorCode()) {
+                    case 18456, 18452, 18486, 18487, 18488 -> Fault.LOGIN_REJECTED;
+                    case 1222 -> Fault.TIMED_OUT;
+                    // Deadlock, data moved, schema changed under a snapshot; then Azure SQL's failover and throttling.
+                    case 1205, 601, 3961, 4221, 10928, 10929, 40197, 40501, 40613, 49918, 49919, 49920 -> Fault.PASSING;
+                    default -> null;
+                });
+    }
+
+    @Override
+    public String quote(String identifier) {
+        return "[" + identifier.replace("]", "]]") + "]";
+    }
+
+    @Override
+    public String page(String order, long offset, long rows) {
+        return Dialect.super.page(order.isEmpty() ? "(SELECT NULL)" : order, offset, rows);
+    }
+
+    @Override
+    public Optional<String> lowestOpenVersionSql() {
+        return Optional.of("SELECT CAST(MIN_ACTIVE_ROWVERSION() AS bigint)");
+    }
+
+    @Override
+    public Optional<ChangeLog> changeLog(String table) {
+        return Optional.of(new ChangeLog(
+                Sql.bound(
+                        "SELECT CHANGE_TRACKING_CURRENT_VERSION(), CHANGE_TRACKING_MIN_VALID_VERSION(OBJECT_ID({}))",
+                        Parameter.of(Form.TEXT, table)),
+                version -> Sql.of("CHANGETABLE(CHANGES " + table + ", ")
+                        .plus(Sql.bound("{})", Parameter.of(Form.INTEGER, version.toString())))));
+    }
+
+    @Override
+    public boolean isSystemSchema(String schema) {
+        return Set.of("sys", "information_schema", "cdc", "queryinsights").contains(Names.fold(schema));
+    }
+}
