@@ -1,0 +1,97 @@
+package dev.landfall.step;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.landfall.table.Batch;
+import dev.landfall.table.Extract;
+import dev.landfall.table.Floor;
+import dev.landfall.table.Names;
+import dev.landfall.table.Origin;
+import dev.landfall.table.Probe;
+import dev.landfall.table.Schema;
+import dev.landfall.table.Scope;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** An extract that passes everything on, except what a step overrides. */
+abstract class Decorated implements Extract {
+    final Extract inner;
+
+    Decorated(Extract inner) {
+        this.inner = inner;
+    }
+
+    /** The scope in the inner extract's terms. */
+    abstract Scope inward(Scope scope);
+
+    /** Called once per slice, so the result may reuse its buffers. */
+    abstract UnaryOperator<Batch> newTransform();
+
+    /** The names that a step's {@code columns} option stands for. */
+    static Set<String> resolve(Collection<String> typed, List<String> known, boolean ifPresent, String step) {
+        return typed.stream()
+                .filter(name -> !ifPresent || known.stream().anyMatch(name::equalsIgnoreCase))
+                .map(name -> Names.column(name, known, step))
+                .collect(toSet());
+    }
+
+    static Set<String> union(Set<String> some, Set<String> others) {
+        return Stream.concat(some.stream(), others.stream()).collect(toSet());
+    }
+
+    static Set<String> without(Set<String> all, Set<String> some) {
+        return all.stream().filter(name -> !some.contains(name)).collect(toSet());
+    }
+
+    @Override
+    public Schema schema() {
+        return inner.schema();
+    }
+
+    @Override
+    public Origin origin() {
+        return inner.origin();
+    }
+
+    @Override
+    public List<Unreadable> unreadable() {
+        return inner.unreadable();
+    }
+
+    @Override
+    public Probe probe(@Nullable Floor floor) {
+        return inner.probe(floor);
+    }
+
+    @Override
+    public long rowsBefore(long deletes, long enough) {
+        return inner.rowsBefore(deletes, enough);
+    }
+
+    @Override
+    public Slices slice(Scope scope) {
+        Slices slices = inner.slice(inward(scope));
+        return new Slices(
+                slices.all().stream().map(this::decorate).toList(), slices.mayShareKeys(), slices.estimatedRows());
+    }
+
+    private Slice decorate(Slice slice) {
+        return new Slice() {
+            @Override
+            public void read(Consumer<Batch> consumer) {
+                UnaryOperator<Batch> transform = newTransform();
+                slice.read(batch -> consumer.accept(transform.apply(batch)));
+            }
+
+            @Override
+            public List<String> rest() {
+                return slice.rest();
+            }
+        };
+    }
+}

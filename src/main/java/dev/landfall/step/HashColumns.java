@@ -1,0 +1,113 @@
+package dev.landfall.step;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.landfall.table.Batch;
+import dev.landfall.table.BytesVector;
+import dev.landfall.table.Column;
+import dev.landfall.table.ColumnType;
+import dev.landfall.table.Extract;
+import dev.landfall.table.Failure;
+import dev.landfall.table.Schema;
+import dev.landfall.table.Scope;
+import dev.landfall.table.Secret;
+import dev.landfall.table.ValueWriter;
+import dev.landfall.table.Values;
+import dev.landfall.table.Vector;
+import java.security.GeneralSecurityException;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
+
+/**
+ * Replaces values by the HMAC-SHA-256 of their text, in lower-case hex. Hashing the text lets an {@code int} in one
+ * table join a {@code bigint} in another. NULL stays NULL.
+ */
+public record HashColumns(List<String> columns, Secret salt, boolean ifPresent) implements Step {
+    private static final String ALGORITHM = "HmacSHA256";
+    private static final int SHORTEST_SALT = 16;
+
+    @Override
+    public Extract apply(Extract extract) {
+        Schema source = extract.schema();
+        Set<String> hashed = Decorated.resolve(columns, source.names(), ifPresent, "hash-columns");
+        byte[] key = salt.reveal().getBytes(UTF_8);
+        if (key.length < SHORTEST_SALT) {
+            throw new Failure("The salt of hash-columns is short enough to guess. Give it 16 characters or more.");
+        }
+        String fingerprint = HexFormat.of().formatHex(newMac(key).doFinal("landfall".getBytes(UTF_8)), 0, 4);
+        return new Decorated(extract) {
+            @Override
+            public Schema schema() {
+                return new Schema(
+                        source.columns().stream()
+                                .map(column -> hashed.contains(column.name())
+                                        ? new Column(column.name(), ColumnType.STRING, fingerprint)
+                                        : column)
+                                .toList(),
+                        source.keys());
+            }
+
+            @Override
+            Scope inward(Scope scope) {
+                return scope.withColumns(scope.skipped(), union(scope.concealed(), hashed));
+            }
+
+            @Override
+            UnaryOperator<Batch> newTransform() {
+                List<Hasher> hashers = hashed.stream()
+                        .map(source::indexOf)
+                        .map(index -> new Hasher(index, source.type(index), newMac(key)))
+                        .toList();
+                return batch -> {
+                    Vector[] vectors = batch.columns().clone();
+                    hashers.forEach(hasher -> vectors[hasher.index] = hasher.hash(batch));
+                    return batch.withColumns(vectors);
+                };
+            }
+        };
+    }
+
+    private static Mac newMac(byte[] key) {
+        try {
+            Mac mac = Mac.getInstance(ALGORITHM);
+            mac.init(new SecretKeySpec(key, ALGORITHM));
+            return mac;
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("Every JVM has " + ALGORITHM, e);
+        }
+    }
+
+    private static final class Hasher {
+        private final int index;
+        private final ColumnType type;
+        private final Mac mac;
+        private final ValueWriter text = new ValueWriter(ColumnType.STRING);
+        private final BytesVector hashes = new BytesVector();
+
+        Hasher(int index, ColumnType type, Mac mac) {
+            this.index = index;
+            this.type = type;
+            this.mac = mac;
+        }
+
+        Vector hash(Batch batch) {
+            BytesVector plain = (BytesVector) text.vector();
+            hashes.clear();
+            for (int row = 0; row < batch.rows(); row++) {
+                plain.clear();
+                Values.copy(type, batch.columns()[index], row, text);
+                if (plain.isNull(0)) {
+                    hashes.addNull();
+                } else {
+                    mac.update(plain.data(), 0, plain.length(0));
+                    hashes.add(HexFormat.of().formatHex(mac.doFinal()).getBytes(UTF_8));
+                }
+            }
+            return hashes;
+        }
+    }
+}
