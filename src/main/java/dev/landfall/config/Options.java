@@ -1,0 +1,154 @@
+package dev.landfall.config;
+
+import dev.landfall.table.Names;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.snakeyaml.engine.v2.nodes.MappingNode;
+import org.snakeyaml.engine.v2.nodes.Node;
+import org.snakeyaml.engine.v2.nodes.NodeTuple;
+import org.snakeyaml.engine.v2.nodes.ScalarNode;
+import org.snakeyaml.engine.v2.nodes.SequenceNode;
+
+/** Typed access to one YAML mapping. A getter reports a bad value and goes on as if it were absent. */
+final class Options {
+    private final Map<String, NodeTuple> entries;
+    private final Place place;
+    private final Problems problems;
+
+    private Options(Map<String, NodeTuple> entries, Place place, Problems problems) {
+        this.entries = entries;
+        this.place = place;
+        this.problems = problems;
+    }
+
+    /** Reports keys that are repeated or not among {@code known}. {@code what} names the mapping in messages. */
+    static Options of(@Nullable Node node, String what, Collection<String> known, Place outer, Problems problems) {
+        Place place = node == null ? outer : outer.at(node);
+        Map<String, NodeTuple> entries = new LinkedHashMap<>();
+        if (node instanceof MappingNode mapping) {
+            for (NodeTuple entry : mapping.getValue()) {
+                String key = Yaml.key(entry);
+                Place at = place.at(entry.getKeyNode());
+                if (!known.contains(key)) {
+                    problems.add(at, "%s has no option '%s'. %s".formatted(what, key, Names.suggestion(key, known)));
+                } else if (entries.put(key, entry) != null) {
+                    problems.add(at, key + " is given twice. Remove one.");
+                }
+            }
+        } else if (node != null && !Yaml.isNull(node)) {
+            problems.add(place, what + " takes lines of the form name: value.");
+        }
+        return new Options(entries, place, problems);
+    }
+
+    /** These options, with those of {@code defaults} where these are silent. */
+    Options over(Options defaults) {
+        Map<String, NodeTuple> merged = new LinkedHashMap<>(defaults.entries);
+        merged.putAll(entries);
+        return new Options(merged, place, problems);
+    }
+
+    Place place() {
+        return place;
+    }
+
+    Place place(String name) {
+        NodeTuple entry = entries.get(name);
+        return entry == null ? place : place.at(entry.getKeyNode());
+    }
+
+    Problems problems() {
+        return problems;
+    }
+
+    void problem(String name, String message) {
+        problems.add(place(name), message);
+    }
+
+    boolean has(String name) {
+        return entries.containsKey(name);
+    }
+
+    Optional<Node> node(String name) {
+        return Optional.ofNullable(entries.get(name)).map(NodeTuple::getValueNode);
+    }
+
+    Optional<String> text(String name) {
+        return node(name).flatMap(node -> scalar(name, node));
+    }
+
+    <T> Optional<T> value(String name, Function<String, T> parser) {
+        return text(name).flatMap(text -> problems.parse(place(name), name, text, parser));
+    }
+
+    boolean flag(String name, boolean byDefault) {
+        return value(name, Parsers::flag).orElse(byDefault);
+    }
+
+    /** The items of a list. A single value counts as a list of one. */
+    List<Node> items(String name) {
+        Optional<Node> node = node(name);
+        List<Node> items = node.orElse(null) instanceof SequenceNode list
+                ? list.getValue()
+                : node.stream().toList();
+        if (node.isPresent() && items.isEmpty()) {
+            problem(name, name + " is an empty list. Fill it or remove it.");
+        }
+        return items;
+    }
+
+    List<String> texts(String name) {
+        List<String> texts = items(name).stream()
+                .flatMap(item -> scalar(name, item).stream())
+                .toList();
+        if (Set.copyOf(texts).size() < texts.size()) {
+            problem(name, name + " lists a name twice. Remove one.");
+        }
+        return texts;
+    }
+
+    /** A mapping from column names to values. */
+    <T> Map<String, T> byColumn(String name, Function<String, T> parser) {
+        Map<String, T> values = new LinkedHashMap<>();
+        if (node(name).orElse(null) instanceof MappingNode mapping) {
+            for (NodeTuple entry : mapping.getValue()) {
+                String column = Yaml.key(entry);
+                Place at = place.at(entry.getKeyNode());
+                if (values.containsKey(column)) {
+                    problems.add(at, "%s names '%s' twice. Remove one.".formatted(name, column));
+                }
+                // In braces, YAML ends an unquoted decimal(18,4) at its comma.
+                if (column.matches("\\d+\\).*") && Yaml.isNull(entry.getValueNode())) {
+                    problems.add(at, "Put a decimal type in quotes, as in \"decimal(18,4)\".");
+                    continue;
+                }
+                scalar(name + " of '" + column + "'", entry.getValueNode())
+                        .flatMap(text -> problems.parse(at, name + " of '" + column + "'", text, parser))
+                        .ifPresent(value -> values.put(column, value));
+            }
+        } else if (has(name)) {
+            problem(name, name + " takes pairs such as {column: value}.");
+        }
+        return values;
+    }
+
+    Optional<String> scalar(String name, Node node) {
+        if (node instanceof ScalarNode scalar
+                && !Yaml.isNull(node)
+                && !scalar.getValue().isBlank()) {
+            return Optional.of(scalar.getValue());
+        }
+        problems.add(
+                place.at(node),
+                node instanceof ScalarNode
+                        ? name + " has no value."
+                        : name + " takes one value, not a list or mapping.");
+        return Optional.empty();
+    }
+}

@@ -1,0 +1,116 @@
+package dev.landfall.config;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.landfall.table.Names;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Turns the text of an option into a value, or throws {@link IllegalArgumentException} saying what it should be. */
+final class Parsers {
+    private static final Pattern DURATION = Pattern.compile("(\\d{1,6}) ?(ms|s|m|h|d)");
+    private static final Pattern SIZE = Pattern.compile("(\\d{1,12}) ?(?:([kmg])(i?b)?|b)?");
+    private static final Pattern CRON = Pattern.compile("[\\w*?/,#-]+( +[\\w*?/,#-]+){4}");
+
+    private Parsers() {}
+
+    static boolean flag(String text) {
+        if (!text.equalsIgnoreCase("true") && !text.equalsIgnoreCase("false")) {
+            throw new IllegalArgumentException("write true or false");
+        }
+        return Boolean.parseBoolean(text);
+    }
+
+    static Function<String, Integer> between(int least, int most) {
+        return text -> {
+            String digits = text.replaceAll("[_,](?=\\d{3})", "");
+            long value = digits.matches("\\d{1,10}") ? Long.parseLong(digits) : -1;
+            if (value < least || value > most) {
+                throw new IllegalArgumentException("write a whole number from " + least + " to " + most);
+            }
+            return (int) value;
+        };
+    }
+
+    static Duration duration(String text) {
+        Matcher parts = DURATION.matcher(text);
+        if (text.equals("0")) {
+            return Duration.ZERO;
+        }
+        if (!parts.matches()) {
+            throw new IllegalArgumentException("write a time such as 30s, 15m, 12h or 7d");
+        }
+        ChronoUnit unit = switch (parts.group(2)) {
+            case "ms" -> ChronoUnit.MILLIS;
+            case "s" -> ChronoUnit.SECONDS;
+            case "m" -> ChronoUnit.MINUTES;
+            case "h" -> ChronoUnit.HOURS;
+            default -> ChronoUnit.DAYS;
+        };
+        return Duration.of(Long.parseLong(parts.group(1)), unit);
+    }
+
+    static Duration timeout(String text) {
+        Duration timeout = duration(text);
+        if (timeout.toSeconds() < 1 || timeout.toDays() > 7) {
+            throw new IllegalArgumentException("write a time from 1s to 7d");
+        }
+        return timeout;
+    }
+
+    /** {@code KB}, {@code MB} and {@code GB} count in thousands; {@code KiB} and a bare {@code K} in 1024s. */
+    static Function<String, Long> size(long least, long most) {
+        return text -> {
+            Matcher parts = SIZE.matcher(Names.fold(text.replaceAll("[_,](?=\\d{3})", "")));
+            double bytes = -1;
+            if (parts.matches()) {
+                int power = parts.group(2) == null ? 0 : "kmg".indexOf(parts.group(2)) + 1;
+                bytes = Long.parseLong(parts.group(1)) * Math.pow("b".equals(parts.group(3)) ? 1000 : 1024, power);
+            }
+            if (bytes < least || bytes > most) {
+                throw new IllegalArgumentException(
+                        "write a size such as 64MiB, from " + least + " to " + most + " bytes");
+            }
+            return (long) bytes;
+        };
+    }
+
+    static <T extends Enum<T>> Function<String, T> oneOf(Class<T> type) {
+        return text -> Arrays.stream(type.getEnumConstants())
+                .filter(value -> value.toString().equals(text))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("choose from "
+                        + Arrays.stream(type.getEnumConstants())
+                                .map(Object::toString)
+                                .collect(joining(", "))));
+    }
+
+    static String schedule(String text) {
+        if (!DURATION.matcher(text).matches() && !CRON.matcher(text).matches()) {
+            throw new IllegalArgumentException("write an interval such as 15m, or a cron of five fields");
+        }
+        return text;
+    }
+
+    static ZoneId zone(String text) {
+        try {
+            return ZoneId.of(text);
+        } catch (DateTimeException e) {
+            throw new IllegalArgumentException("write a zone such as UTC or Europe/Oslo", e);
+        }
+    }
+
+    /** For names that end up in file names, URIs and command lines. */
+    static String identifier(String text) {
+        if (!text.matches("[A-Za-z0-9][\\w.-]{0,99}")) {
+            throw new IllegalArgumentException("use letters, digits, dots, dashes and underscores");
+        }
+        return text;
+    }
+}

@@ -1,0 +1,139 @@
+package dev.landfall.config;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.MappingIterator;
+import com.fasterxml.jackson.dataformat.csv.CsvMapper;
+import com.fasterxml.jackson.dataformat.csv.CsvParser;
+import com.fasterxml.jackson.dataformat.csv.CsvSchema;
+import dev.landfall.table.Failure;
+import dev.landfall.table.Names;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** A CSV of old and new column names, as an editor or a spreadsheet saves it. */
+final class RenameFile {
+    private static final int LARGEST_FILE = 8 * 1024 * 1024;
+    private static final Pattern SEPARATOR_LINE = Pattern.compile("\\A\"?sep=(.)\"?\\R", Pattern.CASE_INSENSITIVE);
+    private static final Pattern OLD_HEADER = Pattern.compile("(old|from|source|original)[ _]?(column)?[ _]?(name)?");
+    private static final Pattern NEW_HEADER = Pattern.compile("(new|to|target|destination)[ _]?(column)?[ _]?(name)?");
+
+    private record Line(int number, List<String> cells) {
+        int indexOf(Pattern header) {
+            return IntStream.range(0, cells.size())
+                    .filter(index ->
+                            header.matcher(Names.fold(cells.get(index))).matches())
+                    .findFirst()
+                    .orElse(-1);
+        }
+
+        boolean isHeader() {
+            return indexOf(OLD_HEADER) >= 0 && indexOf(NEW_HEADER) >= 0;
+        }
+
+        String cell(int index) {
+            return index < cells.size() ? cells.get(index) : "";
+        }
+    }
+
+    private RenameFile() {}
+
+    static Map<String, String> read(Path file, Place place, Problems problems) {
+        try {
+            if (Files.size(file) > LARGEST_FILE) {
+                problems.add(place, "The file is larger than 8 MiB, which is too large for a list of names.");
+                return Map.of();
+            }
+            return pairs(lines(decode(Files.readAllBytes(file))), place, problems);
+        } catch (JsonProcessingException e) {
+            int line = e.getLocation() == null ? 0 : e.getLocation().getLineNr();
+            problems.add(new Place(place.file(), line), "This is not valid CSV. Check the quotes.");
+        } catch (IOException e) {
+            problems.add(place, "Cannot read the file: " + Failure.reason(e) + ".");
+        }
+        return Map.of();
+    }
+
+    /** With a header, it says which columns count and what stands above it is a title. Without, there must be two. */
+    private static Map<String, String> pairs(List<Line> lines, Place place, Problems problems) {
+        Optional<Line> header = lines.stream().filter(Line::isHeader).findFirst();
+        int oldAt = header.map(line -> line.indexOf(OLD_HEADER)).orElse(0);
+        int newAt = header.map(line -> line.indexOf(NEW_HEADER)).orElse(1);
+        int width = header.map(line -> line.cells.size()).orElse(2);
+        Map<String, String> names = new LinkedHashMap<>();
+        for (Line line : lines.subList(header.map(lines::indexOf).orElse(-1) + 1, lines.size())) {
+            Place at = new Place(place.file(), line.number);
+            String old = line.cell(oldAt);
+            if (old.isEmpty() || line.cell(newAt).isEmpty() || line.cells.size() > width) {
+                problems.add(at, "Each line needs an old name and a new name, under a header such as old,new.");
+            } else if (!names.computeIfAbsent(old, any -> line.cell(newAt)).equals(line.cell(newAt))) {
+                problems.add(at, "'" + old + "' already has another new name. Remove one.");
+            }
+        }
+        if (names.isEmpty()) {
+            problems.add(place, "The file has no pairs of an old and a new name.");
+        }
+        return names;
+    }
+
+    private static List<Line> lines(String text) throws IOException {
+        Matcher declared = SEPARATOR_LINE.matcher(text);
+        char separator = declared.find() ? declared.group(1).charAt(0) : commonestSeparator(text);
+        List<Line> lines = new ArrayList<>();
+        try (MappingIterator<List<String>> rows = new CsvMapper()
+                .readerForListOf(String.class)
+                .with(CsvSchema.emptySchema().withColumnSeparator(separator))
+                .withFeatures(CsvParser.Feature.WRAP_AS_ARRAY, CsvParser.Feature.TRIM_SPACES)
+                .readValues(declared.replaceFirst("\n"))) {
+            for (int number = 1; rows.hasNextValue(); number++) {
+                List<String> cells = new ArrayList<>(rows.nextValue());
+                cells.replaceAll(cell -> cell.replaceAll("^\\h+|\\h+$", ""));
+                while (!cells.isEmpty() && cells.get(cells.size() - 1).isEmpty()) {
+                    cells.remove(cells.size() - 1);
+                }
+                if (!cells.isEmpty()) {
+                    lines.add(new Line(number, cells));
+                }
+            }
+        }
+        return lines;
+    }
+
+    private static char commonestSeparator(String text) {
+        String unquoted = text.replaceAll("\"[^\"]*\"", "");
+        return Collections.max(
+                List.of(',', ';', '\t', '|'),
+                Comparator.comparingLong(separator -> unquoted.lines()
+                        .filter(line -> line.indexOf(separator) >= 0)
+                        .count()));
+    }
+
+    /** By its byte order mark, else as UTF-8, else as the code page that Excel uses in the West. */
+    private static String decode(byte[] bytes) {
+        int mark = bytes.length < 2 ? 0 : ByteBuffer.wrap(bytes).getChar();
+        if (mark == 0xFEFF || mark == 0xFFFE) {
+            return new String(bytes, StandardCharsets.UTF_16);
+        }
+        try {
+            return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString().replaceFirst("^\uFEFF", "");
+        } catch (CharacterCodingException e) {
+            return new String(bytes, Charset.forName("windows-1252"));
+        }
+    }
+}

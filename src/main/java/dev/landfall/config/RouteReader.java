@@ -1,0 +1,132 @@
+package dev.landfall.config;
+
+import dev.landfall.step.Step;
+import dev.landfall.table.Names;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.snakeyaml.engine.v2.nodes.MappingNode;
+import org.snakeyaml.engine.v2.nodes.Node;
+import org.snakeyaml.engine.v2.nodes.ScalarNode;
+import org.snakeyaml.engine.v2.nodes.SequenceNode;
+
+/** Reads a file of routes, checking everything that Camel would let pass. */
+final class RouteReader {
+    private static final String KAMELET = "kamelet:";
+    private static final String LAND = "direct:land";
+
+    private final Set<String> connections;
+    private final StepOptions stepOptions;
+    private final Problems problems;
+
+    RouteReader(Set<String> connections, StepOptions stepOptions, Problems problems) {
+        this.connections = connections;
+        this.stepOptions = stepOptions;
+        this.problems = problems;
+    }
+
+    List<SourceRoute> read(Path path, Place file) {
+        Node root = Yaml.read(path, file, problems).orElse(null);
+        if (root instanceof SequenceNode items) {
+            return items.getValue().stream()
+                    .flatMap(item -> route(item, file).stream())
+                    .toList();
+        }
+        if (root != null) {
+            problems.add(file.at(root), "A source file is a list, and each item starts with \"- route:\".");
+        }
+        return List.of();
+    }
+
+    private Optional<SourceRoute> route(Node item, Place file) {
+        Node routeNode = Options.of(item, "An item", List.of("route"), file, problems)
+                .node("route")
+                .orElse(null);
+        if (routeNode == null) {
+            problems.add(file.at(item), "Each item starts with \"- route:\".");
+            return Optional.empty();
+        }
+        Options route = Options.of(routeNode, "A route", List.of("id", "from", "description"), file, problems);
+        Node fromNode = route.node("from").orElse(null);
+        if (!route.has("id") || fromNode == null) {
+            route.problem("id", "A route needs an id and a from, indented below route.");
+            return Optional.empty();
+        }
+        String id = route.value("id", Parsers::identifier).orElse("unnamed");
+        Options from = Options.of(fromNode, "from", List.of("uri", "parameters", "steps"), file, problems);
+        String uri = from.text("uri").orElse("");
+        if (!uri.equals(KAMELET + JdbcTableOptions.KIND)) {
+            from.problem("uri", unknownKind(uri, "source", List.of(JdbcTableOptions.KIND)));
+            return Optional.empty();
+        }
+        List<TableSpec> tables = new JdbcTableOptions(id, connections)
+                .read(Options.of(
+                        from.node("parameters").orElse(null),
+                        JdbcTableOptions.KIND,
+                        JdbcTableOptions.NAMES,
+                        from.place(),
+                        problems));
+        Map<String, Step> steps = new HashMap<>();
+        Node newFrom = Yaml.with(
+                Yaml.with(fromNode, "parameters", Yaml.mapping("source", id)), "steps", steps(from, id, steps));
+        // Prefixed, so that a user's id cannot replace one of Landfall's own routes.
+        Node newRoute = Yaml.with(Yaml.with(routeNode, "id", Yaml.text("source-" + id)), "from", newFrom);
+        Node yaml = Yaml.sequence(List.of(Yaml.with(item, "route", newRoute)));
+        return Optional.of(new SourceRoute(id, route.place("id"), yaml, tables, steps));
+    }
+
+    private Node steps(Options from, String route, Map<String, Step> found) {
+        List<Node> rewritten = new ArrayList<>();
+        boolean landed = false;
+        for (Node step : from.items("steps")) {
+            Place place = from.place().at(step);
+            Node to = Yaml.child(step, "to").orElse(step);
+            String uri = Yaml.child(to, "uri").orElse(to) instanceof ScalarNode scalar ? scalar.getValue() : "";
+            if (landed && (uri.equals(LAND) || uri.startsWith(KAMELET))) {
+                problems.add(place, uri + " stands after " + LAND + ", where it is too late. Move or remove it.");
+            }
+            landed |= uri.equals(LAND);
+            rewritten.add(uri.startsWith(KAMELET) ? columnStep(step, to, uri, place, route, found) : step);
+        }
+        if (!landed) {
+            from.problem(
+                    "steps", "This route would succeed and land nothing. End its steps with \"- to: " + LAND + "\".");
+        }
+        return Yaml.sequence(rewritten);
+    }
+
+    private Node columnStep(Node step, Node to, String uri, Place place, String route, Map<String, Step> found) {
+        String kind = uri.substring(KAMELET.length());
+        List<String> names = StepOptions.NAMES.get(kind);
+        if (names == null
+                || !(to instanceof MappingNode)
+                || Yaml.child(step, "to").isEmpty()) {
+            problems.add(
+                    place,
+                    names == null
+                            ? unknownKind(uri, "step", StepOptions.NAMES.keySet())
+                            : "Write this step as \"- to: {uri: " + uri + ", parameters: {...}}\".");
+            return step;
+        }
+        Options.of(step, "A step", List.of("to"), place, problems);
+        Node parameters = Options.of(to, "to", List.of("uri", "parameters"), place, problems)
+                .node("parameters")
+                .orElse(null);
+        String id = route + "-" + found.size();
+        found.put(id, stepOptions.read(kind, Options.of(parameters, kind, names, place, problems)));
+        return Yaml.with(step, "to", Yaml.with(to, "parameters", Yaml.mapping("step", id)));
+    }
+
+    private static String unknownKind(String uri, String what, Collection<String> kinds) {
+        if (uri.contains("?")) {
+            return "Options do not go in the uri, where Camel would alter them. Put them under parameters.";
+        }
+        List<String> uris = kinds.stream().map(KAMELET::concat).toList();
+        return "'%s' is not a %s. %s".formatted(uri, what, Names.suggestion(uri, uris));
+    }
+}

@@ -1,0 +1,20 @@
+package dev.landfall.config;
+
+import dev.landfall.landing.FileDetection;
+import dev.landfall.parquet.FileLimits;
+import dev.landfall.source.jdbc.DatabaseSettings;
+import dev.landfall.table.Secret;
+import java.nio.file.Path;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code landfall} section of {@code application.yaml}. */
+public record Settings(
+        String pipeline,
+        Target target,
+        Map<String, DatabaseSettings> connections,
+        @Nullable Secret teamsWebhook) {
+
+    public record Target(
+            Path folder, FileLimits limits, int maxValueBytes, boolean strictUpdate, FileDetection detection) {}
+}

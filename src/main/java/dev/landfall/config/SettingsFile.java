@@ -1,0 +1,200 @@
+package dev.landfall.config;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.landfall.table.Names;
+import io.smallrye.config.ConfigValue;
+import io.smallrye.config.EnvConfigSource;
+import io.smallrye.config.PropertiesConfigSource;
+import io.smallrye.config.SmallRyeConfig;
+import io.smallrye.config.SmallRyeConfigBuilder;
+import io.smallrye.config.common.MapBackedConfigSource;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.eclipse.microprofile.config.spi.ConfigSource;
+import org.snakeyaml.engine.v2.nodes.MappingNode;
+import org.snakeyaml.engine.v2.nodes.Node;
+import org.snakeyaml.engine.v2.nodes.NodeTuple;
+import org.snakeyaml.engine.v2.nodes.ScalarNode;
+import org.snakeyaml.engine.v2.nodes.SequenceNode;
+
+/**
+ * {@code application.yaml} under Quarkus' rules: expressions, profiles, and overrides from the environment and system
+ * properties. Only this one file is read, so a {@code config} folder in the working directory cannot leak in.
+ */
+public final class SettingsFile {
+    public static final String NAME = "application.yaml";
+
+    /** Above files on the class path, and below the environment's 300. */
+    private static final int ORDINAL = 275;
+
+    private static final int DEEPEST = 16;
+    private static final Pattern VARIABLE = Pattern.compile("\\$\\{([\\w.-]+)}");
+
+    private final Place file;
+    private final Problems problems;
+    private final Map<String, String> values = new LinkedHashMap<>();
+    private final Map<String, Place> places = new HashMap<>();
+    private final String profile;
+    private final SmallRyeConfig config;
+
+    SettingsFile(ConfigDir dir, Problems problems) {
+        this.file = dir.place(dir.path().resolve(NAME));
+        this.problems = problems;
+        Yaml.read(dir.path().resolve(NAME), file, problems).ifPresent(root -> flatten("", root, 0));
+        String chosen = dir.profile();
+        if (chosen != null
+                && values.keySet().stream().noneMatch(key -> profilesOf(key).contains(chosen))) {
+            problems.add(file, "There is no \"%%%s\" section for --profile %s.".formatted(chosen, chosen));
+        }
+        this.profile = chosen != null ? chosen : dir.environment().getOrDefault("QUARKUS_PROFILE", "prod");
+        this.config = new SmallRyeConfigBuilder()
+                .addDefaultInterceptors()
+                .withSources(source())
+                .withSources(new EnvConfigSource(dir.environment(), 300))
+                .withSources(new PropertiesConfigSource(dir.systemProperties(), "system", 400))
+                .withProfile(profile)
+                .build();
+    }
+
+    /** The file as a source for Quarkus itself, which takes its {@code quarkus} settings from it. */
+    public ConfigSource source() {
+        return new MapBackedConfigSource(file.file(), values, ORDINAL) {};
+    }
+
+    public String profile() {
+        return profile;
+    }
+
+    private void flatten(String key, Node node, int depth) {
+        if (depth > DEEPEST) {
+            problems.add(file.at(node), "The settings are nested too deeply.");
+        } else if (node instanceof MappingNode mapping) {
+            for (NodeTuple entry : mapping.getValue()) {
+                String child = (key.isEmpty() ? "" : key + ".") + Yaml.key(entry);
+                Place at = file.at(entry.getKeyNode());
+                if (places.put(child, at) != null) {
+                    problems.add(at, child + " is given twice. Remove one.");
+                }
+                flatten(child, entry.getValueNode(), depth + 1);
+            }
+        } else if (key.isEmpty()) {
+            problems.add(file.at(node), "The file must start with landfall: and settings below it.");
+        } else if (node instanceof SequenceNode list) {
+            values.put(
+                    key,
+                    list.getValue().stream()
+                            .map(item -> item instanceof ScalarNode scalar ? scalar.getValue() : "")
+                            .collect(joining(",")));
+        } else if (node instanceof ScalarNode scalar && !Yaml.isNull(node)) {
+            values.put(key, scalar.getValue());
+        }
+    }
+
+    private static List<String> profilesOf(String key) {
+        return key.startsWith("%") && key.contains(".")
+                ? List.of(key.substring(1, key.indexOf('.')).split(",", -1))
+                : List.of();
+    }
+
+    /** Reports keys that no pattern allows. In a pattern, {@code *} stands for a name of the user's choosing. */
+    void refuseUnknown(List<String> patterns) {
+        for (String written : values.keySet()) {
+            String key = written.replaceFirst("^%[^.]*\\.", "");
+            String[] parts = key.split("\\.", -1);
+            List<String> known = patterns.stream()
+                    .map(pattern -> pattern.replace("*", parts.length > 2 ? parts[2] : "NAME"))
+                    .toList();
+            // Other top-level keys are Quarkus' or the user's own, unless they look like a slip of ours.
+            boolean ours = parts[0].equals("landfall")
+                    || known.contains("landfall." + key)
+                    || known.stream()
+                            .anyMatch(name -> name.endsWith(key.substring(parts[0].length())) && parts.length > 2);
+            if (ours && !known.contains(key)) {
+                String typed =
+                        parts[0].equals("landfall") || !known.contains("landfall." + key) ? key : "landfall." + key;
+                problems.add(
+                        requireNonNull(places.get(written)),
+                        "There is no setting %s. %s".formatted(key, Names.suggestion(typed, known)));
+            }
+        }
+    }
+
+    /** The names directly below a key: all that the file has, and those that the environment gives a URL. */
+    Set<String> namesBelow(String key) {
+        Set<String> names = new TreeSet<>();
+        Pattern below = Pattern.compile(Pattern.quote(key) + "\\.([^.]+)\\..+");
+        for (String property : config.getPropertyNames()) {
+            Matcher name = below.matcher(property);
+            if (name.matches()
+                    && (values.containsKey(property) || property.equals(key + "." + name.group(1) + ".url"))) {
+                names.add(name.group(1));
+            }
+        }
+        return names;
+    }
+
+    Place place(String key) {
+        Place place = places.getOrDefault("%" + profile + "." + key, places.get(key));
+        if (place != null) {
+            return place;
+        }
+        return key.contains(".") ? place(key.substring(0, key.lastIndexOf('.'))) : file;
+    }
+
+    void problem(String key, String message) {
+        problems.add(place(key), message);
+    }
+
+    /** Whether the setting is there, even if it refers to a variable that is not. */
+    boolean has(String key) {
+        ConfigValue value = config.getConfigValue(key);
+        return value.hasProblems()
+                || (value.getValue() != null && !value.getValue().isEmpty());
+    }
+
+    /** Reports a variable that is not set, which would otherwise pass as an empty value. */
+    Optional<String> text(String key) {
+        ConfigValue value = config.getConfigValue(key);
+        if (value.hasProblems()) {
+            Matcher variables =
+                    VARIABLE.matcher(values.getOrDefault("%" + profile + "." + key, values.getOrDefault(key, "")));
+            String unset = variables
+                    .results()
+                    .map(variable -> variable.group(1))
+                    .filter(variable -> lookUp(variable).isEmpty())
+                    .findFirst()
+                    .orElse("a variable");
+            problem(
+                    key,
+                    "%s needs %s, which is not set. Set it, or give a default as in ${NAME:default}."
+                            .formatted(key, unset));
+        }
+        return Optional.ofNullable(value.getValue()).filter(text -> !text.isEmpty());
+    }
+
+    Optional<String> required(String key) {
+        if (!has(key)) {
+            problem(key, key + " is missing.");
+        }
+        return text(key);
+    }
+
+    <T> Optional<T> value(String key, Function<String, T> parser) {
+        return text(key).flatMap(text -> problems.parse(place(key), key, text, parser));
+    }
+
+    /** A variable or setting by name, for the few route options that may refer to one. */
+    Optional<String> lookUp(String name) {
+        return Optional.ofNullable(config.getConfigValue(name).getValue()).filter(text -> !text.isEmpty());
+    }
+}

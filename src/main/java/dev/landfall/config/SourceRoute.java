@@ -1,0 +1,15 @@
+package dev.landfall.config;
+
+import dev.landfall.step.Step;
+import java.util.List;
+import java.util.Map;
+import org.snakeyaml.engine.v2.nodes.Node;
+
+/**
+ * One of the user's routes.
+ *
+ * @param yaml what Camel loads: the user's route with its parameters replaced by ids. Camel's URIs would cut a value
+ *     at {@code &}, turn {@code +} into a space and accept any misspelling, so values never pass through them.
+ * @param steps by the id that stands for each in {@code yaml}
+ */
+public record SourceRoute(String id, Place place, Node yaml, List<TableSpec> tables, Map<String, Step> steps) {}

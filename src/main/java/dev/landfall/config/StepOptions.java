@@ -1,0 +1,84 @@
+package dev.landfall.config;
+
+import dev.landfall.step.DropColumns;
+import dev.landfall.step.HashColumns;
+import dev.landfall.step.RenameColumns;
+import dev.landfall.step.Step;
+import dev.landfall.table.Secret;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads the parameters of the steps that can stand before {@code direct:land}. */
+final class StepOptions {
+    static final Map<String, List<String>> NAMES = new TreeMap<>(Map.of(
+            "rename-columns", List.of("columns", "file", "ifPresent"),
+            "drop-columns", List.of("columns", "ifPresent"),
+            "hash-columns", List.of("columns", "salt", "saltFile", "ifPresent")));
+
+    private static final Pattern REFERENCE = Pattern.compile("\\$\\{([\\w.-]+)}");
+
+    private final ConfigDir dir;
+    private final SettingsFile settings;
+
+    StepOptions(ConfigDir dir, SettingsFile settings) {
+        this.dir = dir;
+        this.settings = settings;
+    }
+
+    Step read(String kind, Options options) {
+        if (kind.equals("rename-columns")) {
+            return rename(options);
+        }
+        if (!options.has("columns")) {
+            options.problem("columns", kind + " needs columns.");
+        }
+        List<String> columns = options.texts("columns");
+        boolean ifPresent = options.flag("ifPresent", false);
+        return kind.equals("drop-columns")
+                ? new DropColumns(columns, ifPresent)
+                : new HashColumns(columns, salt(options), ifPresent);
+    }
+
+    private Step rename(Options options) {
+        if (options.has("columns") == options.has("file")) {
+            options.problem("file", "rename-columns needs either columns or file.");
+        }
+        Map<String, String> names = options.text("file")
+                .map(file ->
+                        RenameFile.read(dir.resolve(file), dir.place(dir.path().resolve(file)), options.problems()))
+                .orElseGet(() -> options.byColumn("columns", Function.identity()));
+        // A file is usually a dictionary for many tables, each of which has only some of its names.
+        return new RenameColumns(names, options.flag("ifPresent", options.has("file")));
+    }
+
+    private Secret salt(Options options) {
+        if (options.has("salt") == options.has("saltFile")) {
+            options.problem("salt", "hash-columns needs either salt or saltFile.");
+        }
+        Optional<String> file = options.text("saltFile");
+        if (file.isPresent()) {
+            return Secret.inFile(dir.resolve(file.get()));
+        }
+        return Secret.of(
+                options.text("salt").flatMap(text -> lookUp(text, options)).orElse(""));
+    }
+
+    private Optional<String> lookUp(String text, Options options) {
+        Matcher reference = REFERENCE.matcher(text);
+        if (!reference.matches()) {
+            options.problem(
+                    "salt", "A salt is a secret and does not belong in a route. Write ${NAME}, or use saltFile.");
+            return Optional.empty();
+        }
+        Optional<String> value = settings.lookUp(reference.group(1));
+        if (value.isEmpty()) {
+            options.problem("salt", "salt needs " + reference.group(1) + ", which is not set.");
+        }
+        return value;
+    }
+}

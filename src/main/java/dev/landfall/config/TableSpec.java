@@ -1,0 +1,26 @@
+package dev.landfall.config;
+
+import dev.landfall.landing.TableName;
+import dev.landfall.plan.Policy;
+import dev.landfall.source.jdbc.JdbcSource;
+import dev.landfall.table.ReadOptions;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One table as its route describes it.
+ *
+ * @param route the id of the route that carries it, which may carry others too
+ * @param parallelism how many slices are read at once; null to decide by the machine
+ */
+public record TableSpec(
+        String id,
+        String route,
+        Place place,
+        boolean enabled,
+        String connection,
+        TableName target,
+        JdbcSource source,
+        ReadOptions read,
+        Policy policy,
+        @Nullable String deletedFlag,
+        @Nullable Integer parallelism) {}

@@ -1,0 +1,98 @@
+package dev.landfall.config;
+
+import dev.landfall.table.Failure;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.api.lowlevel.Compose;
+import org.snakeyaml.engine.v2.common.FlowStyle;
+import org.snakeyaml.engine.v2.common.ScalarStyle;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+import org.snakeyaml.engine.v2.nodes.MappingNode;
+import org.snakeyaml.engine.v2.nodes.Node;
+import org.snakeyaml.engine.v2.nodes.NodeTuple;
+import org.snakeyaml.engine.v2.nodes.ScalarNode;
+import org.snakeyaml.engine.v2.nodes.SequenceNode;
+import org.snakeyaml.engine.v2.nodes.Tag;
+
+/** YAML as nodes, which keep their line and their text exactly as typed: {@code 007} stays {@code 007}. */
+final class Yaml {
+    private static final int LARGEST_FILE = 8 * 1024 * 1024;
+
+    private Yaml() {}
+
+    /** Empty if the file is broken, which is reported, or has only comments. */
+    static Optional<Node> read(Path file, Place place, Problems problems) {
+        try (InputStream in = Files.newInputStream(file)) {
+            if (Files.size(file) > LARGEST_FILE) {
+                problems.add(place, "The file is larger than 8 MiB. Split it.");
+                return Optional.empty();
+            }
+            LoadSettings settings = LoadSettings.builder()
+                    .setLabel(place.file())
+                    .setCodePointLimit(LARGEST_FILE)
+                    .setMaxAliasesForCollections(10_000)
+                    .build();
+            return new Compose(settings).composeInputStream(in).filter(node -> !isNull(node));
+        } catch (IOException e) {
+            problems.add(place, "Cannot read the file: " + Failure.reason(e) + ".");
+        } catch (MarkedYamlEngineException e) {
+            // Not its full message, which quotes the line, and that may hold a password.
+            problems.add(
+                    new Place(
+                            place.file(),
+                            e.getProblemMark().map(mark -> mark.getLine() + 1).orElse(0)),
+                    "This is not valid YAML: " + e.getProblem() + ". Check the indentation and the quotes.");
+        } catch (YamlEngineException e) {
+            problems.add(place, "This is not valid YAML. Save it as UTF-8 text.");
+        } catch (StackOverflowError e) {
+            problems.add(place, "The YAML is nested too deeply.");
+        }
+        return Optional.empty();
+    }
+
+    static boolean isNull(Node node) {
+        return node instanceof ScalarNode scalar
+                && scalar.isPlain()
+                && scalar.getValue().matches("|~|null");
+    }
+
+    static String key(NodeTuple entry) {
+        return entry.getKeyNode() instanceof ScalarNode scalar ? scalar.getValue() : "?";
+    }
+
+    static Optional<Node> child(Node parent, String key) {
+        return parent instanceof MappingNode mapping
+                ? mapping.getValue().stream()
+                        .filter(entry -> key(entry).equals(key))
+                        .map(NodeTuple::getValueNode)
+                        .findFirst()
+                : Optional.empty();
+    }
+
+    /** A copy of a mapping with one key set. Nodes are never changed in place, since an alias can share them. */
+    static Node with(Node mapping, String key, Node value) {
+        List<NodeTuple> entries = new ArrayList<>(((MappingNode) mapping).getValue());
+        entries.removeIf(entry -> key(entry).equals(key));
+        entries.add(new NodeTuple(text(key), value));
+        return new MappingNode(Tag.MAP, true, entries, FlowStyle.BLOCK, mapping.getStartMark(), mapping.getEndMark());
+    }
+
+    static Node mapping(String key, String value) {
+        return new MappingNode(Tag.MAP, List.of(new NodeTuple(text(key), text(value))), FlowStyle.BLOCK);
+    }
+
+    static Node sequence(List<Node> items) {
+        return new SequenceNode(Tag.SEQ, items, FlowStyle.BLOCK);
+    }
+
+    static Node text(String value) {
+        return new ScalarNode(Tag.STR, value, ScalarStyle.DOUBLE_QUOTED);
+    }
+}
