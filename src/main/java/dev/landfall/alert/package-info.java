@@ -1,0 +1,5 @@
+/** Tells Teams about failures. */
+@NullMarked
+package dev.landfall.alert;
+
+import org.jspecify.annotations.NullMarked;
