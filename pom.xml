@@ -19,6 +19,7 @@
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
+    <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.reporting.outputEncoding>UTF-8</project.reporting.outputEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
@@ -136,6 +137,13 @@
     <dependency>
       <groupId>io.quarkus</groupId>
       <artifactId>quarkus-jdbc-h2</artifactId>
+    </dependency>
+
+    <dependency>
+      <!-- Annotations on the PostgreSQL driver; javac warns without them. -->
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <scope>provided</scope>
     </dependency>
 
     <!-- Parquet. Hadoop is named in its signatures but never loaded; DuckDB reads the files back. -->
@@ -276,12 +284,12 @@
               <execution>
                 <id>default-compile</id>
                 <configuration>
-                  <failOnWarning>true</failOnWarning>
+                  <!-- GetNano is off: it does not see that toEpochSecond supplies the seconds. -->
                   <compilerArgs>
                     <arg>-Xlint:rawtypes,unchecked</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.landfall -Xep:DefaultCharset:ERROR -Xep:StringCaseLocaleUsage:ERROR</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.landfall -Xep:DefaultCharset:ERROR -Xep:StringCaseLocaleUsage:ERROR -Xep:JavaLocalDateTimeGetNano:OFF</arg>
                   </compilerArgs>
                   <annotationProcessorPaths>
                     <path>

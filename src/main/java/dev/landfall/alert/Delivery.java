@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** One card on its way to Teams, and how that went. The {@code teams} route drives it. */
 public final class Delivery {
     /** The exchange property that holds it. */
-    public static final String PROPERTY = "LandfallDelivery";
+    public static final String PROPERTY = "Delivery";
 
     private static final int ATTEMPTS = 3;
     private static final long LONGEST_WAIT_SECONDS = 30;

@@ -92,7 +92,7 @@ final class SettingsReader {
             file.problem(
                     key + "url",
                     key + "url must start with one of: "
-                            + Dialect.ALL.stream()
+                            + Dialect.all().stream()
                                     .flatMap(dialect -> dialect.urlPrefixes().stream())
                                     .collect(joining(" ")));
         }

@@ -75,6 +75,12 @@ public final class LandingZone {
         return new DryOutlet(journal(table, keys, false));
     }
 
+    /** A dry outlet that takes the table for one that has never landed. */
+    public Outlet openDryAsNew(TableName table, List<String> keys) {
+        return new DryOutlet(
+                new Journal(this, folder(table), new TableMetadata(keys, writer.detection(), false), null));
+    }
+
     private Journal journal(TableName table, List<String> keys, boolean exclusive) {
         TableFolder folder = folder(table);
         TableMetadata wanted = new TableMetadata(keys, writer.detection(), false);

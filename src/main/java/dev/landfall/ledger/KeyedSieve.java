@@ -8,6 +8,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 
 /** Sends a row if its key is new or its hash has changed. */
+@SuppressWarnings("ByteBufferBackingArray") // The codec allocates its buffer, so the array starts at zero.
 final class KeyedSieve extends Sieve {
     private final KeyCodec codec;
     private final int[] keyColumns;

@@ -30,6 +30,8 @@ public record Checkpoint(
         long rowsSent) {
 
     /**
+     * The columns of the landed table.
+     *
      * @param schema every column that has ever landed, in the order of arrival
      * @param absent landed columns that the source no longer has
      * @param backfillDue whether older rows still lack a column
@@ -37,6 +39,8 @@ public record Checkpoint(
     public record Shape(Schema schema, List<String> absent, boolean backfillDue) {}
 
     /**
+     * Which rows the route reads, and how far it has come.
+     *
      * @param start the lowest watermark that the route reads at all
      * @param position null until a first pass over these rows is complete, and for snapshot tables
      */
@@ -47,6 +51,8 @@ public record Checkpoint(
             @Nullable Position position) {}
 
     /**
+     * What full passes have settled.
+     *
      * @param at when the last full pass of an incremental table began
      * @param blindBefore rows deleted at the source before this time were not in the ledger, so they cannot be found
      */

@@ -34,6 +34,8 @@ public interface Extract {
     }
 
     /**
+     * The slices of one pass, in the order of their commits.
+     *
      * @param mayShareKeys whether one key can turn up in two slices, so that none can be committed alone
      * @param estimatedRows for the progress bar
      */

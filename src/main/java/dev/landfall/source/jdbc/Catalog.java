@@ -32,11 +32,7 @@ record Catalog(Session session) {
             return exact;
         }
         List<SourceName> all = userTables();
-        List<SourceName> alike = all.stream()
-                .filter(name -> name.table().equalsIgnoreCase(typed.table()))
-                .filter(name -> (schema != null && schema.equalsIgnoreCase(name.schema()))
-                        || (typed.schema() == null && name.ownSchema().isEmpty()))
-                .toList();
+        List<SourceName> alike = alike(typed, schema, all);
         if (alike.size() == 1) {
             return alike.get(0);
         }
@@ -52,7 +48,27 @@ record Catalog(Session session) {
                 .formatted(connection, typed, Names.suggestion(typed.toString(), choices)));
     }
 
-    List<SourceName> userTables() throws SQLException {
+    private static List<SourceName> alike(SourceName typed, @Nullable String schema, List<SourceName> all) {
+        return all.stream()
+                .filter(name -> name.table().equalsIgnoreCase(typed.table()))
+                .filter(name -> (schema != null && schema.equalsIgnoreCase(name.schema()))
+                        || (typed.schema() == null && name.ownSchema().isEmpty()))
+                .toList();
+    }
+
+    List<SourceName> userTablesExcept(List<SourceName> leftOut) throws SQLException {
+        List<SourceName> tables = new ArrayList<>(userTables());
+        String current = session.connection().getSchema();
+        for (SourceName typed : leftOut) {
+            SourceName exact = new SourceName(typed.schema() == null ? current : typed.schema(), typed.table());
+            if (!tables.remove(exact)) {
+                tables.removeAll(alike(typed, exact.schema(), tables));
+            }
+        }
+        return tables;
+    }
+
+    private List<SourceName> userTables() throws SQLException {
         return tables(null, "%").stream()
                 .filter(name -> name.schema() == null || !session.dialect().isSystemSchema(name.schema()))
                 .sorted(Comparator.comparing(SourceName::toString))

@@ -21,6 +21,8 @@ public final class Discovery {
             Pattern.compile(".*(modif|updat|chang|edited|lastmod|modstamp).*", Pattern.CASE_INSENSITIVE);
 
     /**
+     * The options that suit one table.
+     *
      * @param keys the primary key or else a unique index; empty if there is neither
      * @param problem why the table could not be described
      */
@@ -34,8 +36,9 @@ public final class Discovery {
 
     private Discovery() {}
 
-    public static List<Proposal> of(Database database) {
-        return database.with(session -> new Catalog(session).userTables()).stream()
+    /** {@code leftOut} are names as routes have them, so perhaps without a schema or in another case. */
+    public static List<Proposal> of(Database database, List<SourceName> leftOut) {
+        return database.with(session -> new Catalog(session).userTablesExcept(leftOut)).stream()
                 .map(table -> propose(database, table))
                 .toList();
     }

@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 public record ColumnMapping(
         ColumnType type, Wire wire, String select, @Nullable Comparison comparison) {
     /**
+     * How values of the type are bound and ordered.
+     *
      * @param watermark null if the type cannot be a watermark
      * @param irregular matches values that have no place in the order, such as infinity; they are treated like NULL
      */
@@ -28,41 +30,41 @@ public record ColumnMapping(
 
     static final String AS_IS = "{}";
 
-    static ColumnMapping of(ColumnType type, Wire wire) {
+    static ColumnMapping plain(ColumnType type, Wire wire) {
         return new ColumnMapping(type, wire, AS_IS, null);
     }
 
     static ColumnMapping integer(ColumnType type, String cast) {
-        return of(type, Wire.INTEGER).compared(Form.INTEGER, cast, Watermark.Kind.NUMBER);
+        return plain(type, Wire.INTEGER).compared(Form.INTEGER, cast, Watermark.Kind.NUMBER);
     }
 
     static ColumnMapping decimal(ColumnType type, String cast) {
-        return of(type, Wire.DECIMAL).compared(Form.DECIMAL, cast, Watermark.Kind.NUMBER);
+        return plain(type, Wire.DECIMAL).compared(Form.DECIMAL, cast, Watermark.Kind.NUMBER);
     }
 
     static ColumnMapping text(String cast) {
-        return of(ColumnType.STRING, Wire.TEXT).compared(Form.TEXT, cast, null);
+        return plain(ColumnType.STRING, Wire.TEXT).compared(Form.TEXT, cast, null);
     }
 
     /** A type that the database turns into text for us. */
     static ColumnMapping asText(String select) {
-        return of(ColumnType.STRING, Wire.LONG_TEXT).selecting(select);
+        return plain(ColumnType.STRING, Wire.LONG_TEXT).selecting(select);
     }
 
     static ColumnMapping bytes(String cast) {
-        return of(ColumnType.BINARY, Wire.BYTES).compared(Form.HEX, cast, null);
+        return plain(ColumnType.BINARY, Wire.BYTES).compared(Form.HEX, cast, null);
     }
 
     static ColumnMapping date(String cast) {
-        return of(ColumnType.DATE, Wire.DATE).compared(Form.DATE, cast, Watermark.Kind.DATE);
+        return plain(ColumnType.DATE, Wire.DATE).compared(Form.DATE, cast, Watermark.Kind.DATE);
     }
 
     static ColumnMapping localTime(String cast) {
-        return of(ColumnType.TIMESTAMP, Wire.LOCAL_TIME).compared(Form.TIME, cast, Watermark.Kind.LOCAL_TIME);
+        return plain(ColumnType.TIMESTAMP, Wire.LOCAL_TIME).compared(Form.TIME, cast, Watermark.Kind.LOCAL_TIME);
     }
 
     static ColumnMapping instant(String cast) {
-        return of(ColumnType.TIMESTAMP, Wire.UTC_TIME).compared(Form.TIME, cast, Watermark.Kind.INSTANT);
+        return plain(ColumnType.TIMESTAMP, Wire.UTC_TIME).compared(Form.TIME, cast, Watermark.Kind.INSTANT);
     }
 
     ColumnMapping selecting(String template) {

@@ -15,7 +15,6 @@ import java.util.Optional;
 
 /** Everything that one database does its own way. Implementations hold no state. */
 public sealed interface Dialect permits PostgreSql, SqlServer, MariaDb, Oracle, H2 {
-    List<Dialect> ALL = List.of(new SqlServer(), new PostgreSql(), new MariaDb(), new Oracle(), new H2());
 
     enum Fault {
         LOGIN_REJECTED,
@@ -27,8 +26,12 @@ public sealed interface Dialect permits PostgreSql, SqlServer, MariaDb, Oracle, 
     /** What to open a connection with. {@code sessionSql} runs once on each. */
     record Login(Class<? extends Driver> driver, String url, Map<String, String> properties, String sessionSql) {}
 
+    static List<Dialect> all() {
+        return List.of(new SqlServer(), new PostgreSql(), new MariaDb(), new Oracle(), new H2());
+    }
+
     static Optional<Dialect> of(String url) {
-        return ALL.stream()
+        return all().stream()
                 .filter(dialect -> dialect.urlPrefixes().stream().anyMatch(url::startsWith))
                 .findFirst();
     }

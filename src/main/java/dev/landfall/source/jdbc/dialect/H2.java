@@ -3,7 +3,7 @@ package dev.landfall.source.jdbc.dialect;
 import static dev.landfall.source.jdbc.dialect.ColumnMapping.AS_IS;
 import static dev.landfall.source.jdbc.dialect.ColumnMapping.asText;
 import static dev.landfall.source.jdbc.dialect.ColumnMapping.integer;
-import static dev.landfall.source.jdbc.dialect.ColumnMapping.of;
+import static dev.landfall.source.jdbc.dialect.ColumnMapping.plain;
 import static dev.landfall.source.jdbc.dialect.ColumnMapping.text;
 
 import dev.landfall.table.ColumnType;
@@ -59,19 +59,19 @@ final class H2 implements Dialect {
         }
         return Optional.ofNullable(
                 switch (name.replaceFirst("^(interval|enum|row|geometry)\\b.*", "$1")) {
-                    case "boolean" -> of(ColumnType.BOOLEAN, Wire.BOOLEAN);
+                    case "boolean" -> plain(ColumnType.BOOLEAN, Wire.BOOLEAN);
                     case "tinyint", "smallint", "integer" -> integer(ColumnType.INT, AS_IS);
                     case "bigint" -> integer(ColumnType.LONG, AS_IS);
-                    case "real" -> of(ColumnType.FLOAT, Wire.FLOAT);
-                    case "double precision" -> of(ColumnType.DOUBLE, Wire.DOUBLE);
+                    case "real" -> plain(ColumnType.FLOAT, Wire.FLOAT);
+                    case "double precision" -> plain(ColumnType.DOUBLE, Wire.DOUBLE);
                     case "numeric", "decimal" -> ColumnMapping.decimal(numeric(column), AS_IS);
                     // As text, since it can hold NaN and infinity.
-                    case "decfloat" -> of(ColumnType.UNDECLARED_DECIMAL, Wire.TEXT);
+                    case "decfloat" -> plain(ColumnType.UNDECLARED_DECIMAL, Wire.TEXT);
                     case "character", "character varying", "varchar_ignorecase" -> text(AS_IS);
                     case "uuid" -> text("CAST({} AS UUID)");
                     case "character large object" -> asText(AS_IS);
                     case "binary", "binary varying" -> ColumnMapping.bytes(AS_IS);
-                    case "binary large object" -> of(ColumnType.BINARY, Wire.LONG_BYTES);
+                    case "binary large object" -> plain(ColumnType.BINARY, Wire.LONG_BYTES);
                     case "date" -> ColumnMapping.date("CAST({} AS DATE)").irregularIf(OUT_OF_RANGE);
                     case "timestamp" ->
                         ColumnMapping.localTime("CAST({} AS TIMESTAMP(9))").irregularIf(OUT_OF_RANGE);

@@ -4,7 +4,7 @@ import static dev.landfall.source.jdbc.dialect.ColumnMapping.AS_IS;
 import static dev.landfall.source.jdbc.dialect.ColumnMapping.asText;
 import static dev.landfall.source.jdbc.dialect.ColumnMapping.decimal;
 import static dev.landfall.source.jdbc.dialect.ColumnMapping.integer;
-import static dev.landfall.source.jdbc.dialect.ColumnMapping.of;
+import static dev.landfall.source.jdbc.dialect.ColumnMapping.plain;
 import static dev.landfall.source.jdbc.dialect.ColumnMapping.text;
 
 import dev.landfall.table.ColumnType;
@@ -66,22 +66,22 @@ final class MariaDb implements Dialect {
                             "integer" -> integer(ColumnType.INT, AS_IS);
                     case "integer unsigned", "bigint" -> integer(ColumnType.LONG, AS_IS);
                     case "bigint unsigned" -> decimal(UNSIGNED_LONG, AS_IS);
-                    case "year" -> of(ColumnType.INT, Wire.INTEGER).selecting("({} + 0)");
+                    case "year" -> plain(ColumnType.INT, Wire.INTEGER).selecting("({} + 0)");
                     case "bit" -> bit(column.precision()).selecting("({} + 0)");
                     // The server prints a FLOAT with six digits, but a DOUBLE with all of them.
                     case "float", "float unsigned" ->
-                        of(ColumnType.FLOAT, Wire.FLOAT).selecting("({} + 0e0)");
+                        plain(ColumnType.FLOAT, Wire.FLOAT).selecting("({} + 0e0)");
                     case "double", "double unsigned" ->
-                        of(ColumnType.DOUBLE, Wire.DOUBLE).selecting("({} + 0e0)");
+                        plain(ColumnType.DOUBLE, Wire.DOUBLE).selecting("({} + 0e0)");
                     case "decimal", "decimal unsigned" ->
                         decimal(ColumnType.declaredDecimal(column.precision(), column.scale()), AS_IS);
                     case "char", "varchar", "enum", "set", "uuid", "inet4", "inet6" -> text(AS_IS);
-                    case "tinytext", "text" -> of(ColumnType.STRING, Wire.TEXT);
+                    case "tinytext", "text" -> plain(ColumnType.STRING, Wire.TEXT);
                     case "mediumtext", "longtext", "json" -> asText(AS_IS);
                     case "binary", "varbinary" -> ColumnMapping.bytes(AS_IS);
-                    case "tinyblob", "blob" -> of(ColumnType.BINARY, Wire.BYTES);
-                    case "mediumblob", "longblob" -> of(ColumnType.BINARY, Wire.LONG_BYTES);
-                    case "time" -> of(ColumnType.STRING, Wire.TEXT).selecting(AS_CHAR);
+                    case "tinyblob", "blob" -> plain(ColumnType.BINARY, Wire.BYTES);
+                    case "mediumblob", "longblob" -> plain(ColumnType.BINARY, Wire.LONG_BYTES);
+                    case "time" -> plain(ColumnType.STRING, Wire.TEXT).selecting(AS_CHAR);
                     case "date" -> temporal(ColumnMapping.date("CAST({} AS DATE)"));
                     case "datetime" -> temporal(ColumnMapping.localTime(AS_DATETIME));
                     case "timestamp" -> temporal(ColumnMapping.instant(AS_DATETIME));
@@ -99,9 +99,9 @@ final class MariaDb implements Dialect {
 
     private static ColumnMapping bit(int bits) {
         if (bits == Long.SIZE) {
-            return of(UNSIGNED_LONG, Wire.DECIMAL);
+            return plain(UNSIGNED_LONG, Wire.DECIMAL);
         }
-        return of(bits == 1 ? ColumnType.BOOLEAN : ColumnType.LONG, Wire.INTEGER);
+        return plain(bits == 1 ? ColumnType.BOOLEAN : ColumnType.LONG, Wire.INTEGER);
     }
 
     /** Read as text, because the driver turns a zero date into NULL and moves times that fall in a clock gap. */

@@ -2,7 +2,7 @@ package dev.landfall.source.jdbc.dialect;
 
 import static dev.landfall.source.jdbc.dialect.ColumnMapping.AS_IS;
 import static dev.landfall.source.jdbc.dialect.ColumnMapping.asText;
-import static dev.landfall.source.jdbc.dialect.ColumnMapping.of;
+import static dev.landfall.source.jdbc.dialect.ColumnMapping.plain;
 import static dev.landfall.source.jdbc.dialect.ColumnMapping.text;
 
 import dev.landfall.table.ColumnType;
@@ -72,14 +72,14 @@ final class Oracle implements Dialect {
     public Optional<ColumnMapping> map(SourceColumn column) {
         return Optional.ofNullable(
                 switch (column.typeName().replaceAll("\\(\\d+\\)", "")) {
-                    case "boolean" -> of(ColumnType.BOOLEAN, Wire.BOOLEAN);
+                    case "boolean" -> plain(ColumnType.BOOLEAN, Wire.BOOLEAN);
                     case "number", "float" -> ColumnMapping.decimal(number(column), AS_IS);
-                    case "binary_float" -> of(ColumnType.FLOAT, Wire.FLOAT);
-                    case "binary_double" -> of(ColumnType.DOUBLE, Wire.DOUBLE);
+                    case "binary_float" -> plain(ColumnType.FLOAT, Wire.FLOAT);
+                    case "binary_double" -> plain(ColumnType.DOUBLE, Wire.DOUBLE);
                     case "char", "varchar2", "nchar", "nvarchar2" -> text(AS_IS);
                     case "clob", "nclob", "long" -> asText(AS_IS);
                     case "raw" -> ColumnMapping.bytes(AS_IS);
-                    case "blob", "long raw" -> of(ColumnType.BINARY, Wire.LONG_BYTES);
+                    case "blob", "long raw" -> plain(ColumnType.BINARY, Wire.LONG_BYTES);
                     // A DATE has a time of day. Compared with a timestamp it would be converted, and lose its index.
                     case "date" ->
                         temporal(ColumnMapping.localTime("CAST(" + AS_TIMESTAMP + " AS DATE)"), "{}", SECONDS);
@@ -90,8 +90,9 @@ final class Oracle implements Dialect {
                                 "SYS_EXTRACT_UTC({})",
                                 SECONDS + ".FF9\"Z\"");
                     case "intervalym", "intervalds", "interval year to month", "interval day to second" ->
-                        of(ColumnType.STRING, Wire.TEXT).selecting("TO_CHAR({})");
-                    case "rowid", "urowid" -> of(ColumnType.STRING, Wire.TEXT).selecting("CAST({} AS VARCHAR2(4000))");
+                        plain(ColumnType.STRING, Wire.TEXT).selecting("TO_CHAR({})");
+                    case "rowid", "urowid" ->
+                        plain(ColumnType.STRING, Wire.TEXT).selecting("CAST({} AS VARCHAR2(4000))");
                     case "json" -> asText("JSON_SERIALIZE({} RETURNING CLOB)");
                     case "vector" -> asText("VECTOR_SERIALIZE({} RETURNING CLOB)");
                     case "sys.xmltype", "xmltype" -> asText("XMLSERIALIZE(CONTENT {} AS CLOB)");

@@ -2,7 +2,7 @@ package dev.landfall.source.jdbc.dialect;
 
 import static dev.landfall.source.jdbc.dialect.ColumnMapping.asText;
 import static dev.landfall.source.jdbc.dialect.ColumnMapping.integer;
-import static dev.landfall.source.jdbc.dialect.ColumnMapping.of;
+import static dev.landfall.source.jdbc.dialect.ColumnMapping.plain;
 import static dev.landfall.source.jdbc.dialect.ColumnMapping.text;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
@@ -65,13 +65,14 @@ final class PostgreSql implements Dialect {
     public Optional<ColumnMapping> map(SourceColumn column) {
         return Optional.ofNullable(
                 switch (column.typeName()) {
-                    case "bool" -> of(ColumnType.BOOLEAN, Wire.BOOLEAN).selecting("{}::bool");
+                    case "bool" -> plain(ColumnType.BOOLEAN, Wire.BOOLEAN).selecting("{}::bool");
                     case "int2", "int4" -> integer(ColumnType.INT, "{}::int8").selecting("{}::int4");
                     case "int8", "oid" -> integer(ColumnType.LONG, "{}::int8").selecting("{}::int8");
-                    case "float4" -> of(ColumnType.FLOAT, Wire.FLOAT).selecting("{}::float4");
-                    case "float8" -> of(ColumnType.DOUBLE, Wire.DOUBLE).selecting("{}::float8");
+                    case "float4" -> plain(ColumnType.FLOAT, Wire.FLOAT).selecting("{}::float4");
+                    case "float8" -> plain(ColumnType.DOUBLE, Wire.DOUBLE).selecting("{}::float8");
                     case "numeric" -> numeric(column);
-                    case "money" -> of(ColumnType.decimal(19, 2), Wire.DECIMAL).selecting("{}::numeric");
+                    case "money" ->
+                        plain(ColumnType.decimal(19, 2), Wire.DECIMAL).selecting("{}::numeric");
                     // A cast to text would strip the padding of char(n).
                     case "bpchar" -> text("{}::bpchar").selecting("{}::bpchar");
                     case "varchar", "text" ->

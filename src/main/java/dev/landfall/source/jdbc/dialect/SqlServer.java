@@ -4,7 +4,7 @@ import static dev.landfall.source.jdbc.dialect.ColumnMapping.AS_IS;
 import static dev.landfall.source.jdbc.dialect.ColumnMapping.asText;
 import static dev.landfall.source.jdbc.dialect.ColumnMapping.decimal;
 import static dev.landfall.source.jdbc.dialect.ColumnMapping.integer;
-import static dev.landfall.source.jdbc.dialect.ColumnMapping.of;
+import static dev.landfall.source.jdbc.dialect.ColumnMapping.plain;
 import static dev.landfall.source.jdbc.dialect.ColumnMapping.text;
 
 import com.microsoft.sqlserver.jdbc.SQLServerDriver;
@@ -69,11 +69,11 @@ final class SqlServer implements Dialect {
         boolean inline = column.precision() > 0 && column.precision() <= LONGEST_INLINE;
         return Optional.ofNullable(
                 switch (column.typeName()) {
-                    case "bit" -> of(ColumnType.BOOLEAN, Wire.BOOLEAN);
+                    case "bit" -> plain(ColumnType.BOOLEAN, Wire.BOOLEAN);
                     case "tinyint", "smallint", "int" -> integer(ColumnType.INT, AS_IS);
                     case "bigint" -> integer(ColumnType.LONG, AS_IS);
-                    case "real" -> of(ColumnType.FLOAT, Wire.FLOAT);
-                    case "float" -> of(ColumnType.DOUBLE, Wire.DOUBLE);
+                    case "real" -> plain(ColumnType.FLOAT, Wire.FLOAT);
+                    case "float" -> plain(ColumnType.DOUBLE, Wire.DOUBLE);
                     case "decimal", "numeric" ->
                         decimal(ColumnType.declaredDecimal(column.precision(), column.scale()), AS_IS);
                     case "money" -> decimal(ColumnType.decimal(19, 4), AS_IS);
@@ -84,14 +84,14 @@ final class SqlServer implements Dialect {
                     // Its order is odd but total, and both the cuts and the ranges use the server's own.
                     case "uniqueidentifier" -> text("CAST({} AS uniqueidentifier)");
                     case "binary", "varbinary" ->
-                        inline ? ColumnMapping.bytes(AS_IS) : of(ColumnType.BINARY, Wire.LONG_BYTES);
-                    case "image" -> of(ColumnType.BINARY, Wire.LONG_BYTES);
+                        inline ? ColumnMapping.bytes(AS_IS) : plain(ColumnType.BINARY, Wire.LONG_BYTES);
+                    case "image" -> plain(ColumnType.BINARY, Wire.LONG_BYTES);
                     case "timestamp" ->
-                        of(ColumnType.BINARY, Wire.BYTES)
+                        plain(ColumnType.BINARY, Wire.BYTES)
                                 .compared(
                                         Form.INTEGER, "CAST(CAST({} AS bigint) AS binary(8))", Watermark.Kind.VERSION);
                     case "date" -> ColumnMapping.date("CAST({} AS date)");
-                    case "time" -> of(ColumnType.STRING, Wire.TEXT).selecting("CAST({} AS varchar(16))");
+                    case "time" -> plain(ColumnType.STRING, Wire.TEXT).selecting("CAST({} AS varchar(16))");
                     case "datetime", "smalldatetime" -> ColumnMapping.localTime(AS_DATETIME);
                     case "datetime2" -> ColumnMapping.localTime("CAST({} AS datetime2(7))");
                     // The driver's own class for this type goes through a Julian calendar before 1582.

@@ -1,0 +1,98 @@
+package dev.landfall.config;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.landfall.landing.TableName;
+import dev.landfall.source.jdbc.Discovery;
+import dev.landfall.source.jdbc.SourceName;
+import dev.landfall.table.Json;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** Writes discovered tables as routes that load beside those of a config. */
+public final class RouteWriter {
+    private static final int LONGEST_NAME = 90;
+
+    private final String connection;
+    private final Set<String> ids = new HashSet<>();
+    private final Set<String> targets = new HashSet<>();
+
+    public RouteWriter(String connection, Config config) {
+        this.connection = connection;
+        for (TableSpec table : config.tables()) {
+            ids.addAll(List.of(table.id(), table.route()));
+            targets.add(table.target().identity());
+        }
+    }
+
+    public String route(Discovery.Proposal proposal) {
+        SourceName table = proposal.table();
+        List<String> options =
+                new ArrayList<>(List.of("connection: " + scalar(connection), "table: " + scalar(table.toString())));
+        String plainName = plain(table.ownSchema().map(schema -> schema + "_").orElse("") + table.table());
+        if (!landsUnderOwnName(table)) {
+            options.add("targetTable: "
+                    + scalar(unused(plainName, name -> targets.add(new TableName(null, name).identity()))));
+        }
+        if (proposal.problem() != null) {
+            options.add("enabled: false  # " + proposal.problem().replaceAll("\\R|\\p{Cc}", " "));
+        } else if (proposal.keys().isEmpty()) {
+            options.add("enabled: false  # No key was found. Add keys, or appendOnly: true, and remove this line.");
+        } else {
+            options.add(
+                    "keys: " + proposal.keys().stream().map(RouteWriter::scalar).collect(joining(", ", "[", "]"))
+                            + (proposal.keyIsPrimary() ? "" : "  # From a unique index."));
+        }
+        if (proposal.watermarkColumn() != null) {
+            options.add(
+                    "watermarkColumn: " + scalar(proposal.watermarkColumn()) + "  # Check that every update sets it.");
+            options.add("reconcileEvery: 1d  # A watermark cannot see deletes; a full pass finds them.");
+        }
+        if (!proposal.unknownTypes().isEmpty()) {
+            options.add("types: "
+                    + proposal.unknownTypes().stream()
+                            .map(name -> scalar(name) + ": string")
+                            .collect(joining(", ", "{", "}")));
+        }
+        return """
+                - route:
+                    id: %s
+                    from:
+                      uri: kamelet:jdbc-table
+                      parameters:
+                        %s
+                      steps:
+                        - to: direct:land
+                """.formatted(scalar(unused(plainName, ids::add)), String.join("\n        ", options));
+    }
+
+    private boolean landsUnderOwnName(SourceName table) {
+        try {
+            return targets.add(new TableName(table.ownSchema().orElse(null), table.table()).identity());
+        } catch (IllegalArgumentException e) {
+            return false;
+        }
+    }
+
+    private static String plain(String name) {
+        String plain = name.replaceAll("\\W+", "_").replaceAll("^_+|_+$", "");
+        return plain.isEmpty() ? "table" : plain.substring(0, Math.min(plain.length(), LONGEST_NAME));
+    }
+
+    /** The name, numbered if need be, that {@code take} first accepts. */
+    private static String unused(String name, Predicate<String> take) {
+        String candidate = name;
+        for (int number = 2; !take.test(candidate); number++) {
+            candidate = name + "_" + number;
+        }
+        return candidate;
+    }
+
+    /** JSON strings are YAML strings. */
+    private static String scalar(String text) {
+        return text.matches("(?!null$)[A-Za-z_][\\w.]*") ? text : Json.text(text);
+    }
+}

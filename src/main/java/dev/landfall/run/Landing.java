@@ -1,0 +1,245 @@
+package dev.landfall.run;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.landfall.config.Settings;
+import dev.landfall.landing.Outlet;
+import dev.landfall.ledger.Ledger;
+import dev.landfall.ledger.SegmentStore;
+import dev.landfall.ledger.Sieve;
+import dev.landfall.ledger.Verdict;
+import dev.landfall.plan.Audit;
+import dev.landfall.plan.Checkpoint;
+import dev.landfall.plan.Conformer;
+import dev.landfall.plan.MassDelete;
+import dev.landfall.plan.Plan;
+import dev.landfall.plan.Planner;
+import dev.landfall.table.Batch;
+import dev.landfall.table.Extract;
+import dev.landfall.table.Failure;
+import dev.landfall.table.Scope;
+import dev.landfall.table.Scratch;
+import dev.landfall.table.Watermark;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One pass of one table, from its plan to its receipt. The {@code land} route drives it. */
+public final class Landing implements AutoCloseable {
+    /** A slice is a file's worth of rows, up to this bound on the work that a crash repeats. */
+    private static final int MOST_ROWS_PER_SLICE = 5_000_000;
+
+    private final TableRun table;
+    private final Extract extract;
+    private final Settings.Target target;
+    private final Outlet outlet;
+    private final Plan plan;
+    private final BooleanSupplier cancelled;
+    private final Scratch scratch = new Scratch();
+    private final Ledger ledger;
+    private final Extract.Slices slices;
+    private final Publisher publisher;
+    private final Audit audit;
+    private final AtomicInteger taken = new AtomicInteger();
+    private volatile boolean aborted;
+    private Ledger.@Nullable Census census;
+
+    /** Takes over the outlet, unless it throws. */
+    Landing(TableRun table, Extract extract, Settings.Target target, Outlet outlet, BooleanSupplier cancelled) {
+        this.table = table;
+        this.extract = extract;
+        this.target = target;
+        this.outlet = outlet;
+        this.cancelled = cancelled;
+        Checkpoint previous = Checkpoint.from(outlet.checkpoint()).orElse(null);
+        this.plan = Planner.plan(previous, extract, table.spec.policy(), table.run.request, target.strictUpdate());
+        this.slices = slice();
+        this.ledger = new Ledger(plan.base().ledger(), plan.terms(), new SegmentsInOutlet(outlet), scratch);
+        this.publisher = new Publisher(plan, outlet, ledger, slices, this::stageEmptyFile);
+        this.audit = new Audit(
+                table.run.began(),
+                extract.origin().connection(),
+                extract.origin().table(),
+                table.run.id());
+        table.run.watcher.planned(table.spec.id(), slices.estimatedRows());
+    }
+
+    private Extract.Slices slice() {
+        if (!table.run.mode.readsRows()) {
+            // One row is enough to try the route's filter and the user's rights.
+            return new Extract.Slices(List.of(), false, extract.rowsBefore(0, 1));
+        }
+        return extract.slice(new Scope(
+                plan.pass().from(),
+                plan.commitsOnce(),
+                plan.pass().rest(),
+                Math.min(target.limits().maxRows(), MOST_ROWS_PER_SLICE),
+                target.maxValueBytes(),
+                Set.of(),
+                Set.of()));
+    }
+
+    /** A reader of slices. Lanes work side by side, each taking the next slice that no other has. */
+    public final class Lane {
+        private int slice;
+
+        public boolean takeSlice() {
+            slice = taken.getAndIncrement();
+            return slice < slices.all().size() && !aborted;
+        }
+
+        void stage() {
+            unlessAborted(() -> publisher.add(slice, read(slices.all().get(slice))));
+        }
+    }
+
+    public List<Lane> lanes() {
+        int wanted = requireNonNullElse(
+                table.spec.parallelism(), Runtime.getRuntime().availableProcessors());
+        return Stream.generate(Lane::new)
+                .limit(Math.min(wanted, slices.all().size()))
+                .toList();
+    }
+
+    private Staged read(Extract.Slice slice) {
+        Conformer conformer = new Conformer(plan.layout(), audit);
+        LongAdder rowsRead = new LongAdder();
+        try (Sieve sieve = ledger.newSieve();
+                Stager stager = newStager()) {
+            slice.read(source -> {
+                checkStillWanted();
+                Batch batch = conformer.conform(source);
+                for (int row = 0; row < batch.rows(); row++) {
+                    stager.add(batch, row, sieve.judge(batch, row));
+                }
+                rowsRead.add(source.rows());
+                table.run.watcher.read(table.spec.id(), source.rows());
+            });
+            return stager.finish(rowsRead.sum(), sieve.finish().stream().toList());
+        }
+    }
+
+    private void checkStillWanted() {
+        if (cancelled.getAsBoolean()) {
+            throw new Failure("The run was stopped. The next one goes on from the last commit.");
+        }
+        if (aborted) {
+            throw new Aborted();
+        }
+        outlet.keepAlive();
+    }
+
+    /** The first failure stops the other lanes, and is the only one reported. */
+    private void unlessAborted(Runnable work) {
+        boolean done = false;
+        try {
+            work.run();
+            done = true;
+        } catch (Aborted e) {
+            // The lane that set the flag carries the cause.
+        } finally {
+            if (!done) {
+                aborted = true;
+            }
+        }
+    }
+
+    public boolean findsDeletes() {
+        return plan.findsDeletes() && table.run.mode.readsRows();
+    }
+
+    void stageVanished() {
+        publisher.requireAllSlices();
+        try (Stager stager = newStager()) {
+            census = ledger.sweep(plan.pass().from(), batch -> {
+                checkStillWanted();
+                IntStream.range(0, batch.rows()).forEach(row -> stager.add(batch, row, Verdict.DELETE));
+            });
+            publisher.add(slices.all().size(), stager.finish(0, List.of()));
+        }
+    }
+
+    /** The last chance to refuse the pass. */
+    void conclude() {
+        if (!table.run.request.allowMassDelete() && !table.spec.policy().allowMassDelete()) {
+            refuseMassDelete(publisher.counts().deleted());
+        }
+        publisher.conclude();
+    }
+
+    private void refuseMassDelete(long deletes) {
+        if (census == null) {
+            MassDelete.check(deletes, () -> extract.rowsBefore(deletes, 2 * deletes));
+        } else {
+            // Where the ledger has gaps, flagged rows that it does not know are deleted only to be safe.
+            MassDelete.check(plan.terms().unknownIsUnsent() ? deletes : census.vanished(), census::live);
+        }
+    }
+
+    void publish() {
+        unlessAborted(publisher::publish);
+    }
+
+    Receipt receipt() {
+        Checkpoint checkpoint = publisher
+                .completed()
+                .orElseThrow(() ->
+                        new Failure("The landing failed, and a step of the route hid the cause. Remove that step."));
+        return new Receipt(
+                (wasResumed() ? "resumed " : "") + plan.pass().kind().label(),
+                window(),
+                checkpoint.watermark().map(Watermark::toString).orElse(null),
+                publisher.counts(),
+                plan.notes());
+    }
+
+    String window() {
+        return plan.pass().window();
+    }
+
+    String product() {
+        return extract.origin().product();
+    }
+
+    boolean wasResumed() {
+        return plan.isResumed();
+    }
+
+    private Staged stageEmptyFile() {
+        try (Stager stager = newStager()) {
+            stager.addEmptyFile();
+            return stager.finish(0, List.of());
+        }
+    }
+
+    private Stager newStager() {
+        return new Stager(plan.layout().landed(), target, outlet, scratch);
+    }
+
+    @Override
+    public void close() {
+        try (scratch) {
+            outlet.close();
+        }
+    }
+
+    private record SegmentsInOutlet(Outlet outlet) implements SegmentStore {
+        @Override
+        public String stage(Path file) {
+            return outlet.stage(file);
+        }
+
+        @Override
+        public void fetch(String name, Path to) {
+            outlet.fetch(name, to);
+        }
+    }
+
+    private static final class Aborted extends RuntimeException {}
+}

@@ -1,0 +1,49 @@
+package dev.landfall.run;
+
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonValue;
+import dev.landfall.table.Failure;
+import dev.landfall.table.Names;
+import dev.landfall.table.Secret;
+import java.util.regex.Matcher;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How one table's run ended.
+ *
+ * @param message why it failed or was held, with secrets removed
+ */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record Outcome(
+        String table,
+        String target,
+        Status status,
+        long millis,
+        @Nullable Receipt receipt,
+        @Nullable String message,
+        @JsonIgnore @Nullable Throwable cause) {
+
+    public enum Status {
+        OK,
+        /** Another run has the table, and will land its rows. */
+        HELD,
+        FAILED;
+
+        @JsonValue
+        @Override
+        public String toString() {
+            return Names.fold(name());
+        }
+    }
+
+    /** Lower layers do not know a table's id, so their remedies say {@code ID}. */
+    public static String explain(Throwable error, String table) {
+        return Secret.redact(Failure.of(error).getMessage())
+                .replaceAll("(landfall \\w+) ID\\b", "$1 " + Matcher.quoteReplacement(shellWord(table)));
+    }
+
+    private static String shellWord(String text) {
+        return text.matches("[\\w.-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
+    }
+}

@@ -1,0 +1,112 @@
+package dev.landfall.run;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.landfall.landing.Outlet;
+import dev.landfall.ledger.Ledger;
+import dev.landfall.ledger.LedgerState;
+import dev.landfall.ledger.Segment;
+import dev.landfall.plan.Checkpoint;
+import dev.landfall.plan.Plan;
+import dev.landfall.table.Extract;
+import dev.landfall.table.Failure;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Commits the slices of one pass in their order, whatever order they were staged in. Thread-safe. */
+final class Publisher {
+    private final Plan plan;
+    private final Outlet outlet;
+    private final Ledger ledger;
+    private final Extract.Slices slices;
+    private final Supplier<Staged> emptyFile;
+    private final Map<Integer, Staged> waiting = new ConcurrentSkipListMap<>();
+
+    private int next;
+    private Counts committed = Counts.NONE;
+    private boolean concluded;
+    private @Nullable Checkpoint completed;
+
+    /** After a commit that failed, the ledger may describe rows that never landed, so no other may follow. */
+    private boolean broken;
+
+    Publisher(Plan plan, Outlet outlet, Ledger ledger, Extract.Slices slices, Supplier<Staged> emptyFile) {
+        this.plan = plan;
+        this.outlet = outlet;
+        this.ledger = ledger;
+        this.slices = slices;
+        this.emptyFile = emptyFile;
+    }
+
+    void add(int slice, Staged staged) {
+        waiting.put(slice, staged);
+    }
+
+    /** Everything in this pass so far, committed or not. */
+    synchronized Counts counts() {
+        return waiting.values().stream().map(Staged::counts).reduce(committed, Counts::plus);
+    }
+
+    synchronized void requireAllSlices() {
+        if (!IntStream.range(next, slices.all().size()).allMatch(waiting::containsKey)) {
+            throw new Failure("Part of the table was not read, so the pass was not completed. Please report this.");
+        }
+    }
+
+    /** Allows the last commit, which moves the watermark. */
+    synchronized void conclude() {
+        requireAllSlices();
+        concluded = true;
+    }
+
+    synchronized Optional<Checkpoint> completed() {
+        return Optional.ofNullable(completed);
+    }
+
+    synchronized void publish() {
+        if (broken) {
+            return;
+        }
+        broken = true;
+        if (concluded) {
+            completed = commit(List.copyOf(waiting.keySet()), plan::completed, true);
+        } else if (!plan.commitsOnce() && !slices.mayShareKeys()) {
+            // The last slice goes with the watermark. Deletes wait for it too, so that the guard sees them all.
+            List<Integer> ready = IntStream.range(next, slices.all().size() - 1)
+                    .takeWhile(slice -> waiting.containsKey(slice)
+                            && requireNonNull(waiting.get(slice)).deletes().isEmpty())
+                    .boxed()
+                    .toList();
+            if (!ready.isEmpty()) {
+                next += ready.size();
+                List<String> rest = slices.all().get(next - 1).rest();
+                commit(ready, (state, rows) -> plan.partly(rest, state, rows), false);
+            }
+        }
+        broken = false;
+    }
+
+    private Checkpoint commit(
+            List<Integer> ready, BiFunction<LedgerState, Long, Checkpoint> checkpointAfter, boolean last) {
+        Staged staged = ready.stream().map(waiting::remove).reduce(Staged.NOTHING, Staged::plus);
+        if (plan.layout().grew() && committed.files() == 0 && staged.files().isEmpty()) {
+            staged = staged.plus(emptyFile.get());
+        }
+        staged.entries().forEach(ledger::include);
+        Counts counts = committed.plus(staged.counts());
+        Checkpoint checkpoint = checkpointAfter.apply(ledger.stage(last), counts.written());
+        if (!staged.files().isEmpty() || !Checkpoint.from(outlet.checkpoint()).equals(Optional.of(checkpoint))) {
+            List<String> kept =
+                    checkpoint.ledger().segments().stream().map(Segment::name).toList();
+            outlet.commit(staged.files(), checkpoint.toJson(), kept, last);
+        }
+        committed = counts;
+        return checkpoint;
+    }
+}

@@ -1,0 +1,56 @@
+package dev.landfall.run;
+
+import dev.landfall.config.BadConfig;
+import dev.landfall.config.SourceRoute;
+import java.util.List;
+import org.apache.camel.CamelContext;
+import org.apache.camel.builder.RouteBuilder;
+import org.apache.camel.dsl.yaml.YamlRoutesBuilderLoader;
+import org.apache.camel.spi.Resource;
+import org.apache.camel.support.ResourceHelper;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+
+/** Hands Landfall's own routes and the user's checked ones to Camel. */
+final class RouteLoader extends YamlRoutesBuilderLoader {
+    private static final List<String> BUILT_IN =
+            List.of("jdbc-table", "steps", "publish", "land", "dead-letter", "run");
+
+    RouteLoader(CamelContext camel) {
+        setCamelContext(camel);
+        start();
+    }
+
+    void loadBuiltIn() {
+        for (String name : BUILT_IN) {
+            try {
+                Resource file = ResourceHelper.resolveMandatoryResource(
+                        getCamelContext(), "classpath:routes/" + name + ".yaml");
+                getCamelContext().addRoutes(loadRoutesBuilder(file));
+            } catch (Exception e) {
+                throw new IllegalStateException("Cannot load the route " + name, e);
+            }
+        }
+    }
+
+    void load(SourceRoute route) {
+        route.steps().forEach((id, step) -> getCamelContext().getRegistry().bind("step-" + id, step));
+        try {
+            Resource file = ResourceHelper.fromString(route.place().file(), "");
+            LoadSettings settings =
+                    LoadSettings.builder().setLabel(file.getLocation()).build();
+            RouteBuilder builder = builder(newYamlDeserializationContext(settings, file), route.yaml());
+            getCamelContext().addRoutes(builder);
+        } catch (Exception e) {
+            Throwable root = e;
+            while (root.getCause() != null) {
+                root = root.getCause();
+            }
+            String reason =
+                    String.valueOf(root.getMessage()).lines().findFirst().orElse("");
+            throw new BadConfig(
+                    "%s: Camel cannot load route '%s': %s. Check its steps."
+                            .formatted(route.place(), route.id(), reason),
+                    e);
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package dev.landfall.run;
+
+import dev.landfall.alert.Delivery;
+import dev.landfall.config.TableSpec;
+import dev.landfall.plan.Request;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Locale;
+import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/** One run of some tables. The body of the {@code run} route. */
+public final class Run {
+    private static final DateTimeFormatter ID_TIME =
+            DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmss'Z'", Locale.ROOT).withZone(ZoneOffset.UTC);
+
+    final Mode mode;
+    final Request request;
+    final Watcher watcher;
+    private final Instant began = Instant.now().truncatedTo(ChronoUnit.MICROS);
+    private final String id =
+            ID_TIME.format(began) + "-" + UUID.randomUUID().toString().substring(0, 8);
+    private final List<TableRun> tables;
+    private final List<Delivery> deliveries = new CopyOnWriteArrayList<>();
+    private final List<String> unannounced = new CopyOnWriteArrayList<>();
+
+    public Run(List<TableSpec> tables, Mode mode, Request request, Watcher watcher) {
+        this.mode = mode;
+        this.request = request;
+        this.watcher = watcher;
+        this.tables = tables.stream().map(table -> new TableRun(this, table)).toList();
+    }
+
+    public String id() {
+        return id;
+    }
+
+    public Instant began() {
+        return began;
+    }
+
+    public List<TableRun> tables() {
+        return tables;
+    }
+
+    /** The cards that this run has posted, or tried to. */
+    List<Delivery> deliveries() {
+        return deliveries;
+    }
+
+    /** Failed tables that got no card of their own. */
+    List<String> unannounced() {
+        return unannounced;
+    }
+}

@@ -1,0 +1,14 @@
+package dev.landfall.run;
+
+/** Follows a run while it is under way. Called on many threads. */
+public interface Watcher {
+    Watcher NONE = new Watcher() {};
+
+    default void planned(String table, long estimatedRows) {}
+
+    default void read(String table, int rows) {}
+
+    default void retrying(String table, String reason) {}
+
+    default void finished(Outcome outcome) {}
+}

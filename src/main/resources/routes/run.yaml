@@ -1,0 +1,56 @@
+# One run: every table at once, each in an exchange of its own, so that a failure stays with its table.
+- route:
+    id: run
+    from:
+      uri: direct:run
+      steps:
+        - setProperty: {name: Run, simple: "${body}"}
+        - split:
+            simple: "${body.tables}"
+            parallelProcessing: true
+            executorService: threads
+            aggregationStrategy: outcomes
+            steps:
+              - setProperty: {name: TableRun, simple: "${body}"}
+              - to: direct:run-table
+        - bean: {ref: alerts, method: prepareSummary}
+        - to: direct:teams
+
+# The only route that handles errors. The others let them rise to here.
+- route:
+    id: run-table
+    errorHandler:
+      deadLetterChannel:
+        deadLetterUri: direct:dead-letter
+        # The dead-letter route sets the failure again, and it must stick.
+        deadLetterHandleNewException: false
+        retryWhileRef: mayRetry
+        redeliveryPolicy:
+          redeliveryDelay: 500
+          useExponentialBackOff: true
+          useCollisionAvoidance: true
+          maximumRedeliveryDelay: 30000
+          logNewException: false
+    from:
+      uri: direct:run-table
+      steps:
+        - to: direct:attempt
+
+# One try at one table. A pass that finishes an interrupted one is followed by another, for what has changed since.
+- route:
+    id: attempt
+    from:
+      uri: direct:attempt
+      steps:
+        - loop:
+            doWhile: true
+            simple: "${exchangeProperty.TableRun.wantsPass}"
+            steps:
+              - doTry:
+                  steps:
+                    - bean: {ref: passes, method: begin}
+                    - toD: "direct:table-${exchangeProperty.TableRun.route}"
+                    - bean: {ref: passes, method: requireReceipt}
+                  doFinally:
+                    steps:
+                      - bean: {ref: passes, method: end}
