@@ -1,0 +1,24 @@
+# The example that `landfall demo` runs. Copy this folder, edit the copy, and name it with --config.
+# This is ordinary Quarkus config: ${VARIABLES}, environment overrides and "%profile" sections all work.
+# Relative paths start from this folder.
+landfall:
+  # Owns the table folders that it creates; no other pipeline will write to them.
+  pipeline: metals-demo
+
+  target:
+    url: ./landing-zone
+    max-rows-per-file: 1000000
+
+  connections:
+    warehouse:
+      url: jdbc:h2:./demo/warehouse
+      username: demo
+    # erp:
+    #   url: jdbc:postgresql://db:5432/erp   # or jdbc:sqlserver:, jdbc:mariadb:, jdbc:mysql:, jdbc:oracle:
+    #   username: reader
+    #   password: ${ERP_PASSWORD}            # or password-file, which is read again at each login
+    #   max-concurrent: 4
+
+  teams:
+    # The URL of a Teams workflow. Failures are posted there, and still fail the run.
+    webhook-url: ${TEAMS_WEBHOOK_URL:}

@@ -1,0 +1,45 @@
+# Camel routes, each from a source to direct:land. `landfall discover CONNECTION` writes them for you.
+
+# Incremental: reads rows changed since the last run. The key is the table's primary key.
+- route:
+    id: trades
+    from:
+      uri: kamelet:jdbc-table
+      parameters:
+        connection: warehouse
+        table: dw.FactTrade
+        watermarkColumn: ModifiedAt
+        deletedFlag: Cancelled   # a flagged row is deleted from the mirror
+        reconcileEvery: 1d       # a full pass now and then finds rows that were really deleted
+        auditColumns: true
+      steps:
+        - to: direct:land
+
+# Snapshots: without a watermark, every row is read and only the differences are sent.
+# These tables have the ids dims.DimMetal, dims.DimCurrency and dims.DimCounterparty.
+- route:
+    id: dims
+    from:
+      uri: kamelet:jdbc-table
+      parameters:
+        connection: warehouse
+        tables: [dw.DimMetal, dw.DimCurrency, dw.DimCounterparty]
+      steps:
+        - to: direct:land
+
+# Append-only: for a table that has no key. A step renames a column on the way.
+- route:
+    id: prices
+    from:
+      uri: kamelet:jdbc-table
+      parameters:
+        connection: warehouse
+        table: dw.PriceTick
+        appendOnly: true
+        watermarkColumn: QuotedAt
+      steps:
+        - to:
+            uri: kamelet:rename-columns
+            parameters:
+              columns: {Price: PriceUsd}
+        - to: direct:land

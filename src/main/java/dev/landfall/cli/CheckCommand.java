@@ -1,0 +1,96 @@
+package dev.landfall.cli;
+
+import dev.landfall.config.BadConfig;
+import dev.landfall.config.Settings;
+import dev.landfall.config.TableSpec;
+import dev.landfall.landing.StorageTrial;
+import dev.landfall.plan.Request;
+import dev.landfall.run.Engine;
+import dev.landfall.run.Mode;
+import dev.landfall.run.Outcome;
+import dev.landfall.run.Receipt;
+import dev.landfall.run.Run;
+import dev.landfall.run.Watcher;
+import dev.landfall.table.Secret;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "check", description = "Validate the config, then test the target, each connection and each table.")
+final class CheckCommand extends Subcommand {
+    @Parameters(paramLabel = "ID", description = "Table or route ids. * and ? match.")
+    List<String> ids = new ArrayList<>();
+
+    @Option(names = "--offline", description = "Validate the config only; connect to nothing.")
+    boolean offline;
+
+    @Option(names = "--test-alert", description = "Post a test card to Teams.")
+    boolean testAlert;
+
+    @Override
+    int run(Landfall cli) {
+        Workspace workspace = cli.workspace();
+        Settings settings = workspace.config.settings();
+        List<TableSpec> tables =
+                workspace.config.select(ids).stream().filter(TableSpec::enabled).toList();
+        Secret webhook = settings.teamsWebhook();
+        if (testAlert && (offline || webhook == null)) {
+            throw new BadConfig("--test-alert needs landfall.teams.webhook-url, and does not go with --offline.");
+        }
+        Checklist list = new Checklist(cli);
+        return workspace.withEngine(engine -> {
+            list.add(
+                    "config",
+                    true,
+                    Words.count(tables.size(), "table") + ", "
+                            + Words.count(settings.connections().size(), "connection"));
+            if (!offline) {
+                workspace.announceTarget();
+                list.check("target", () -> StorageTrial.run(workspace.storage));
+                checkSources(list, engine, tables, settings.connections().keySet());
+            }
+            if (testAlert && webhook != null) {
+                Optional<String> problem = engine.testAlert(webhook);
+                list.add(
+                        "teams",
+                        problem.isEmpty(),
+                        problem.orElse("the webhook accepted a card; see that it shows in the channel"));
+            }
+            return list.end();
+        });
+    }
+
+    /** The tables of a connection that failed are left out: they would only repeat its error. */
+    private void checkSources(Checklist list, Engine engine, List<TableSpec> tables, Set<String> connections) {
+        Set<String> reachable = new HashSet<>();
+        for (String name : connections) {
+            boolean wanted = ids.isEmpty()
+                    || tables.stream().anyMatch(table -> table.connection().equals(name));
+            if (wanted && list.check("connection " + name, engine.database(name)::ping)) {
+                reachable.add(name);
+            }
+        }
+        List<TableSpec> tried = tables.stream()
+                .filter(table -> reachable.contains(table.connection()))
+                .toList();
+        for (Outcome outcome : engine.run(new Run(tried, Mode.CHECK, Request.PLAIN, Watcher.NONE))
+                .tables()) {
+            Receipt receipt = outcome.receipt();
+            String detail = receipt == null
+                    ? String.valueOf(outcome.message())
+                    : "lands in %s; next is %s (%s). %s"
+                            .formatted(
+                                    outcome.target(),
+                                    receipt.pass(),
+                                    receipt.window(),
+                                    String.join(" ", receipt.notes()))
+                            .strip();
+            list.add("table " + outcome.table(), receipt != null, detail);
+        }
+    }
+}

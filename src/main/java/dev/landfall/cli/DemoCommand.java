@@ -1,0 +1,64 @@
+package dev.landfall.cli;
+
+import dev.landfall.config.Config;
+import dev.landfall.config.ConfigDir;
+import dev.landfall.config.TableSpec;
+import dev.landfall.mirror.LocalMirror;
+import dev.landfall.plan.Request;
+import dev.landfall.run.Mode;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import picocli.CommandLine.Command;
+
+@Command(name = "demo", description = "Land a small metals-trading warehouse, change it, and land only the changes.")
+final class DemoCommand extends Subcommand {
+    private static final String QUERY = """
+            SELECT m.Name AS metal, count(*) AS trades, sum(t.QuantityMt) AS tonnes
+            FROM dw.FactTrade t JOIN dw.DimMetal m USING (MetalId)
+            GROUP BY metal ORDER BY metal""";
+
+    @Override
+    int run(Landfall cli) {
+        Path folder = DemoWarehouse.prepareConfig(cli.configFolder());
+        // No overrides: a variable meant for production must not point the demo at a real target.
+        Workspace workspace = new Workspace(cli, Config.load(new ConfigDir(folder, null, Map.of(), Map.of())));
+        List<TableSpec> tables = workspace.enabled(List.of());
+        DemoWarehouse warehouse = new DemoWarehouse(folder);
+        workspace.announceTarget();
+        return workspace.withEngine(engine -> {
+            warehouse.create();
+            say(cli, "1. Landing the H2 warehouse that " + folder.resolve("sources/metals.yaml") + " describes");
+            int status = Workspace.exitStatus(workspace.run(engine, tables, Mode.LAND, Request.PLAIN));
+            if (status == Landfall.DONE) {
+                warehouse.trade();
+                say(
+                        cli,
+                        "2. Booking 3 trades, amending 2, cancelling 1 and replacing a counterparty; then landing again");
+                status = Workspace.exitStatus(workspace.run(engine, tables, Mode.LAND, Request.PLAIN));
+            }
+            if (status == Landfall.DONE) {
+                say(cli, "3. Querying the result, as Fabric would have it");
+                PrintWriter out = cli.surroundings.out();
+                new LocalMirror(workspace.storage).query(QUERY, cli.json ? new JsonResults(out) : new Grid(out));
+                suggest(cli, folder);
+            }
+            return status;
+        });
+    }
+
+    private static void suggest(Landfall cli, Path folder) {
+        say(cli, """
+                Try next:
+                  ./landfall status%1$s
+                  ./landfall query%1$s "SELECT * FROM dw.FactTrade ORDER BY ModifiedAt DESC LIMIT 5"
+                  ./landfall discover%1$s warehouse
+                For a database of your own, copy %2$s and edit the connection in its application.yaml.""".formatted(folder.equals(Path.of("config")) ? "" : " --config " + folder, folder));
+    }
+
+    private static void say(Landfall cli, String text) {
+        cli.surroundings.out().flush();
+        cli.log("\n" + text);
+    }
+}

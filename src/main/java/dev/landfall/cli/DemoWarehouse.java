@@ -1,0 +1,95 @@
+package dev.landfall.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.landfall.config.BadConfig;
+import dev.landfall.config.SettingsFile;
+import dev.landfall.table.Failure;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.StringReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Properties;
+import java.util.stream.Stream;
+import org.h2.tools.RunScript;
+
+/** The demo's config folder and its H2 database. It adds files and rows, and never removes a file. */
+record DemoWarehouse(Path folder) {
+    private static final List<String> EXAMPLE = List.of(SettingsFile.NAME, "sources/metals.yaml");
+    private static final Path SPARE_FOLDER = Path.of("landfall-demo");
+
+    /** The folder to work in: {@code preferred}, unless that holds a config of the user's own. */
+    static Path prepareConfig(Path preferred) {
+        try {
+            for (Path folder : List.of(preferred, SPARE_FOLDER)) {
+                if (!Files.exists(folder.resolve(SettingsFile.NAME)) && !Files.exists(folder.resolve("sources"))) {
+                    Files.createDirectories(folder.resolve("sources"));
+                    for (String name : EXAMPLE) {
+                        Files.writeString(folder.resolve(name), resource("example/" + name));
+                    }
+                }
+                if (isExample(folder)) {
+                    return folder;
+                }
+            }
+        } catch (IOException e) {
+            throw new Failure(
+                    "Cannot write the demo's config: %s. Name a writable folder with --config."
+                            .formatted(Failure.reason(e)),
+                    e);
+        }
+        throw new BadConfig("%s and %s both hold a config of yours. Name a new folder with --config."
+                .formatted(preferred, SPARE_FOLDER));
+    }
+
+    private static boolean isExample(Path folder) throws IOException {
+        for (String name : EXAMPLE) {
+            Path file = folder.resolve(name);
+            if (!Files.isRegularFile(file)
+                    || !Arrays.equals(
+                            Files.readAllBytes(file),
+                            resource("example/" + name).getBytes(UTF_8))) {
+                return false;
+            }
+        }
+        try (Stream<Path> sources = Files.list(folder.resolve("sources"))) {
+            return sources.filter(file -> !file.toFile().getName().startsWith("."))
+                            .count()
+                    == 1;
+        }
+    }
+
+    void create() {
+        execute("demo/create.sql");
+    }
+
+    void trade() {
+        execute("demo/trade.sql");
+    }
+
+    private void execute(String script) {
+        Properties login = new Properties();
+        login.setProperty("user", "demo");
+        String url = "jdbc:h2:" + folder.toAbsolutePath().resolve("demo/warehouse");
+        try (Connection connection = new org.h2.Driver().connect(url, login)) {
+            RunScript.execute(connection, new StringReader(resource(script)));
+        } catch (SQLException | IOException e) {
+            throw new Failure(
+                    "Cannot write the demo's database. Stop other demos, and check that %s is writable."
+                            .formatted(folder),
+                    e);
+        }
+    }
+
+    private static String resource(String name) throws IOException {
+        try (InputStream in = requireNonNull(DemoWarehouse.class.getResourceAsStream("/" + name))) {
+            return new String(in.readAllBytes(), UTF_8);
+        }
+    }
+}

@@ -1,0 +1,146 @@
+package dev.landfall.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.landfall.config.BadConfig;
+import dev.landfall.config.Config;
+import dev.landfall.config.ConfigDir;
+import dev.landfall.table.Failure;
+import dev.landfall.table.Secret;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The root command, with the options that every command takes. */
+@Command(
+        name = "landfall",
+        description = "Lands database tables as Parquet in a Microsoft Fabric Open Mirroring landing zone.",
+        footer = {"", "Exit status: 0 done, 1 a table failed, 2 bad usage or config."},
+        synopsisSubcommandLabel = "COMMAND",
+        subcommands = {
+            DemoCommand.class,
+            RunCommand.class,
+            CheckCommand.class,
+            DiscoverCommand.class,
+            StatusCommand.class,
+            QueryCommand.class,
+            RereadCommand.class,
+            ReseedCommand.class
+        })
+public final class Landfall {
+    static final int DONE = 0;
+    static final int FAILED = 1;
+    static final int BAD_USAGE = 2;
+
+    @Option(
+            names = "--config",
+            paramLabel = "DIR",
+            scope = ScopeType.INHERIT,
+            description = "The folder with application.yaml and sources/. Default: LANDFALL_CONFIG, or ./config.")
+    @Nullable
+    Path config;
+
+    @Option(
+            names = "--profile",
+            paramLabel = "NAME",
+            scope = ScopeType.INHERIT,
+            description = "Apply the %%NAME section of application.yaml.")
+    @Nullable
+    String profile;
+
+    @Option(names = "--json", scope = ScopeType.INHERIT, description = "Print results as JSON.")
+    boolean json;
+
+    @Option(names = "--verbose", scope = ScopeType.INHERIT, description = "Print stack traces.")
+    boolean verbose;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    @Option(names = "--version", versionHelp = true, description = "Show the version.")
+    boolean version;
+
+    final Surroundings surroundings;
+
+    private Landfall(Surroundings surroundings) {
+        this.surroundings = surroundings;
+    }
+
+    /** Runs one command line and returns its exit status. */
+    public static int execute(Surroundings surroundings, String... args) {
+        Landfall root = new Landfall(surroundings);
+        CommandLine line = new CommandLine(root)
+                .setOut(surroundings.out())
+                .setErr(surroundings.err())
+                .setExpandAtFiles(false)
+                .setUsageHelpWidth(110)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setParameterExceptionHandler((error, typed) -> root.refuse(error))
+                .setExecutionExceptionHandler((error, command, parsed) -> root.fail(error));
+        line.getCommandSpec()
+                .version("Landfall "
+                        + requireNonNullElse(Landfall.class.getPackage().getImplementationVersion(), "(development)"));
+        int status = line.execute(args);
+        // Flushes too. A result that was cut off by a full disk must not pass for a whole one.
+        return surroundings.out().checkError() && status == DONE ? FAILED : status;
+    }
+
+    private int refuse(CommandLine.ParameterException error) {
+        PrintWriter err = surroundings.err();
+        CommandLine command = error.getCommandLine();
+        if (command.getParseResult() != null
+                && command.getParseResult().originalArgs().isEmpty()) {
+            command.usage(err);
+        } else {
+            err.println(error.getMessage());
+            CommandLine.UnmatchedArgumentException.printSuggestions(error, err);
+            err.println("See: " + command.getCommandSpec().qualifiedName() + " --help");
+        }
+        return BAD_USAGE;
+    }
+
+    private int fail(Throwable error) {
+        Failure failure = Failure.of(error);
+        surroundings.err().println(Secret.redact(failure.getMessage()));
+        trace(error);
+        return failure instanceof BadConfig ? BAD_USAGE : FAILED;
+    }
+
+    void trace(@Nullable Throwable error) {
+        if (verbose && error != null) {
+            StringWriter text = new StringWriter();
+            error.printStackTrace(new PrintWriter(text));
+            surroundings.err().println(Secret.redact(text.toString()));
+        }
+    }
+
+    Path configFolder() {
+        return config != null ? config : Path.of(surroundings.environment().getOrDefault("LANDFALL_CONFIG", "config"));
+    }
+
+    Workspace workspace() {
+        return new Workspace(
+                this,
+                Config.load(new ConfigDir(
+                        configFolder(), profile, surroundings.environment(), surroundings.systemProperties())));
+    }
+
+    /** Prints a line of the result at once, so that it can be followed in a log. */
+    void print(String line) {
+        surroundings.out().println(line);
+        surroundings.out().flush();
+    }
+
+    void log(String line) {
+        surroundings.err().println(line);
+    }
+}

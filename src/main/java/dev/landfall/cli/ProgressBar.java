@@ -1,0 +1,56 @@
+package dev.landfall.cli;
+
+import java.io.PrintWriter;
+import java.time.Duration;
+
+/** One line on a terminal that shows how far the running tables are. */
+final class ProgressBar {
+    private static final int WIDTH = 24;
+    private static final long REDRAW_NANOS = Duration.ofMillis(100).toNanos();
+    private static final String CLEAR_LINE = "\r\u001B[K";
+
+    private final PrintWriter terminal;
+    private final int tables;
+    private final long beganNanos = System.nanoTime();
+    private long drawnNanos = beganNanos - REDRAW_NANOS;
+    private long expected;
+    private long read;
+    private int finished;
+
+    ProgressBar(PrintWriter terminal, int tables) {
+        this.terminal = terminal;
+        this.tables = tables;
+    }
+
+    void expect(long rows) {
+        expected += rows;
+    }
+
+    void tableFinished() {
+        finished++;
+    }
+
+    void advance(int rows) {
+        read += rows;
+        long now = System.nanoTime();
+        if (now - drawnNanos >= REDRAW_NANOS) {
+            drawnNanos = now;
+            int filled = (int) (WIDTH * read / Math.max(1, Math.max(expected, read)));
+            terminal.print("%s[%s%s] %d/%d tables, %s rows, %s/s"
+                    .formatted(
+                            CLEAR_LINE,
+                            "#".repeat(filled),
+                            ".".repeat(WIDTH - filled),
+                            finished,
+                            tables,
+                            Words.number(read),
+                            Words.number((long) (read * 1e9 / Math.max(1, now - beganNanos)))));
+            terminal.flush();
+        }
+    }
+
+    void clear() {
+        terminal.print(CLEAR_LINE);
+        terminal.flush();
+    }
+}

@@ -1,0 +1,62 @@
+package dev.landfall.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.landfall.config.SettingsFile;
+import dev.landfall.table.Failure;
+import io.quarkus.arc.Arc;
+import io.quarkus.runtime.Quarkus;
+import io.quarkus.runtime.QuarkusApplication;
+import io.smallrye.config.ConfigSourceContext;
+import io.smallrye.config.ConfigSourceFactory;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.ToIntFunction;
+import org.apache.camel.CamelContext;
+import org.apache.camel.quarkus.core.CamelRuntime;
+import org.eclipse.microprofile.config.spi.ConfigSource;
+import org.jspecify.annotations.Nullable;
+
+/** Runs work inside Quarkus. Quarkus creates these classes itself, so the work reaches them through a static field. */
+public final class QuarkusHost implements QuarkusApplication {
+    private record Job(SettingsFile settings, ToIntFunction<CamelContext> work, CompletableFuture<Integer> status) {}
+
+    private static volatile @Nullable Job job;
+
+    static int with(SettingsFile settings, ToIntFunction<CamelContext> work) {
+        Job current = new Job(settings, work, new CompletableFuture<>());
+        job = current;
+        System.setProperty("quarkus.profile", settings.profile());
+        Quarkus.run(
+                QuarkusHost.class,
+                (code, error) -> current.status.completeExceptionally(new Failure(
+                        "Quarkus did not start: " + error + ". Check the quarkus settings in " + SettingsFile.NAME
+                                + ".",
+                        error)));
+        return current.status.join();
+    }
+
+    @Override
+    public int run(String... args) {
+        Job current = requireNonNull(job);
+        CamelRuntime camel = Arc.container().select(CamelRuntime.class).get();
+        try {
+            camel.start(new String[0]);
+            current.status.complete(current.work.applyAsInt(camel.getCamelContext()));
+        } catch (RuntimeException e) {
+            current.status.completeExceptionally(e);
+        } finally {
+            camel.stop();
+        }
+        return 0;
+    }
+
+    /** Gives Quarkus the user's file, for settings such as log levels. */
+    public static final class UserSettings implements ConfigSourceFactory {
+        @Override
+        public Iterable<ConfigSource> getConfigSources(ConfigSourceContext context) {
+            Job current = job;
+            return current == null ? List.of() : List.of(current.settings.source());
+        }
+    }
+}

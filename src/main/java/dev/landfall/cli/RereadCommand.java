@@ -1,0 +1,31 @@
+package dev.landfall.cli;
+
+import dev.landfall.config.TableSpec;
+import dev.landfall.plan.Request;
+import dev.landfall.run.Mode;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "reread", description = "Read an incremental table again from an earlier watermark.")
+final class RereadCommand extends Subcommand {
+    @Parameters(paramLabel = "ID", description = "The table's id.")
+    String id = "";
+
+    @Option(
+            names = "--from",
+            required = true,
+            paramLabel = "VALUE",
+            description = "A number, date or time, as the watermark is.")
+    String from = "";
+
+    @Override
+    int run(Landfall cli) {
+        Workspace workspace = cli.workspace();
+        List<TableSpec> table = List.of(workspace.one(id));
+        workspace.announceTarget();
+        return workspace.withEngine(engine ->
+                Workspace.exitStatus(workspace.run(engine, table, Mode.LAND, new Request(false, false, from))));
+    }
+}

@@ -1,0 +1,102 @@
+package dev.landfall.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import dev.landfall.config.TableSpec;
+import dev.landfall.run.Counts;
+import dev.landfall.run.Mode;
+import dev.landfall.run.Outcome;
+import dev.landfall.run.Receipt;
+import dev.landfall.run.Report;
+import dev.landfall.run.Watcher;
+import dev.landfall.table.Json;
+import java.io.OutputStream;
+import java.io.PrintWriter;
+import java.util.Arrays;
+import java.util.List;
+
+/** Prints one line for each table as it ends, and a total. */
+final class RunPrinter implements Watcher {
+    private final Landfall cli;
+    private final Mode mode;
+    private final int idWidth;
+    private final ProgressBar bar;
+
+    RunPrinter(Landfall cli, List<TableSpec> tables, Mode mode) {
+        this.cli = cli;
+        this.mode = mode;
+        this.idWidth =
+                tables.stream().mapToInt(table -> table.id().length()).max().orElse(0);
+        PrintWriter terminal = cli.surroundings.interactive()
+                ? cli.surroundings.err()
+                : new PrintWriter(OutputStream.nullOutputStream(), false, UTF_8);
+        this.bar = new ProgressBar(terminal, tables.size());
+    }
+
+    @Override
+    public synchronized void planned(String table, long estimatedRows) {
+        bar.expect(estimatedRows);
+    }
+
+    @Override
+    public synchronized void read(String table, int rows) {
+        bar.advance(rows);
+    }
+
+    @Override
+    public synchronized void retrying(String table, String reason) {
+        bar.clear();
+        cli.log("Trying " + table + " again. " + Words.printable(reason));
+    }
+
+    @Override
+    public synchronized void finished(Outcome outcome) {
+        bar.clear();
+        bar.tableFinished();
+        cli.trace(outcome.cause());
+        if (cli.json) {
+            return;
+        }
+        Receipt receipt = outcome.receipt();
+        String status = outcome.status() == Outcome.Status.FAILED
+                ? "FAILED"
+                : outcome.status().toString();
+        String detail = receipt == null ? String.valueOf(outcome.message()) : describe(receipt, outcome.millis());
+        cli.print(Words.printable(Words.padded(status, 8) + Words.padded(outcome.table(), idWidth + 2) + detail));
+        if (receipt != null) {
+            receipt.notes().forEach(note -> cli.print(" ".repeat(8) + Words.printable(note)));
+        }
+    }
+
+    private String describe(Receipt receipt, long millis) {
+        Counts counts = receipt.counts();
+        return "%s: %s read, %s %s, %s deleted, %s, %s"
+                .formatted(
+                        receipt.pass(),
+                        Words.number(counts.read()),
+                        Words.number(counts.sent()),
+                        mode == Mode.LAND ? "sent" : "to send",
+                        Words.number(counts.deleted()),
+                        Words.count(counts.files(), "file"),
+                        Words.seconds(millis));
+    }
+
+    synchronized void end(Report report) {
+        bar.clear();
+        report.warnings().forEach(cli::log);
+        if (cli.json) {
+            cli.print(Json.text(report));
+            return;
+        }
+        String byStatus = Arrays.stream(Outcome.Status.values())
+                .filter(status -> report.count(status) > 0)
+                .map(status -> report.count(status) + " " + status)
+                .collect(joining(", "));
+        cli.print("%s: %s. %s"
+                .formatted(
+                        Words.count(report.tables().size(), "table"),
+                        byStatus,
+                        mode == Mode.LAND ? "Run " + report.runId() : "Dry run; nothing was written."));
+    }
+}

@@ -1,0 +1,96 @@
+package dev.landfall.mirror;
+
+import java.util.stream.Stream;
+import static java.util.stream.Collectors.joining;
+import static dev.landfall.mirror.DuckDb.identifier;
+import static dev.landfall.mirror.DuckDb.literal;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.landfall.landing.LandedTable;
+import dev.landfall.landing.TableName;
+import dev.landfall.landing.local.LocalStorage;
+import dev.landfall.table.Failure;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Stands in for Fabric's SQL endpoint: DuckDB, with a view over the files of each table in a local landing zone. */
+public final class LocalMirror {
+    private static final Pattern NUMERIC =
+            Pattern.compile("U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL\\(\\d+,\\d+\\)");
+
+    private final LocalStorage storage;
+
+    public LocalMirror(LocalStorage storage) {
+        this.storage = storage;
+    }
+
+    /** Runs one statement that reads. */
+    public void query(String sql, Results results) {
+        List<LandedTable> tables = LandedTable.all(storage);
+        try (DuckDb duck = new DuckDb()) {
+            for (LandedTable table : tables) {
+                createView(duck, table);
+            }
+            // Every schema, so that SHOW TABLES lists them all.
+String schemas = Stream.concat(Stream.of(TableName.DEFAULT_SCHEMA), tables.stream().flatMap(table -> Stream.ofNullable(table.schema())))
+    .distinct().map(DuckDb::identifier).collect(joining(","));
+duck.execute("CREATE SCHEMA IF NOT EXISTS dbo; SET search_path = " + literal(schemas));
+            stream(duck, "query(" + literal(sql) + ")", results);
+        } catch (SQLException e) {
+            String advice =
+                    tables.isEmpty() ? " Nothing has landed in " + storage.location() + " yet; try: landfall run" : "";
+            throw new Failure("The query failed: " + DuckDb.reason(e) + advice, e);
+        }
+    }
+
+    private void createView(DuckDb duck, LandedTable table) throws SQLException {
+        String schema = identifier(requireNonNullElse(table.schema(), TableName.DEFAULT_SCHEMA));
+        String create = "CREATE OR REPLACE VIEW " + schema + "." + identifier(table.name()) + " AS ";
+        duck.execute("CREATE SCHEMA IF NOT EXISTS " + schema);
+        try {
+            Optional<String> select = TableView.select(duck, storage, table);
+            if (select.isPresent()) {
+                duck.execute(create + select.get());
+            }
+        } catch (SQLException | IllegalArgumentException e) {
+            // Only queries of this table fail, whichever columns they name.
+            String reason = e instanceof SQLException fault ? DuckDb.reason(fault) : e.getMessage();
+            String problem = "Fabric could not apply %s: %s.".formatted(table, reason);
+            duck.execute(create + "FROM query(CASE WHEN getvariable('armed') THEN error(" + literal(problem)
+                    + ") ELSE 'SELECT 1' END)");
+        }
+    }
+
+    /** DuckDB prints the values itself, so no time zone or calendar of Java's touches them. */
+    private static void stream(DuckDb duck, String source, Results results) throws SQLException {
+        duck.execute("SET VARIABLE armed = true");
+        List<Results.Heading> headings = duck.describe("FROM " + source).entrySet().stream()
+                .map(column -> new Results.Heading(column.getKey(), kindOf(column.getValue())))
+                .toList();
+        try (Statement statement = duck.connection().createStatement();
+                ResultSet rows = statement.executeQuery("SELECT CAST(COLUMNS(*) AS VARCHAR) FROM " + source)) {
+            results.begin(headings);
+            while (rows.next()) {
+                List<@Nullable String> values = new ArrayList<>();
+                for (int column = 1; column <= headings.size(); column++) {
+                    values.add(rows.getString(column));
+                }
+                results.row(values);
+            }
+            results.end();
+        }
+    }
+
+    private static Results.Kind kindOf(String type) {
+        if (NUMERIC.matcher(type).matches()) {
+            return Results.Kind.NUMBER;
+        }
+        return type.equals("BOOLEAN") ? Results.Kind.BOOLEAN : Results.Kind.TEXT;
+    }
+}

@@ -1,0 +1,5 @@
+/** Reads the mirrored tables back. */
+@NullMarked
+package dev.landfall.mirror;
+
+import org.jspecify.annotations.NullMarked;
