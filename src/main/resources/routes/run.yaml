@@ -9,9 +9,9 @@
             simple: "${body.tables}"
             parallelProcessing: true
             executorService: threads
-            aggregationStrategy: outcomes
+            aggregationStrategy: keepOriginal
             steps:
-              - setProperty: {name: TableRun, simple: "${body}"}
+              - bean: {ref: passes, method: enlist}
               - to: direct:run-table
         - bean: {ref: alerts, method: prepareSummary}
         - to: direct:teams
@@ -49,7 +49,10 @@
               - doTry:
                   steps:
                     - bean: {ref: passes, method: begin}
-                    - toD: "direct:table-${exchangeProperty.TableRun.route}"
+                    # On a copy of the exchange, so that no step of the user's can cut this route short.
+                    - enrich:
+                        simple: "direct:table-${exchangeProperty.TableRun.route}"
+                        aggregationStrategy: keepOriginal
                     - bean: {ref: passes, method: requireReceipt}
                   doFinally:
                     steps:

@@ -17,15 +17,14 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import org.apache.camel.AggregationStrategy;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
 import org.apache.camel.Predicate;
 import org.apache.camel.ProducerTemplate;
 import org.apache.camel.component.direct.DirectComponent;
 import org.apache.camel.model.errorhandler.NoErrorHandlerDefinition;
+import org.apache.camel.processor.aggregate.UseOriginalAggregationStrategy;
 import org.apache.camel.spi.Registry;
-import org.jspecify.annotations.Nullable;
 
 /** A config's routes, loaded into a started Camel context and ready to run tables. */
 public final class Engine implements AutoCloseable {
@@ -45,23 +44,18 @@ public final class Engine implements AutoCloseable {
         camel.getCamelContextExtension().setErrorHandlerFactory(new NoErrorHandlerDefinition());
         // Otherwise a misspelt direct: address waits half a minute for a route that never comes.
         camel.getComponent("direct", DirectComponent.class).setBlock(false);
+        camel.getGlobalOptions().put(Exchange.LOG_EIP_NAME, "dev.landfall.route");
         Registry beans = camel.getRegistry();
         beans.bind("passes", passes);
         beans.bind("alerts", new Alerts(settings));
         beans.bind("threads", threads);
         beans.bind("mayRetry", (Predicate) passes::mayRetry);
-        beans.bind("outcomes", (AggregationStrategy) Engine::finishTable);
+        beans.bind("keepOriginal", new UseOriginalAggregationStrategy(false));
 
         RouteLoader loader = new RouteLoader(camel);
         loader.loadBuiltIn();
         config.routes().forEach(loader::load);
         this.producer = camel.createProducerTemplate();
-    }
-
-    /** Gives the split no result, so that one table's failure does not become the run's. */
-    private static @Nullable Exchange finishTable(@Nullable Exchange earlier, Exchange finished) {
-        TableRun.of(finished).finish(finished.getException());
-        return earlier;
     }
 
     public Report run(Run run) {

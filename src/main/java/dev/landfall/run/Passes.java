@@ -15,6 +15,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.function.BooleanSupplier;
 import org.apache.camel.Exchange;
+import org.apache.camel.support.SynchronizationAdapter;
 
 /** What the routes call to move a table along. It only connects exchanges to the plain objects that decide. */
 public final class Passes {
@@ -29,6 +30,18 @@ public final class Passes {
         this.zone = zone;
         this.databases = databases;
         this.cancelled = cancelled;
+    }
+
+    /** Ties a table to its exchange. However that ends, the table gets its outcome from it. */
+    public void enlist(Exchange exchange) {
+        TableRun table = exchange.getMessage().getBody(TableRun.class);
+        exchange.setProperty(TableRun.PROPERTY, table);
+        exchange.getExchangeExtension().addOnCompletion(new SynchronizationAdapter() {
+            @Override
+            public void onDone(Exchange done) {
+                table.finish(done.getException());
+            }
+        });
     }
 
     /** Waits until the table's connection has room for it. */

@@ -120,9 +120,10 @@ public final class TableRun {
     }
 
     void finish(@Nullable Throwable thrown) {
+        endPass();
         Throwable error = failure != null ? failure : thrown;
         if (error == null && wantsPass) {
-            error = new Failure("The route stopped before its table had landed. Check its steps.");
+            error = new Failure("The run ended before this table had landed. Run it again.");
         }
         Outcome.Status status = Outcome.Status.OK;
         if (error != null) {
