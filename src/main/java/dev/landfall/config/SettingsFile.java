@@ -2,6 +2,7 @@ package dev.landfall.config;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
 
 import dev.landfall.table.Names;
 import io.smallrye.config.ConfigValue;
@@ -60,10 +61,17 @@ public final class SettingsFile {
         this.config = new SmallRyeConfigBuilder()
                 .addDefaultInterceptors()
                 .withSources(source())
-                .withSources(new EnvConfigSource(dir.environment(), 300))
+                .withSources(new EnvConfigSource(verbatim(dir.environment()), 300))
                 .withSources(new PropertiesConfigSource(dir.systemProperties(), "system", 400))
                 .withProfile(profile)
                 .build();
+    }
+
+    /** A variable's value is not an expression. Expanded again, the password {@code pa$$word} would lose a sign. */
+    private static Map<String, String> verbatim(Map<String, String> variables) {
+        return variables.entrySet().stream()
+                .collect(
+                        toMap(Map.Entry::getKey, variable -> variable.getValue().replace("$", "\\$")));
     }
 
     /** The file as a source for Quarkus itself, which takes its {@code quarkus} settings from it. */
