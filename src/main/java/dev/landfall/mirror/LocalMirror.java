@@ -1,10 +1,9 @@
 package dev.landfall.mirror;
 
-import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
 import static dev.landfall.mirror.DuckDb.identifier;
 import static dev.landfall.mirror.DuckDb.literal;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.landfall.landing.LandedTable;
 import dev.landfall.landing.TableName;
@@ -17,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Stands in for Fabric's SQL endpoint: DuckDB, with a view over the files of each table in a local landing zone. */
@@ -38,9 +38,13 @@ public final class LocalMirror {
                 createView(duck, table);
             }
             // Every schema, so that SHOW TABLES lists them all.
-String schemas = Stream.concat(Stream.of(TableName.DEFAULT_SCHEMA), tables.stream().flatMap(table -> Stream.ofNullable(table.schema())))
-    .distinct().map(DuckDb::identifier).collect(joining(","));
-duck.execute("CREATE SCHEMA IF NOT EXISTS dbo; SET search_path = " + literal(schemas));
+            String schemas = Stream.concat(
+                            Stream.of(TableName.DEFAULT_SCHEMA),
+                            tables.stream().flatMap(table -> Stream.ofNullable(table.schema())))
+                    .distinct()
+                    .map(DuckDb::identifier)
+                    .collect(joining(","));
+            duck.execute("CREATE SCHEMA IF NOT EXISTS dbo; SET search_path = " + literal(schemas));
             stream(duck, "query(" + literal(sql) + ")", results);
         } catch (SQLException e) {
             String advice =

@@ -65,7 +65,10 @@ record Catalog(Session session) {
                 tables.removeAll(alike(typed, exact.schema(), tables));
             }
         }
-        return tables;
+        if (current == null || !session.dialect().schemasAreDatabases()) {
+            return tables;
+        }
+        return tables.stream().filter(name -> current.equals(name.schema())).toList();
     }
 
     private List<SourceName> userTables() throws SQLException {

@@ -68,8 +68,10 @@ public final class Discovery {
                         kind.apply(column).filter(Watermark.Kind::temporal).isPresent())
                 .filter(column -> !Names.fold(column.name()).contains("exchang"))
                 .filter(column -> CHANGE_STAMP.matcher(column.name()).matches());
+        boolean inOwnDatabase =
+                dialect.schemasAreDatabases() && session.connection().getSchema() != null;
         return new Proposal(
-                table,
+                inOwnDatabase ? new SourceName(null, table.table()) : table,
                 primaryKey.isEmpty() ? catalog.uniqueKey(table) : primaryKey,
                 !primaryKey.isEmpty(),
                 Stream.concat(versions, stamps)

@@ -107,6 +107,11 @@ public sealed interface Dialect permits PostgreSql, SqlServer, MariaDb, Oracle, 
         return Optional.empty();
     }
 
+    /** Whether a URL's database is just one of the server's schemas. */
+    default boolean schemasAreDatabases() {
+        return false;
+    }
+
     /** Whether a schema holds the database's own tables. */
     boolean isSystemSchema(String schema);
 }

@@ -159,6 +159,11 @@ final class MariaDb implements Dialect {
     }
 
     @Override
+    public boolean schemasAreDatabases() {
+        return true;
+    }
+
+    @Override
     public boolean isSystemSchema(String schema) {
         return Set.of("information_schema", "performance_schema", "mysql", "sys")
                 .contains(schema);
