@@ -27,6 +27,7 @@
     <camel-quarkus.version>3.31.0</camel-quarkus.version>
     <hadoop.version>3.4.3</hadoop.version>
     <surefire.version>3.5.4</surefire.version>
+    <maven.test.redirectTestOutputToFile>true</maven.test.redirectTestOutputToFile>
   </properties>
 
   <dependencyManagement>

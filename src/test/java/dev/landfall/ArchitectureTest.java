@@ -1,0 +1,82 @@
+package dev.landfall;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+    private static final JavaClasses PRODUCT = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("dev.landfall");
+
+    private static String[] packages(String... names) {
+        return Stream.of(names).map(name -> "dev.landfall." + name + "..").toArray(String[]::new);
+    }
+
+    @Test
+    void dependenciesPointOneWay() {
+        layeredArchitecture()
+                .consideringOnlyDependenciesInLayers()
+                .ensureAllClassesAreContainedInArchitecture()
+                .layer("table")
+                .definedBy(packages("table"))
+                .layer("source")
+                .definedBy(packages("source"))
+                .layer("step")
+                .definedBy(packages("step"))
+                .layer("parquet")
+                .definedBy(packages("parquet"))
+                .layer("landing")
+                .definedBy(packages("landing"))
+                .layer("planning")
+                .definedBy(packages("ledger", "plan"))
+                .layer("application")
+                .definedBy(packages("config", "run", "mirror", "alert"))
+                .layer("cli")
+                .definedBy(packages("cli"))
+                .whereLayer("table")
+                .mayNotAccessAnyLayer()
+                .whereLayer("source")
+                .mayOnlyAccessLayers("table")
+                .whereLayer("step")
+                .mayOnlyAccessLayers("table")
+                .whereLayer("parquet")
+                .mayOnlyAccessLayers("table")
+                .whereLayer("landing")
+                .mayOnlyAccessLayers("table")
+                .whereLayer("planning")
+                .mayOnlyAccessLayers("table")
+                .whereLayer("cli")
+                .mayNotBeAccessedByAnyLayer()
+                .check(PRODUCT);
+        slices().matching("dev.landfall.(*)..").should().beFreeOfCycles().check(PRODUCT);
+    }
+
+    @Test
+    void decisionsNeedNoFramework() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(packages("table", "source", "step", "parquet", "landing", "ledger", "plan"))
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("org.apache.camel..", "io.quarkus..")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void onlyTheMirrorLoadsDuckDb() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(packages("mirror"))
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("org.duckdb..")
+                .check(PRODUCT);
+    }
+}

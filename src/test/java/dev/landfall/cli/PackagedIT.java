@@ -1,0 +1,150 @@
+package dev.landfall.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.landfall.support.Landed;
+import dev.landfall.support.OnPostgres;
+import dev.landfall.support.Packaged;
+import dev.landfall.support.Relay;
+import dev.landfall.support.Result;
+import dev.landfall.support.Server;
+import dev.landfall.support.TestDatabase;
+import dev.landfall.support.Unchecked;
+import dev.landfall.support.Webhook;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** What only a real process can show. */
+class PackagedIT extends OnPostgres {
+    @Test
+    void demoRunsTwiceFromACopyElsewhere(@TempDir Path elsewhere) throws IOException {
+        Path app = Packaged.JAR.getParent();
+        try (Stream<Path> files = Files.walk(app)) {
+            for (Path file : files.toList()) {
+                Files.copy(
+                        file,
+                        elsewhere.resolve("app").resolve(app.relativize(file)).normalize());
+            }
+        }
+        List<String> demo = Packaged.command(elsewhere.resolve("app/quarkus-run.jar"), List.of(), List.of("demo"));
+        Result first = Packaged.start(demo, elsewhere, Map.of("LANDFALL_TARGET_URL", "not-for-the-demo"))
+                .await()
+                .ok();
+        assertThat(first.out()).contains("first load: 20,000 read", "5 sent, 1 deleted", "Copper");
+        assertThat(first.err()).contains("Try next").doesNotContain("WARN", "INFO");
+        assertThat(Packaged.start(demo, elsewhere, Map.of()).await().ok().out())
+                .contains("5 sent, 1 deleted")
+                .doesNotContain("first load");
+        assertThat(new Landed(elsewhere.resolve("config/landing-zone/dw.schema/FactTrade")).rows())
+                .hasSize(20_004);
+    }
+
+    @Test
+    void loadThatIsKilledGoesOnWithoutStartingOver() {
+        db.table("id int, v text").execute("INSERT INTO t SELECT n, md5(n::text) FROM generate_series(1, 100000) n");
+        try (Relay relay = new Relay(db)) {
+            project.set("connections.db.url", relay.url())
+                    .set("target.max-rows-per-file", 10_000)
+                    .table("appendOnly: true, splitColumn: id");
+            relay.stallAfter(2_500_000);
+            try (Packaged doomed = project.start(List.of("-Djava.io.tmpdir=" + project.folder), "run")) {
+                Unchecked.await(
+                        () -> relay.isStalled() && project.landed().files().size() >= 2);
+                assertThat(doomed.process().isAlive()).isTrue();
+            }
+            int landed = project.landed().files().size();
+            relay.heal();
+            Result result = project.start(List.of(), "run", "--json").await().ok();
+            assertThat(result.pass()).isEqualTo("resumed first load");
+            assertThat(result.count("sent")).isPositive().isLessThanOrEqualTo(100_000 - landed * 10_000L);
+        }
+        assertMirrorHas("SELECT * FROM t");
+    }
+
+    @Test
+    @EnabledOnOs({OS.LINUX, OS.MAC})
+    void signalStopsTheRunAndGivesUpItsClaim() {
+        db.table("id int PRIMARY KEY").execute("INSERT INTO t SELECT generate_series(1, 3000000)");
+        project.set("target.max-rows-per-file", 10_000).table("");
+        Packaged run = project.start(List.of(), "run");
+        Unchecked.await(() -> !project.landed().files().isEmpty());
+        run.process().destroy();
+        assertThat(run.await().fails(143, "The run was stopped").err()).doesNotContain("WARN", "ERROR");
+        assertThat(project.everythingStored()).contains("\"claim\" : null");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"POSTGRESQL", "MARIADB"})
+    void wideRowsAfterNarrowOnesLandInATenthOfTheirSize(Server server) {
+        try (TestDatabase wide = server.newDatabase()) {
+            boolean postgres = server == Server.POSTGRESQL;
+            String numbers = postgres ? "generate_series(1, 20800) seq" : "seq_1_to_20800";
+            wide.table("id int PRIMARY KEY, v " + (postgres ? "text" : "longtext"))
+                    .execute(
+                            "INSERT INTO t SELECT seq, repeat(md5(concat(seq)), CASE WHEN seq > 20000 THEN 32768 ELSE 1 END) FROM "
+                                    + numbers);
+            project.connection("db", wide)
+                    .table("")
+                    .start(List.of("-Xmx80m"), "run")
+                    .await()
+                    .ok();
+            assertThat(
+                            project.landed()
+                                    .select(
+                                            "SELECT count(*), sum(length(v)) FROM landed WHERE v = repeat(md5(id::VARCHAR), length(v) // 32)"))
+                    .containsExactly("20800|" + (20_000 * 32 + 800 * 1024 * 1024));
+            wide.execute("DROP TABLE t");
+        }
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void diskThatTakesNoMoreLeavesNothingHalfWritten() {
+        db.table("id int PRIMARY KEY, v text", "0, 'a'");
+        project.table("").land();
+        List<String> before = project.landed().names();
+        db.execute("INSERT INTO t SELECT n, md5(n::text) FROM generate_series(1, 100000) n");
+        List<String> command = new ArrayList<>(List.of("sh", "-c", "ulimit -f 4000; exec \"$@\"", "sh"));
+        command.addAll(Packaged.command(Packaged.JAR, List.of(), project.arguments("run")));
+        Packaged.start(command, project.folder, Map.of()).await().fails(1, "File too large", "Free space");
+        assertThat(project.landed().names()).isEqualTo(before);
+    }
+
+    @Test
+    void debugLoggingShowsNoSecretAndAnotherConfigDoesNotLeakIn() {
+        try (Webhook teams = new Webhook()) {
+            project.set("teams.webhook-url", teams.url())
+                    .set("connections.db.password", "unused-password")
+                    .route("t", "table: missing", "log: said by the route");
+            project.write("config/application.yaml", "landfall: {pipeline: leaked}");
+            Result result = project.start(List.of("-Dquarkus.log.level=DEBUG"), "run", "--verbose")
+                    .await();
+            assertThat(result.status()).isEqualTo(1);
+            assertThat(result.err()).contains("DEBUG").doesNotContain("SIGNATURE", "unused-password");
+            assertThat(result.out().lines()).hasSize(2);
+            assertThat(teams.requests).singleElement().asString().contains(Webhook.QUERY);
+            assertThat(teams.text(0)).contains("Pipeline: test");
+        }
+    }
+
+    @Test
+    void failureAndARoutesOwnLogAreAllThatIsPrinted() {
+        db.table("id int PRIMARY KEY, v numeric", "1, 'NaN'");
+        Result result = project.table("", "log: said by the route")
+                .start(List.of(), "run")
+                .await()
+                .fails(1, "at key id=1");
+        assertThat(result.err().lines()).hasSize(2).last().asString().endsWith("said by the route");
+    }
+}

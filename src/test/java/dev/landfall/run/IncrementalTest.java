@@ -1,0 +1,188 @@
+package dev.landfall.run;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.landfall.support.OnPostgres;
+import dev.landfall.support.Result;
+import dev.landfall.support.TestDatabase;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class IncrementalTest extends OnPostgres {
+    private static final String COLUMNS = "id int PRIMARY KEY, v text, changed timestamptz";
+    private static final String ROUTE = "watermarkColumn: changed, ";
+
+    private List<String> values() {
+        return project.rows().stream().map(row -> row.split("\\|")[1]).toList();
+    }
+
+    private void threeOldRows() {
+        db.table(COLUMNS, "1, 'a', '2025-01-01Z'", "2, 'b', '2025-02-01Z'", "3, 'c', '2025-03-01Z'");
+    }
+
+    @Test
+    void openTransactionHoldsTheFloorBeyondAnyOverlap() {
+        threeOldRows();
+        project.table(ROUTE + "overlap: 0").land();
+        try (TestDatabase slow = db.begin()) {
+            slow.insert("4, 'slow', '2025-04-01Z'");
+            db.insert("5, 'quick', '2025-05-01Z'");
+            assertThat(project.land().out()).contains("An open transaction");
+            project.land();
+            slow.commit();
+        }
+        project.land();
+        assertThat(values()).containsExactly("a", "b", "c", "quick", "slow");
+    }
+
+    @Test
+    void idleTableReadsNothingOnceTheOverlapHasClosed() {
+        threeOldRows();
+        project.table(ROUTE + "overlap: 0").land();
+        assertThat(project.land().count("read")).isEqualTo(1);
+        assertThat(project.land().count("read")).isZero();
+        assertThat(project.landed().files()).hasSize(1);
+    }
+
+    @Test
+    void startAtBoundsTheFirstRunAndRereadGoesBelowIt() {
+        threeOldRows();
+        project.table(ROUTE + "startAt: 2025-02-01").land();
+        assertThat(values()).containsExactly("b", "c");
+        project.execute("reread", "t", "--from", "2025-01-01").ok();
+        assertThat(values()).containsExactlyInAnyOrder("a", "b", "c");
+        project.execute("reread", "t", "--from", "soon").fails(1, "--from 'soon'", "such as 2026-01-31");
+    }
+
+    @Test
+    void maxAgeNeitherReadsNorDeletesOlderRows() {
+        threeOldRows();
+        project.table(ROUTE + "reconcileEvery: 0").land();
+        db.insert("4, 'new', now()", "5, 'old', now() - interval '3 days'");
+        project.table(ROUTE + "reconcileEvery: 0, maxAge: 2d").land();
+        assertThat(values()).containsExactly("a", "b", "c", "new");
+    }
+
+    @Test
+    void deletedFlagDeletesAndRestores() {
+        db.table(
+                "id int PRIMARY KEY, gone boolean, changed timestamptz DEFAULT now()",
+                "1, false",
+                "2, true",
+                "3, NULL");
+        assertThat(project.table(ROUTE + "deletedFlag: gone").land().count("deleted"))
+                .isZero();
+        db.execute("UPDATE t SET gone = NOT gone, changed = now()");
+        project.land();
+        assertThat(project.rows()).map(row -> row.substring(0, 1)).containsExactlyInAnyOrder("2", "3");
+    }
+
+    @Test
+    void massDeleteByFlagIsStoppedWholeAndTheRouteCanAllowIt() {
+        db.table("id int PRIMARY KEY, gone boolean, changed timestamptz DEFAULT now()")
+                .insertRange(1, 200, "#, false");
+        project.set("target.max-rows-per-file", 20)
+                .table(ROUTE + "deletedFlag: gone")
+                .land();
+        db.execute("UPDATE t SET gone = true, changed = now() WHERE id > 99");
+        project.execute("run").fails(1, "delete 101 of the table's 200 rows");
+        assertThat(project.rows()).hasSize(200);
+        project.table(ROUTE + "deletedFlag: gone, allowMassDelete: true").land();
+        assertThat(project.rows()).hasSize(99);
+    }
+
+    @Test
+    void reconcileFindsDeletesAndStragglers() {
+        threeOldRows();
+        project.table(ROUTE + "reconcileEvery: 1d").land();
+        db.execute("DELETE FROM t WHERE id = 1", "UPDATE t SET v = 'quiet' WHERE id = 2");
+        assertThat(project.land().count("sent")).isZero();
+        Result reconciled = project.land("--reconcile");
+        assertThat(List.of(reconciled.count("sent"), reconciled.count("deleted")))
+                .containsExactly(1L, 1L);
+        assertThat(values()).containsExactlyInAnyOrder("quiet", "c");
+    }
+
+    @Test
+    void reconcileSwitchedOnLaterSaysWhatItCannotSee() {
+        threeOldRows();
+        project.table(ROUTE).land();
+        db.execute("DELETE FROM t WHERE id = 1");
+        assertThat(project.table(ROUTE + "reconcileEvery: 0").land().out()).contains("before now were not tracked");
+        assertThat(project.execute("status").ok().out()).contains("may still be in the mirror");
+        db.execute("DELETE FROM t WHERE id = 2");
+        project.land();
+        assertThat(values()).containsExactlyInAnyOrder("a", "c");
+    }
+
+    @Test
+    void changedFilterStopsUntilRereadOrReseed() {
+        threeOldRows();
+        project.table(ROUTE + "where: id > 1").land();
+        project.table(ROUTE).execute("run").fails(1, "landfall reread t --from", "landfall reseed t --yes");
+        project.execute("reread", "t", "--from", "2024-01-01").ok();
+        project.land();
+        assertThat(values()).containsExactlyInAnyOrder("a", "b", "c");
+    }
+
+    @Test
+    void appendOnlyTableIsNeverRereadBelowItsLedger() {
+        threeOldRows();
+        project.table(ROUTE + "appendOnly: true").land();
+        project.execute("reread", "t", "--from", "2025-01-01").fails(1, "would land twice");
+        project.land("--reconcile");
+        assertThat(values()).containsExactly("a", "b", "c");
+    }
+
+    @Test
+    void identityThatStartsAgainIsNoticed() {
+        db.table("id int PRIMARY KEY, v text", "900000, 'a'");
+        project.table("watermarkColumn: id").land();
+        db.execute("TRUNCATE t").insert("1, 'b'");
+        assertThat(project.land().pass()).isEqualTo("recovery");
+        assertThat(values()).contains("b");
+    }
+
+    @Test
+    void infiniteWatermarkLandsAsTextAndStaysOutOfTheFloor() {
+        db.table(COLUMNS, "1, 'a', 'infinity'", "2, 'b', '2025-01-01Z'");
+        project.table(ROUTE + "types: {changed: string}").land();
+        db.insert("3, 'c', '-infinity'", "4, 'd', '2025-01-02Z'");
+        assertThat(project.land().count("sent")).isEqualTo(2);
+    }
+
+    @Test
+    void strictUpdateMarksKeysThatWereSent() {
+        threeOldRows();
+        project.set("target.strict-update", true)
+                .table(ROUTE + "reconcileEvery: 1d")
+                .land();
+        db.execute("UPDATE t SET changed = '2025-06-01Z' WHERE id = 1").insert("4, 'd', '2025-06-01Z'");
+        project.land();
+        assertThat(project.landed().file(2))
+                .containsExactlyInAnyOrder("1|a|2025-06-01 00:00:00|1", "4|d|2025-06-01 00:00:00|4");
+    }
+
+    @Test
+    void auditColumnsNameTheRunAndDoNotCountAsChanges() {
+        db.table("id int PRIMARY KEY", "1");
+        JsonNode run = project.table("auditColumns: true").land().json();
+        assertThat(project.landed().columns().keySet())
+                .containsExactly(
+                        "id",
+                        "_ingested_at_utc",
+                        "_source_system",
+                        "_source_table",
+                        "_pipeline_run_id",
+                        "__rowMarker__");
+        assertThat(
+                        project.landed()
+                                .select(
+                                        "SELECT epoch_ms(_ingested_at_utc), _source_system, _source_table, _pipeline_run_id FROM landed"))
+                .containsExactly(Instant.parse(run.get("began").asText()).toEpochMilli() + "|db|t|"
+                        + run.get("runId").asText());
+        assertThat(project.land().count("files")).isZero();
+    }
+}

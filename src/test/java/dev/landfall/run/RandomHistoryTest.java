@@ -1,0 +1,142 @@
+package dev.landfall.run;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.landfall.support.Crashes;
+import dev.landfall.support.OnPostgres;
+import dev.landfall.support.Relay;
+import dev.landfall.support.Result;
+import dev.landfall.support.TestDatabase;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Seeded histories of changes, slow transactions, schema changes and crashes. The mirror must end as the source does. */
+class RandomHistoryTest extends OnPostgres {
+    private static final List<String> ROUTES = List.of(
+            "",
+            "watermarkColumn: changed, deletedFlag: gone, overlap: 0",
+            "watermarkColumn: version, deletedFlag: gone, reconcileEvery: 1d",
+            "watermarkColumn: changed, deletedFlag: gone, splitColumn: v",
+            "appendOnly: true, watermarkColumn: version, overlap: 0",
+            "appendOnly: true, splitColumn: v");
+    private static final String STAMP = "changed = clock_timestamp(), version = nextval('versions')";
+
+    @AutoClose
+    private final Relay relay = new Relay(db);
+
+    @AutoClose
+    private TestDatabase slow;
+
+    private final List<String> extraColumns = new ArrayList<>();
+    private Random random;
+    private String route;
+    private int ids;
+    private int columns;
+    private boolean needsReconcile;
+
+    static IntStream seeds() {
+        return IntStream.range(0, Integer.getInteger("seeds", 12));
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void mirrorEqualsSource(int seed) throws IOException {
+        random = new Random(seed);
+        route = ROUTES.get(seed % ROUTES.size());
+        db.execute("CREATE SEQUENCE versions INCREMENT 7000")
+                .table("id int PRIMARY KEY, v int, gone boolean DEFAULT false,"
+                        + " changed timestamptz DEFAULT clock_timestamp(), version bigint DEFAULT nextval('versions')");
+        project.set("connections.db.url", relay.url())
+                .set("target.max-rows-per-file", 3 + random.nextInt(8))
+                .set("target.strict-update", random.nextBoolean())
+                .table(route);
+        for (int round = 0; round < 7; round++) {
+            random.ints(1 + random.nextInt(6), 0, 10).forEach(this::change);
+            if (random.nextInt(3) == 0) {
+                relay.cutAfter(3000 + random.nextInt(4000));
+            }
+            Result result = project.execute("run");
+            relay.heal();
+            if (result.status() != 0) {
+                result.fails(1, "onnect");
+            } else if (random.nextInt(3) == 0) {
+                Crashes.undoLastReveal(project.landed());
+            } else if (slow == null && !needsReconcile) {
+                assertMirrorEqualsSource();
+            }
+            if (random.nextBoolean()) {
+                commitSlow();
+            }
+        }
+        commitSlow();
+        project.land(needsReconcile ? new String[] {"--reconcile"} : new String[0]);
+        assertMirrorEqualsSource();
+        assertThat(project.land().count("files")).isZero();
+    }
+
+    private void change(int kind) {
+        boolean appendOnly = route.contains("appendOnly");
+        // Rows of the slow transaction are new, so no other statement waits for them.
+        String some = " WHERE id % " + (3 + random.nextInt(6)) + " = " + random.nextInt(3);
+        if (kind < 3 || (appendOnly && kind < 7)) {
+            insert(db);
+        } else if (kind < 5) {
+            db.execute("UPDATE t SET v = " + value() + ", gone = false, " + STAMP + some);
+        } else if (kind == 5 && !route.isEmpty()) {
+            db.execute("UPDATE t SET gone = true, " + STAMP + some);
+        } else if (kind < 7 && (route.isEmpty() || route.contains("reconcileEvery"))) {
+            db.execute("DELETE FROM t" + some);
+            needsReconcile = !route.isEmpty();
+        } else if (kind == 7 && slow == null) {
+            slow = db.begin();
+            insert(slow);
+        } else if (kind == 8) {
+            commitSlow();
+            extraColumns.add("c" + ++columns);
+            db.execute("ALTER TABLE t ADD c" + columns + " int DEFAULT " + (appendOnly ? "NULL" : value()));
+        } else if (kind == 9 && !extraColumns.isEmpty()) {
+            commitSlow();
+            db.execute("ALTER TABLE t DROP " + extraColumns.remove(0));
+        }
+    }
+
+    private void insert(TestDatabase through) {
+        for (int row = random.nextInt(9); row >= 0; row--) {
+            through.insert(++ids + ", " + value() + (random.nextInt(10) == 0 ? ", false, NULL, NULL" : ""));
+        }
+    }
+
+    private String value() {
+        return random.nextInt(5) == 0 ? "NULL" : "" + random.nextInt(4);
+    }
+
+    private void commitSlow() {
+        if (slow != null) {
+            slow.commit();
+            slow.close();
+            slow = null;
+        }
+    }
+
+    /** Columns that the source has dropped keep their old values in the mirror, so they are left out. */
+    private void assertMirrorEqualsSource() {
+        List<String> compared = Stream.concat(Stream.of("id", "v", "version"), extraColumns.stream())
+                .toList();
+        List<String> landed = List.copyOf(project.landed().columns().keySet());
+        assertThat(project.rows().stream()
+                        .map(row -> compared.stream()
+                                .map(name -> row.split("\\|")[landed.indexOf(name)])
+                                .collect(joining("|"))))
+                .as(route)
+                .containsExactlyInAnyOrderElementsOf(
+                        db.select("SELECT " + String.join(", ", compared) + " FROM t WHERE NOT gone"));
+    }
+}

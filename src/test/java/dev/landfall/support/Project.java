@@ -1,0 +1,152 @@
+package dev.landfall.support;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.landfall.cli.Landfall;
+import dev.landfall.cli.Surroundings;
+import dev.landfall.config.SettingsFile;
+import dev.landfall.table.Json;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
+import org.apache.camel.CamelContext;
+import org.apache.camel.impl.DefaultCamelContext;
+
+/** A user's config folder, with the commands run on it in this process or in the packaged application. */
+public final class Project {
+    public final Path folder;
+    public final Map<String, String> environment = new HashMap<>();
+    private final Map<String, String> settings = new LinkedHashMap<>();
+
+    public Project(Path folder) {
+        this.folder = folder;
+        set("pipeline", "test").set("target.url", "./zone");
+    }
+
+    /** With one connection, named {@code db}. */
+    public Project(Path folder, TestDatabase db) {
+        this(folder);
+        connection("db", db);
+    }
+
+    public Project connection(String name, TestDatabase db) {
+        String key = "connections." + name;
+        return set(key + ".url", db.url())
+                .set(key + ".username", db.user())
+                .set(key + ".password", db.password())
+                .set(key + ".retries", "0");
+    }
+
+    /** Sets a setting below {@code landfall}, or removes it if the value is null. */
+    public Project set(String key, Object value) {
+        settings.compute(key, (any, old) -> value == null ? null : value.toString());
+        return write(
+                "application.yaml",
+                settings.entrySet().stream()
+                        .map(entry -> "  " + entry.getKey() + ": " + Json.text(entry.getValue()) + "\n")
+                        .collect(joining("", "landfall:\n", "")));
+    }
+
+    /** The route {@code t} of the table {@code t}, with more parameters in YAML's flow style. */
+    public Project table(String parameters, String... steps) {
+        return route("t", "table: t, " + parameters, steps);
+    }
+
+    public Project route(String id, String parameters, String... steps) {
+        String connection = parameters.contains("connection:") ? "" : "connection: db, ";
+        return write("sources/" + id + ".yaml", """
+                - route:
+                    id: %s
+                    from:
+                      uri: kamelet:jdbc-table
+                      parameters: {%s}
+                      steps:
+                %s        - to: direct:land
+                """.formatted(
+                        id,
+                        connection + parameters,
+                        Stream.of(steps).map(step -> "        - " + step + "\n").collect(joining())));
+    }
+
+    public static String step(String kind, String parameters) {
+        return "to: {uri: 'kamelet:%s', parameters: {%s}}".formatted(kind, parameters);
+    }
+
+    public Project write(String name, String content) {
+        Path file = folder.resolve(name);
+        Unchecked.get(() -> Files.createDirectories(file.getParent()));
+        Unchecked.get(() -> Files.writeString(file, content));
+        return this;
+    }
+
+    /** A run that must succeed. */
+    public Result land(String... args) {
+        return execute(Stream.concat(Stream.of("run", "--json"), Stream.of(args))
+                        .toArray(String[]::new))
+                .ok();
+    }
+
+    public Result execute(String... args) {
+        StringWriter out = new StringWriter();
+        StringWriter err = new StringWriter();
+        Surroundings surroundings = new Surroundings(
+                new PrintWriter(out), new PrintWriter(err), false, environment, Map.of(), Project::withCamel);
+        int status = Landfall.execute(surroundings, arguments(args).toArray(String[]::new));
+        return new Result(status, out.toString(), err.toString());
+    }
+
+    /** Starts the packaged application. */
+    public Packaged start(List<String> jvmOptions, String... args) {
+        return Packaged.start(Packaged.command(Packaged.JAR, jvmOptions, arguments(args)), folder, environment);
+    }
+
+    public List<String> arguments(String... args) {
+        return Stream.concat(Stream.of(args), Stream.of("--config", folder.toString()))
+                .toList();
+    }
+
+    private static int withCamel(SettingsFile settings, ToIntFunction<CamelContext> work) {
+        CamelContext camel = new DefaultCamelContext();
+        camel.start();
+        try {
+            return work.applyAsInt(camel);
+        } finally {
+            camel.stop();
+        }
+    }
+
+    public Path zone() {
+        return folder.resolve("zone");
+    }
+
+    public Landed landed() {
+        return landed("t");
+    }
+
+    public Landed landed(String tableFolder) {
+        return new Landed(zone().resolve(tableFolder));
+    }
+
+    /** The mirrored table {@code t}. */
+    public List<String> rows() {
+        return landed().rows();
+    }
+
+    /** The name and bytes of everything in the landing zone, as one text to search. */
+    public String everythingStored() {
+        try (Stream<Path> files = Unchecked.get(() -> Files.walk(zone()))) {
+            return files.filter(Files::isRegularFile)
+                    .sorted()
+                    .map(file -> file + Unchecked.get(() -> Files.readString(file, StandardCharsets.ISO_8859_1)))
+                    .collect(joining());
+        }
+    }
+}
