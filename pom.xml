@@ -147,6 +147,33 @@
       <scope>provided</scope>
     </dependency>
 
+    <!-- OneLake and sign-in, over the JDK's HTTP client -->
+    <dependency>
+      <groupId>com.azure</groupId>
+      <artifactId>azure-storage-file-datalake</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>com.azure</groupId>
+          <artifactId>azure-core-http-netty</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>com.azure</groupId>
+      <artifactId>azure-identity</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>com.azure</groupId>
+          <artifactId>azure-core-http-netty</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>com.azure</groupId>
+      <artifactId>azure-core-http-jdk-httpclient</artifactId>
+      <version>1.1.1</version>
+    </dependency>
+
     <!-- Parquet. Hadoop is named in its signatures but never loaded; DuckDB reads the files back. -->
     <dependency>
       <groupId>org.apache.parquet</groupId>
@@ -235,6 +262,12 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <version>${surefire.version}</version>
+        <configuration>
+          <systemPropertyVariables>
+            <!-- Otherwise each answer of the simulated Fabric waits 40 ms for an acknowledgement. -->
+            <sun.net.httpserver.nodelay>true</sun.net.httpserver.nodelay>
+          </systemPropertyVariables>
+        </configuration>
       </plugin>
       <plugin>
         <!-- Tests named *IT run the packaged application. -->

@@ -4,7 +4,13 @@
     from:
       uri: direct:land
       steps:
+        - to: direct:reseed
+        - bean: {ref: passes, method: awaitAdmission}
         - bean: {ref: passes, method: plan}
+        - filter:
+            simple: "${body.compares}"
+            steps:
+              - bean: {ref: passes, method: readMirror}
         # Neither streaming nor stopOnException: both return while lanes still run. A failed lane stops the others.
         - split:
             simple: "${body.lanes}"

@@ -57,3 +57,7 @@
                   doFinally:
                     steps:
                       - bean: {ref: passes, method: end}
+        - filter:
+            simple: "${exchangeProperty.TableRun.waitsForFabric}"
+            steps:
+              - bean: {ref: passes, method: awaitFabric}

@@ -33,11 +33,11 @@ class ArchitectureTest {
                 .layer("parquet")
                 .definedBy(packages("parquet"))
                 .layer("landing")
-                .definedBy(packages("landing"))
+                .definedBy(packages("landing", "azure"))
                 .layer("planning")
                 .definedBy(packages("ledger", "plan"))
                 .layer("application")
-                .definedBy(packages("config", "run", "mirror", "alert"))
+                .definedBy(packages("config", "run", "mirror", "alert", "fabric"))
                 .layer("cli")
                 .definedBy(packages("cli"))
                 .whereLayer("table")
@@ -62,7 +62,8 @@ class ArchitectureTest {
     void decisionsNeedNoFramework() {
         noClasses()
                 .that()
-                .resideInAnyPackage(packages("table", "source", "step", "parquet", "landing", "ledger", "plan"))
+                .resideInAnyPackage(
+                        packages("table", "source", "step", "parquet", "landing", "ledger", "plan", "azure", "fabric"))
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("org.apache.camel..", "io.quarkus..")

@@ -3,13 +3,13 @@ package dev.landfall.cli;
 import dev.landfall.config.BadConfig;
 import dev.landfall.config.Settings;
 import dev.landfall.config.TableSpec;
-import dev.landfall.landing.StorageTrial;
 import dev.landfall.plan.Request;
 import dev.landfall.run.Engine;
 import dev.landfall.run.Mode;
 import dev.landfall.run.Outcome;
 import dev.landfall.run.Receipt;
 import dev.landfall.run.Run;
+import dev.landfall.run.TargetChecks;
 import dev.landfall.run.Watcher;
 import dev.landfall.table.Secret;
 import java.util.ArrayList;
@@ -32,6 +32,14 @@ final class CheckCommand extends Subcommand {
     @Option(names = "--test-alert", description = "Post a test card to Teams.")
     boolean testAlert;
 
+    @Option(names = "--start-mirroring", description = "Start mirroring if it has never been started.")
+    boolean startMirroring;
+
+    @Option(
+            names = "--yes",
+            description = "With --start-mirroring: even if it was stopped, which restarts every table from nothing.")
+    boolean yes;
+
     @Override
     int run(Landfall cli) {
         Workspace workspace = cli.workspace();
@@ -42,6 +50,10 @@ final class CheckCommand extends Subcommand {
         if (testAlert && (offline || webhook == null)) {
             throw new BadConfig("--test-alert needs landfall.teams.webhook-url, and does not go with --offline.");
         }
+        if (startMirroring ? offline || workspace.destination.fabric().isEmpty() : yes) {
+            throw new BadConfig(
+                    "--start-mirroring needs a target in Fabric and does not go with --offline; --yes goes only with it.");
+        }
         Checklist list = new Checklist(cli);
         return workspace.withEngine(engine -> {
             list.add(
@@ -51,8 +63,8 @@ final class CheckCommand extends Subcommand {
                             + Words.count(settings.connections().size(), "connection"));
             if (!offline) {
                 workspace.announceTarget();
-                list.check("target", () -> StorageTrial.run(workspace.storage));
-                checkSources(list, engine, tables, settings.connections().keySet());
+                Mode mode = checkTarget(list, workspace, tables) ? Mode.CHECK : Mode.CHECK_AS_NEW;
+                checkSources(list, engine, tables, mode, settings.connections().keySet());
             }
             if (testAlert && webhook != null) {
                 Optional<String> problem = engine.testAlert(webhook);
@@ -65,8 +77,17 @@ final class CheckCommand extends Subcommand {
         });
     }
 
+    /** Stops at the first failure, since each check depends on those before it. */
+    private boolean checkTarget(Checklist list, Workspace workspace, List<TableSpec> tables) {
+        TargetChecks.Start confirmed = yes ? TargetChecks.Start.EVEN_IF_STOPPED : TargetChecks.Start.IF_NEW;
+        return TargetChecks.of(workspace.destination, tables, startMirroring ? confirmed : TargetChecks.Start.NEVER)
+                .stream()
+                .allMatch(check -> list.check("target " + check.subject(), check.test()));
+    }
+
     /** The tables of a connection that failed are left out: they would only repeat its error. */
-    private void checkSources(Checklist list, Engine engine, List<TableSpec> tables, Set<String> connections) {
+    private void checkSources(
+            Checklist list, Engine engine, List<TableSpec> tables, Mode mode, Set<String> connections) {
         Set<String> reachable = new HashSet<>();
         for (String name : connections) {
             boolean wanted = ids.isEmpty()
@@ -78,18 +99,21 @@ final class CheckCommand extends Subcommand {
         List<TableSpec> tried = tables.stream()
                 .filter(table -> reachable.contains(table.connection()))
                 .toList();
-        for (Outcome outcome : engine.run(new Run(tried, Mode.CHECK, Request.PLAIN, Watcher.NONE))
+        for (Outcome outcome : engine.run(new Run(tried, mode, Request.PLAIN, false, Watcher.NONE))
                 .tables()) {
             Receipt receipt = outcome.receipt();
-            String detail = receipt == null
-                    ? String.valueOf(outcome.message())
-                    : "lands in %s; next is %s (%s). %s"
-                            .formatted(
-                                    outcome.target(),
-                                    receipt.pass(),
-                                    receipt.window(),
-                                    String.join(" ", receipt.notes()))
-                            .strip();
+            String detail = String.valueOf(outcome.message());
+            if (receipt != null) {
+                detail = mode == Mode.CHECK_AS_NEW
+                        ? "can be read"
+                        : "lands in %s; next is %s (%s). %s"
+                                .formatted(
+                                        outcome.target(),
+                                        receipt.pass(),
+                                        receipt.window(),
+                                        String.join(" ", receipt.notes()))
+                                .strip();
+            }
             list.add("table " + outcome.table(), receipt != null, detail);
         }
     }

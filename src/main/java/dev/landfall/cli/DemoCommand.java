@@ -3,7 +3,6 @@ package dev.landfall.cli;
 import dev.landfall.config.Config;
 import dev.landfall.config.ConfigDir;
 import dev.landfall.config.TableSpec;
-import dev.landfall.mirror.LocalMirror;
 import dev.landfall.plan.Request;
 import dev.landfall.run.Mode;
 import java.io.PrintWriter;
@@ -30,18 +29,22 @@ final class DemoCommand extends Subcommand {
         return workspace.withEngine(engine -> {
             warehouse.create();
             say(cli, "1. Landing the H2 warehouse that " + folder.resolve("sources/metals.yaml") + " describes");
-            int status = Workspace.exitStatus(workspace.run(engine, tables, Mode.LAND, Request.PLAIN));
+            int status = workspace.run(engine, tables, Mode.LAND, Request.PLAIN, false);
             if (status == Landfall.DONE) {
                 warehouse.trade();
                 say(
                         cli,
                         "2. Booking 3 trades, amending 2, cancelling 1 and replacing a counterparty; then landing again");
-                status = Workspace.exitStatus(workspace.run(engine, tables, Mode.LAND, Request.PLAIN));
+                status = workspace.run(engine, tables, Mode.LAND, Request.PLAIN, false);
             }
             if (status == Landfall.DONE) {
-                say(cli, "3. Querying the result, as Fabric would have it");
+                say(cli, "3. Proving that nothing was lost: every row of the source against the mirror");
+                status = workspace.run(engine, tables, Mode.DRY_RUN, Request.compare(false), false);
+            }
+            if (status == Landfall.DONE) {
+                say(cli, "4. Querying the result, as Fabric would have it");
                 PrintWriter out = cli.surroundings.out();
-                new LocalMirror(workspace.storage).query(QUERY, cli.json ? new JsonResults(out) : new Grid(out));
+                workspace.destination.mirror().query(QUERY, cli.json ? new JsonResults(out) : new Grid(out));
                 suggest(cli, folder);
             }
             return status;

@@ -20,7 +20,7 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "landfall",
         description = "Lands database tables as Parquet in a Microsoft Fabric Open Mirroring landing zone.",
-        footer = {"", "Exit status: 0 done, 1 a table failed, 2 bad usage or config."},
+        footer = {"", "Exit status: 0 done, 1 a table failed or differs, 2 bad usage or config."},
         synopsisSubcommandLabel = "COMMAND",
         subcommands = {
             DemoCommand.class,
@@ -29,8 +29,10 @@ import picocli.CommandLine.ScopeType;
             DiscoverCommand.class,
             StatusCommand.class,
             QueryCommand.class,
+            CompareCommand.class,
             RereadCommand.class,
-            ReseedCommand.class
+            ReseedCommand.class,
+            InspectCommand.class
         })
 public final class Landfall {
     static final int DONE = 0;

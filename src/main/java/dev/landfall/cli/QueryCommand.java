@@ -1,7 +1,7 @@
 package dev.landfall.cli;
 
-import dev.landfall.mirror.LocalMirror;
 import dev.landfall.mirror.Results;
+import dev.landfall.run.Destination;
 import java.io.PrintWriter;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -29,7 +29,9 @@ final class QueryCommand extends Subcommand {
             case CSV -> new CsvResults(out);
             case JSON -> new JsonResults(out);
         };
-        new LocalMirror(cli.workspace().storage).query(sql, results);
+        try (Destination destination = cli.workspace().destination) {
+            destination.mirror().query(sql, results);
+        }
         return Landfall.DONE;
     }
 }

@@ -1,6 +1,5 @@
 package dev.landfall.cli;
 
-import dev.landfall.config.TableSpec;
 import dev.landfall.plan.Request;
 import dev.landfall.run.Mode;
 import java.util.List;
@@ -23,9 +22,6 @@ final class RereadCommand extends Subcommand {
     @Override
     int run(Landfall cli) {
         Workspace workspace = cli.workspace();
-        List<TableSpec> table = List.of(workspace.one(id));
-        workspace.announceTarget();
-        return workspace.withEngine(engine ->
-                Workspace.exitStatus(workspace.run(engine, table, Mode.LAND, new Request(false, false, from))));
+        return workspace.runOnce(List.of(workspace.one(id)), Mode.LAND, Request.reread(from), false);
     }
 }

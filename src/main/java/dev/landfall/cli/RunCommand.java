@@ -1,6 +1,5 @@
 package dev.landfall.cli;
 
-import dev.landfall.config.TableSpec;
 import dev.landfall.plan.Request;
 import dev.landfall.run.Mode;
 import java.util.ArrayList;
@@ -17,6 +16,9 @@ final class RunCommand extends Subcommand {
     @Option(names = "--dry-run", description = "Read and check everything, but write nothing.")
     boolean dryRun;
 
+    @Option(names = "--wait", description = "Return only when Fabric has taken the files, and report the lag.")
+    boolean waits;
+
     @Option(names = "--reconcile", description = "Read incremental tables whole, to find deletes and stragglers.")
     boolean reconcile;
 
@@ -26,10 +28,10 @@ final class RunCommand extends Subcommand {
     @Override
     int run(Landfall cli) {
         Workspace workspace = cli.workspace();
-        List<TableSpec> tables = workspace.enabled(ids);
-        Request request = new Request(reconcile, allowMassDelete, null);
-        workspace.announceTarget();
-        return workspace.withEngine(engine ->
-                Workspace.exitStatus(workspace.run(engine, tables, dryRun ? Mode.DRY_RUN : Mode.LAND, request)));
+        return workspace.runOnce(
+                workspace.enabled(ids),
+                dryRun ? Mode.DRY_RUN : Mode.LAND,
+                Request.run(reconcile, allowMassDelete),
+                waits && !dryRun);
     }
 }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.landfall.config.TableSpec;
 import dev.landfall.run.Counts;
+import dev.landfall.run.Differences;
 import dev.landfall.run.Mode;
 import dev.landfall.run.Outcome;
 import dev.landfall.run.Receipt;
@@ -15,6 +16,7 @@ import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Prints one line for each table as it ends, and a total. */
 final class RunPrinter implements Watcher {
@@ -59,27 +61,48 @@ final class RunPrinter implements Watcher {
             return;
         }
         Receipt receipt = outcome.receipt();
-        String status = outcome.status() == Outcome.Status.FAILED
-                ? "FAILED"
+        String status = outcome.status().isBad()
+                ? outcome.status().name()
                 : outcome.status().toString();
         String detail = receipt == null ? String.valueOf(outcome.message()) : describe(receipt, outcome.millis());
         cli.print(Words.printable(Words.padded(status, 8) + Words.padded(outcome.table(), idWidth + 2) + detail));
         if (receipt != null) {
-            receipt.notes().forEach(note -> cli.print(" ".repeat(8) + Words.printable(note)));
+            Stream<String> samples = Stream.ofNullable(receipt.differences())
+                    .flatMap(found -> found.samples().stream())
+                    .map(sample -> sample.kind() + ": " + sample.key()
+                            + (sample.columns().isEmpty() ? "" : " in " + String.join(", ", sample.columns())));
+            Stream.concat(samples, receipt.notes().stream())
+                    .forEach(note -> cli.print(" ".repeat(8) + Words.printable(note)));
         }
     }
 
     private String describe(Receipt receipt, long millis) {
         Counts counts = receipt.counts();
-        return "%s: %s read, %s %s, %s deleted, %s, %s"
+        Differences found = receipt.differences();
+        Long lag = receipt.lagMillis();
+        String sending = "%s %s, %s deleted, %s"
                 .formatted(
-                        receipt.pass(),
-                        Words.number(counts.read()),
                         Words.number(counts.sent()),
                         mode == Mode.LAND ? "sent" : "to send",
                         Words.number(counts.deleted()),
-                        Words.count(counts.files(), "file"),
-                        Words.seconds(millis));
+                        Words.count(counts.files(), "file"));
+        if (found != null) {
+            sending = "%s mirrored, %s missing, %s extra, %s different, %s pending%s"
+                    .formatted(
+                            Words.number(found.mirrorRows()),
+                            Words.number(found.missing()),
+                            Words.number(found.extra()),
+                            Words.number(found.different()),
+                            Words.number(found.pending()),
+                            found.repaired() ? "; repaired with " + sending : "");
+        }
+        return "%s: %s read, %s, %s%s"
+                .formatted(
+                        receipt.pass(),
+                        Words.number(counts.read()),
+                        sending,
+                        Words.seconds(millis),
+                        lag == null ? "" : "; in Fabric after " + Words.seconds(lag));
     }
 
     synchronized void end(Report report) {
@@ -97,6 +120,6 @@ final class RunPrinter implements Watcher {
                 .formatted(
                         Words.count(report.tables().size(), "table"),
                         byStatus,
-                        mode == Mode.LAND ? "Run " + report.runId() : "Dry run; nothing was written."));
+                        mode == Mode.LAND ? "Run " + report.runId() : "Nothing was written."));
     }
 }

@@ -3,26 +3,30 @@ package dev.landfall.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.landfall.config.TableSpec;
+import dev.landfall.fabric.Fabric;
+import dev.landfall.fabric.MirrorReport;
+import dev.landfall.fabric.TableReport;
 import dev.landfall.landing.JournalRecord;
 import dev.landfall.landing.LandingZone;
 import dev.landfall.mirror.Results;
 import dev.landfall.plan.Checkpoint;
+import dev.landfall.run.Destination;
 import dev.landfall.run.Outcome;
 import dev.landfall.run.StatusFile;
 import dev.landfall.table.Failure;
 import dev.landfall.table.Json;
+import dev.landfall.table.Secret;
 import dev.landfall.table.Watermark;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "status", description = "Show each table's watermark, last success and rows.")
+@Command(name = "status", description = "Show each table's watermark, last success, rows, and state in Fabric.")
 final class StatusCommand extends Subcommand {
     @Parameters(paramLabel = "ID", description = "Table or route ids. * and ? match.")
     List<String> ids = new ArrayList<>();
@@ -36,32 +40,49 @@ final class StatusCommand extends Subcommand {
             @Nullable Instant lastSuccess,
             long rowsSent,
             long files,
+            @Nullable TableReport fabric,
             List<String> notes,
             List<StatusFile.Entry> runs) {}
 
     @Override
     int run(Landfall cli) {
         Workspace workspace = cli.workspace();
+        Destination destination = workspace.destination;
+        Optional<MirrorReport> report = destination.fabric().flatMap(fabric -> ask(cli, fabric));
         Map<String, StatusFile.History> histories =
-                new StatusFile(workspace.zone, workspace.config.settings().pipeline()).read();
+                new StatusFile(destination.zone(), workspace.config.settings().pipeline()).read();
         List<TableStatus> tables = workspace.config.select(ids).stream()
                 .map(table ->
-                        status(workspace.zone, table, histories.getOrDefault(table.id(), StatusFile.History.NONE)))
+                        status(destination, report, table, histories.getOrDefault(table.id(), StatusFile.History.NONE)))
                 .toList();
         if (cli.json) {
             cli.print(Json.text(tables));
         } else {
-            print(cli, tables);
+            print(cli, tables, report);
         }
         return tables.stream().anyMatch(table -> table.state.equals("failed")) ? Landfall.FAILED : Landfall.DONE;
     }
 
-    private static TableStatus status(LandingZone zone, TableSpec table, StatusFile.History history) {
+    private static Optional<MirrorReport> ask(Landfall cli, Fabric fabric) {
+        try {
+            return Optional.of(fabric.api().report());
+        } catch (Failure e) {
+            cli.log("Fabric's status is unknown. " + Secret.redact(e.getMessage()));
+            return Optional.empty();
+        }
+    }
+
+    private static TableStatus status(
+            Destination destination, Optional<MirrorReport> report, TableSpec table, StatusFile.History history) {
         List<String> notes = new ArrayList<>();
         Optional<JournalRecord> record = Optional.empty();
         Optional<Checkpoint> checkpoint = Optional.empty();
         try {
-            record = zone.state(table.target()).map(LandingZone.TableState::record);
+            Optional<LandingZone.TableState> folder = destination.zone().state(table.target());
+            record = folder.map(LandingZone.TableState::record);
+            report.flatMap(known ->
+                            destination.fabric().orElseThrow().problemOf(known, table.target(), folder.orElse(null)))
+                    .ifPresent(problem -> notes.add(Outcome.explain(new Failure(problem), table.id())));
             checkpoint = record.flatMap(current -> Checkpoint.from(current.checkpoint()));
             history.runs().stream()
                     .limit(1)
@@ -86,7 +107,8 @@ final class StatusCommand extends Subcommand {
                 history.lastSuccess(),
                 checkpoint.map(Checkpoint::rowsSent).orElse(0L),
                 record.map(current -> current.nextFile() - 1).orElse(0L),
-                notes,
+                report.flatMap(known -> known.table(table.target())).orElse(null),
+                notes.stream().distinct().toList(),
                 history.runs());
     }
 
@@ -100,20 +122,34 @@ final class StatusCommand extends Subcommand {
         return checkpoint.pending() == null ? "ok" : "half loaded";
     }
 
-    private static void print(Landfall cli, List<TableStatus> tables) {
+    private static void print(Landfall cli, List<TableStatus> tables, Optional<MirrorReport> report) {
+        List<String> names =
+                new ArrayList<>(List.of("table", "target", "state", "watermark", "last success", "rows sent", "files"));
+        report.ifPresent(known -> names.addAll(List.of("in fabric", "rows applied", "last sync")));
         Results grid = new Grid(cli.surroundings.out());
-        grid.begin(Stream.of("table", "target", "state", "watermark", "last success", "rows sent", "files")
+        grid.begin(names.stream()
                 .map(name -> new Results.Heading(
-                        name, name.matches("rows sent|files") ? Results.Kind.NUMBER : Results.Kind.TEXT))
+                        name, name.matches("rows .*|files") ? Results.Kind.NUMBER : Results.Kind.TEXT))
                 .toList());
-        tables.forEach(table -> grid.row(List.of(
-                table.table,
-                table.target,
-                table.state,
-                requireNonNullElse(table.watermark, "-"),
-                Words.time(table.lastSuccess),
-                Words.number(table.rowsSent),
-                Words.number(table.files))));
+        for (TableStatus table : tables) {
+            List<@Nullable String> row = new ArrayList<>(List.of(
+                    table.table,
+                    table.target,
+                    table.state,
+                    requireNonNullElse(table.watermark, "-"),
+                    Words.time(table.lastSuccess),
+                    Words.number(table.rowsSent),
+                    Words.number(table.files)));
+            TableReport fabric = table.fabric;
+            report.ifPresent(known -> row.addAll(
+                    fabric == null
+                            ? List.of(known.isRunning() ? "not seen" : known.status(), "-", "-")
+                            : List.of(
+                                    fabric.status(),
+                                    Words.number(fabric.processedRows()),
+                                    Words.time(fabric.lastSync()))));
+            grid.row(row);
+        }
         grid.end();
         tables.forEach(table -> table.notes.forEach(note -> cli.print(Words.printable(table.table + ": " + note))));
     }

@@ -2,14 +2,11 @@ package dev.landfall.cli;
 
 import dev.landfall.config.BadConfig;
 import dev.landfall.config.Config;
-import dev.landfall.config.Settings;
 import dev.landfall.config.TableSpec;
-import dev.landfall.landing.LandingZone;
-import dev.landfall.landing.local.LocalStorage;
 import dev.landfall.plan.Request;
+import dev.landfall.run.Destination;
 import dev.landfall.run.Engine;
 import dev.landfall.run.Mode;
-import dev.landfall.run.Outcome;
 import dev.landfall.run.Report;
 import dev.landfall.run.Run;
 import dev.landfall.table.Scratch;
@@ -21,18 +18,14 @@ import java.util.function.ToIntFunction;
 /** A loaded config with its landing zone: what most commands work on. */
 final class Workspace {
     final Config config;
-    final LocalStorage storage;
-    final LandingZone zone;
+    final Destination destination;
     private final Landfall cli;
 
     Workspace(Landfall cli, Config config) {
-        Settings settings = config.settings();
+
         this.cli = cli;
         this.config = config;
-        this.storage = new LocalStorage(settings.target().folder());
-        this.zone = new LandingZone(
-                storage,
-                new LandingZone.Writer(settings.pipeline(), settings.target().detection()));
+        this.destination = new Destination(config.settings());
     }
 
     /** The enabled tables among those named. Nothing to do is an error, since a green run suggests work was done. */
@@ -59,29 +52,35 @@ final class Workspace {
     }
 
     void announceTarget() {
-        cli.log("Target: " + storage.location());
+        cli.log("Target: " + destination.zone().storage().location());
     }
 
     int withEngine(ToIntFunction<Engine> work) {
         return cli.surroundings.camel().with(config.file(), camel -> {
-            try (Engine engine = new Engine(config, zone, camel);
+            try (destination;
+                    Engine engine = new Engine(config, destination, camel);
                     OnSignal stop = new OnSignal(engine::cancel)) {
                 return work.applyAsInt(engine);
             }
         });
     }
 
-    /** Runs the tables, printing each as it ends. */
-    Report run(Engine engine, List<TableSpec> tables, Mode mode, Request request) {
+    /** Runs the tables, printing each as it ends, and returns the exit status. */
+    int run(Engine engine, List<TableSpec> tables, Mode mode, Request request, boolean waits) {
         Scratch.removeAbandoned();
         RunPrinter printer = new RunPrinter(cli, tables, mode);
-        Report report = engine.run(new Run(tables, mode, request, printer));
+        Report report = engine.run(new Run(tables, mode, request, waits, printer));
         printer.end(report);
-        return report;
+        return report.tables().stream().anyMatch(table -> table.status().isBad()) ? Landfall.FAILED : Landfall.DONE;
     }
 
-    static int exitStatus(Report report) {
-        return report.count(Outcome.Status.FAILED) == 0 ? Landfall.DONE : Landfall.FAILED;
+    /** All that a command does which makes one run. */
+    int runOnce(List<TableSpec> tables, Mode mode, Request request, boolean waits) {
+        announceTarget();
+        if (waits && destination.fabric().isEmpty()) {
+            cli.log("Nothing takes files from a local folder, so --wait has nothing to wait for.");
+        }
+        return withEngine(engine -> run(engine, tables, mode, request, waits));
     }
 
     /** Acts when the process is told to end, as by Ctrl-C, and then gives the work a few seconds to tidy up. */

@@ -89,12 +89,24 @@ final class JdbcTableOptions {
         String connection = SharedOptions.connection(options, connections);
         Policy policy = SharedOptions.policy(options, changeTracking);
         String deletedFlag = options.text("deletedFlag").orElse(null);
+        String reseedEpoch = options.text("reseedEpoch").orElse(null);
         Integer parallelism =
                 options.value("parallelism", Parsers.between(1, 64)).orElse(null);
         Optional<TableName> target = table == null
                 ? SharedOptions.target(options, null, route)
                 : SharedOptions.target(options, table.ownSchema().orElse(null), table.table());
         return target.map(name -> new TableSpec(
-                id, route, options.place(), enabled, connection, name, source, read, policy, deletedFlag, parallelism));
+                id,
+                route,
+                options.place(),
+                enabled,
+                connection,
+                name,
+                source,
+                read,
+                policy,
+                deletedFlag,
+                reseedEpoch,
+                parallelism));
     }
 }

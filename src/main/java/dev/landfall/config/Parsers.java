@@ -106,6 +106,14 @@ final class Parsers {
         }
     }
 
+    /** A scheme and host that tokens or secrets are sent to. */
+    static String origin(String text) {
+        if (!text.matches("https://[\\w.-]+(:\\d{1,5})?/?")) {
+            throw new IllegalArgumentException("write https://HOST, without a path");
+        }
+        return text.replaceFirst("/$", "");
+    }
+
     /** For names that end up in file names, URIs and command lines. */
     static String identifier(String text) {
         if (!text.matches("[A-Za-z0-9][\\w.-]{0,99}")) {

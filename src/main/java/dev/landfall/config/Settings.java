@@ -1,5 +1,6 @@
 package dev.landfall.config;
 
+import dev.landfall.fabric.FabricSettings;
 import dev.landfall.landing.FileDetection;
 import dev.landfall.parquet.FileLimits;
 import dev.landfall.source.jdbc.DatabaseSettings;
@@ -15,6 +16,13 @@ public record Settings(
         Map<String, DatabaseSettings> connections,
         @Nullable Secret teamsWebhook) {
 
+    /** Where the landing zone is. */
+    public sealed interface Site {}
+
+    public record Folder(Path path) implements Site {}
+
+    public record InFabric(FabricSettings fabric) implements Site {}
+
     public record Target(
-            Path folder, FileLimits limits, int maxValueBytes, boolean strictUpdate, FileDetection detection) {}
+            Site site, FileLimits limits, int maxValueBytes, boolean strictUpdate, FileDetection detection) {}
 }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
 import dev.landfall.table.Names;
+import dev.landfall.table.Secret;
 import io.smallrye.config.ConfigValue;
 import io.smallrye.config.EnvConfigSource;
 import io.smallrye.config.PropertiesConfigSource;
@@ -41,6 +42,7 @@ public final class SettingsFile {
     private static final int DEEPEST = 16;
     private static final Pattern VARIABLE = Pattern.compile("\\$\\{([\\w.-]+)}");
 
+    private final ConfigDir dir;
     private final Place file;
     private final Problems problems;
     private final Map<String, String> values = new LinkedHashMap<>();
@@ -50,6 +52,7 @@ public final class SettingsFile {
 
     SettingsFile(ConfigDir dir, Problems problems) {
         this.file = dir.place(dir.path().resolve(NAME));
+        this.dir = dir;
         this.problems = problems;
         Yaml.read(dir.path().resolve(NAME), file, problems).ifPresent(root -> flatten("", root, 0));
         String chosen = dir.profile();
@@ -199,6 +202,16 @@ public final class SettingsFile {
 
     <T> Optional<T> value(String key, Function<String, T> parser) {
         return text(key).flatMap(text -> problems.parse(place(key), key, text, parser));
+    }
+
+    /** A secret given as {@code key}, or as {@code key-file}. */
+    Optional<Secret> secret(String key) {
+        if (has(key) && has(key + "-file")) {
+            problem(key, "Give %1$s or %1$s-file, not both.".formatted(key));
+        }
+        return text(key)
+                .map(Secret::of)
+                .or(() -> text(key + "-file").map(dir::resolve).map(Secret::inFile));
     }
 
     /** A variable or setting by name, for the few route options that may refer to one. */

@@ -2,8 +2,7 @@ package dev.landfall.config;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.landfall.landing.FileDetection;
-import dev.landfall.parquet.FileLimits;
+import dev.landfall.azure.SignIn;
 import dev.landfall.source.jdbc.DatabaseSettings;
 import dev.landfall.source.jdbc.dialect.Dialect;
 import dev.landfall.table.Secret;
@@ -22,26 +21,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds {@link Settings}. What it returns is only meaningful if it has reported no problem. */
 final class SettingsReader {
+    private static final List<String> CONNECTION_NAMES = List.of(
+            "url", "username", "password", "password-file", "max-concurrent", "timeout", "retries", "auth.scope");
+
     static final List<String> KEYS = Stream.of(
-                    "pipeline",
-                    "target.url",
-                    "target.max-rows-per-file",
-                    "target.max-bytes-per-file",
-                    "target.max-value-bytes",
-                    "target.strict-update",
-                    "target.file-detection",
-                    "connections.*.url",
-                    "connections.*.username",
-                    "connections.*.password",
-                    "connections.*.password-file",
-                    "connections.*.max-concurrent",
-                    "connections.*.timeout",
-                    "connections.*.retries",
-                    "teams.webhook-url")
+                    Stream.of("pipeline", "teams.webhook-url"),
+                    TargetReader.NAMES.stream().map("target."::concat),
+                    AuthReader.NAMES.stream().map("target.auth."::concat),
+                    CONNECTION_NAMES.stream().map("connections.*."::concat),
+                    AuthReader.NAMES.stream().map("connections.*.auth."::concat))
+            .flatMap(names -> names)
             .map("landfall."::concat)
             .toList();
 
-    private static final long MIB = 1024 * 1024;
     /** A password as a URL property, before a host, or in Oracle's user/password@ form. */
     private static final Pattern PASSWORD_IN_URL =
             Pattern.compile("(?i)(?:password|pwd|secret)=(\\{[^}]*}|[^;&]+)|//[^/:@]+:([^@/]+)@|:[^:/@]+/([^@/]+)@");
@@ -60,28 +52,10 @@ final class SettingsReader {
         file.namesBelow("landfall.connections").forEach(name -> connections.put(name, connection(name)));
         file.required("landfall.pipeline");
         return new Settings(
-                file.value("landfall.pipeline", Parsers::identifier).orElse(""), target(), connections, webhook());
-    }
-
-    private Settings.Target target() {
-        String key = "landfall.target.";
-        String url = file.required(key + "url").orElse("");
-        if (url.matches("\\w{2,}://.*")) {
-            file.problem(key + "url", key + "url must be a local folder, such as ./landing-zone.");
-        }
-        return new Settings.Target(
-                dir.resolve(url),
-                new FileLimits(
-                        file.value(key + "max-rows-per-file", Parsers.between(1, 1_000_000_000))
-                                .orElse(1_000_000),
-                        file.value(key + "max-bytes-per-file", Parsers.size(1024, 4096 * MIB))
-                                .orElse(128 * MIB)),
-                file.value(key + "max-value-bytes", Parsers.size(1, 512 * MIB))
-                        .orElse(16_000_000L)
-                        .intValue(),
-                file.value(key + "strict-update", Parsers::flag).orElse(false),
-                file.value(key + "file-detection", Parsers.oneOf(FileDetection.class))
-                        .orElse(FileDetection.SEQUENTIAL));
+                file.value("landfall.pipeline", Parsers::identifier).orElse(""),
+                new TargetReader(file, dir, connections.keySet()).read(),
+                connections,
+                webhook());
     }
 
     private DatabaseSettings connection(String name) {
@@ -101,20 +75,28 @@ final class SettingsReader {
                 url.orElse(""),
                 dir.path(),
                 file.text(key + "username").orElse(null),
-                secret(key + "password").orElse(null),
+                file.secret(key + "password").orElse(null),
+                accessToken(key, url.orElse("")).orElse(null),
                 file.value(key + "max-concurrent", Parsers.between(1, 256)).orElse(4),
                 file.value(key + "timeout", Parsers::timeout).orElse(Duration.ofMinutes(10)),
                 file.value(key + "retries", Parsers.between(0, 100)).orElse(3));
     }
 
-    /** A secret given as {@code key}, or as {@code key-file}. */
-    private Optional<Secret> secret(String key) {
-        if (file.has(key) && file.has(key + "-file")) {
-            file.problem(key, "Give %1$s or %1$s-file, not both.".formatted(key));
+    private Optional<Secret> accessToken(String key, String url) {
+        AuthReader auth = new AuthReader(file, dir, key + "auth");
+        if (!auth.isGiven()) {
+            return Optional.empty();
         }
-        return file.text(key)
-                .map(Secret::of)
-                .or(() -> file.text(key + "-file").map(dir::resolve).map(Secret::inFile));
+        if (!url.startsWith("jdbc:sqlserver:")
+                || Stream.of("username", "password", "password-file").anyMatch(name -> file.has(key + name))) {
+            file.problem(
+                    key + "auth",
+                    key + "auth is for Azure SQL and Fabric SQL endpoints, in place of username and password.");
+        }
+        String scope = file.text(key + "auth.scope").orElse(SignIn.SQL_SCOPE);
+        return auth.read()
+                .map(identity -> new SignIn(identity, key + "auth"))
+                .map(signIn -> Secret.fetched(() -> signIn.token(scope)));
     }
 
     /** Drivers quote the URL in their errors. */

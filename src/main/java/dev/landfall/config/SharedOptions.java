@@ -25,6 +25,7 @@ final class SharedOptions {
             "deletedFlag",
             "reconcileEvery",
             "allowMassDelete",
+            "reseedEpoch",
             "backfill",
             "types",
             "auditColumns",

@@ -23,4 +23,5 @@ public record TableSpec(
         ReadOptions read,
         Policy policy,
         @Nullable String deletedFlag,
+        @Nullable String reseedEpoch,
         @Nullable Integer parallelism) {}

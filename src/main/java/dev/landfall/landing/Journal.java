@@ -23,6 +23,7 @@ public final class Journal implements Outlet {
     private final Storage storage;
     private final TableFolder folder;
     private final TableMetadata metadata;
+    private final List<String> epochs;
     private final TableFolder.@Nullable View recovered;
     private final RevealOrder order;
     /** Uploads that no record has ever named, and so the only ones that are safe to delete after a failure. */
@@ -33,7 +34,13 @@ public final class Journal implements Outlet {
     /** Set while an append or its reveals are under way, and for good if one fails: the state is then unknown. */
     private boolean unsure;
 
-    Journal(LandingZone zone, TableFolder folder, TableMetadata metadata, TableFolder.@Nullable View view) {
+    Journal(
+            LandingZone zone,
+            TableFolder folder,
+            TableMetadata metadata,
+            List<String> epochs,
+            TableFolder.@Nullable View view) {
+        this.epochs = epochs;
         this.zone = zone;
         this.storage = zone.storage();
         this.folder = folder;
@@ -152,7 +159,7 @@ public final class Journal implements Outlet {
             return;
         }
         if (head == null) {
-            head = folder.create(metadata, next(false));
+            head = folder.create(metadata, epochs, next(false));
             claimed = true;
             return;
         }

@@ -1,5 +1,6 @@
 package dev.landfall.landing;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -68,6 +69,19 @@ public record LandedTable(Storage storage, @Nullable String schema, String name)
             files.sort(Comparator.comparing(file -> file.item.modified()));
         }
         return files;
+    }
+
+    /** Whether Fabric has ever moved a file of this table, even if it has purged them all since. */
+    public boolean hasBeenConsumed() {
+        return APPLIED_FOLDERS.stream()
+                .anyMatch(sub -> storage.folderTag(Storage.join(folder(), sub)).isPresent());
+    }
+
+    /** Follows the file if Fabric has moved it since it was listed. False if it has been purged. */
+    public boolean download(DataFile file, Path to) {
+        return storage.download(file.path, to)
+                || APPLIED_FOLDERS.stream()
+                        .anyMatch(sub -> storage.download(folder() + "/" + sub + "/" + file.item.name(), to));
     }
 
     private Stream<DataFile> filesIn(String parent, boolean applied) {

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** A landing zone as one pipeline, in one process, sees it. */
 public final class LandingZone {
@@ -58,9 +59,22 @@ public final class LandingZone {
         return folder(table).look().map(view -> new TableState(view.head().record(), view.items()));
     }
 
-    /** Recovers the table and returns its journal, or throws {@link HeldByAnother}. */
-    public Outlet open(TableName table, List<String> keys) {
-        Journal journal = journal(table, keys, true);
+    /** False if the table has no folder. Refuses a folder that is not ours. */
+    public boolean isOurs(TableName table) {
+        Optional<List<Storage.Item>> items = storage.list(table.folder());
+        items.ifPresent(found ->
+                folder(table).isOwned(found.stream().map(Storage.Item::name).toList()));
+        return items.isPresent();
+    }
+
+    /** The reseed epochs that the table has been built for. Empty if it has no folder. */
+    public Optional<List<String>> epochs(TableName table) {
+        return folder(table).epochs();
+    }
+
+    /** Recovers the table and returns its journal, or throws {@link HeldByAnother}. A new folder records {@code epochs}. */
+    public Outlet open(TableName table, List<String> keys, List<String> epochs) {
+        Journal journal = journal(table, keys, epochs, true);
         try {
             journal.recover();
         } catch (Failure e) {
@@ -72,16 +86,16 @@ public final class LandingZone {
 
     /** Makes the same checks as {@link #open}, but never writes. */
     public Outlet openDry(TableName table, List<String> keys) {
-        return new DryOutlet(journal(table, keys, false));
+        return new DryOutlet(journal(table, keys, List.of(), false));
     }
 
     /** A dry outlet that takes the table for one that has never landed. */
     public Outlet openDryAsNew(TableName table, List<String> keys) {
         return new DryOutlet(
-                new Journal(this, folder(table), new TableMetadata(keys, writer.detection(), false), null));
+                new Journal(this, folder(table), new TableMetadata(keys, writer.detection(), false), List.of(), null));
     }
 
-    private Journal journal(TableName table, List<String> keys, boolean exclusive) {
+    private Journal journal(TableName table, List<String> keys, List<String> epochs, boolean exclusive) {
         TableFolder folder = folder(table);
         TableMetadata wanted = new TableMetadata(keys, writer.detection(), false);
         TableFolder.View view = folder.look().orElse(null);
@@ -94,7 +108,7 @@ public final class LandingZone {
             }
             checkUnchanged(folder.metadata(), wanted);
         }
-        return new Journal(this, folder, wanted, view);
+        return new Journal(this, folder, wanted, epochs, view);
     }
 
     private void checkFree(TableName table, JournalRecord record) {
@@ -126,11 +140,16 @@ public final class LandingZone {
         return keys.isEmpty() ? "none (append-only)" : "(" + String.join(", ", keys) + ")";
     }
 
-    /** Deletes a table's folder, which makes Fabric drop the table. Safe to repeat after a crash. */
-    public void drop(TableName table) {
+    /**
+     * Deletes a table's folder, which makes Fabric drop the table. Safe to repeat after a crash.
+     *
+     * @param forEpoch if another run has meanwhile rebuilt the table for this epoch, it is left alone
+     */
+    public void drop(TableName table, @Nullable String forEpoch) {
         // Noted first, so that a stalled drop can never delete the folder that replaced this one.
         Optional<String> tag = storage.folderTag(table.folder());
-        if (tag.isEmpty()) {
+        if (tag.isEmpty()
+                || (forEpoch != null && epochs(table).orElse(List.of()).contains(forEpoch))) {
             return;
         }
         TableFolder folder = folder(table);

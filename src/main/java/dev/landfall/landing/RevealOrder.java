@@ -2,6 +2,7 @@ package dev.landfall.landing;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.landfall.table.Pause;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

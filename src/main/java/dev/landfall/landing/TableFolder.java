@@ -3,8 +3,10 @@ package dev.landfall.landing;
 import dev.landfall.table.Failure;
 import dev.landfall.table.Json;
 import dev.landfall.table.Origin;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 
 /** One table's folder: who owns it, how it comes to be, and the steps of the protocol that touch storage. */
@@ -14,7 +16,8 @@ final class TableFolder {
     /** A listing is not atomic, so one taken during another writer's append can show no head, or two. */
     private static final int LOOKS = 5;
 
-    record Owner(int format, String pipeline) {}
+    /** {@code epochs} are the values of {@code reseedEpoch} that the table has been built for. */
+    record Owner(int format, String pipeline, List<String> epochs) {}
 
     /** A listing and the head that it showed. */
     record View(Head head, List<Storage.Item> items) {
@@ -43,6 +46,7 @@ final class TableFolder {
 
     /** Empty if the folder does not exist. Writes nothing. */
     Optional<View> look() {
+        Set<List<String>> headsSeen = new HashSet<>();
         for (int look = 1; look <= LOOKS; look++) {
             Optional<List<Storage.Item>> items = storage.list(table.folder());
             if (items.isEmpty()) {
@@ -51,6 +55,7 @@ final class TableFolder {
             List<String> names = items.get().stream().map(Storage.Item::name).toList();
             List<String> heads =
                     names.stream().filter(name -> name.startsWith(Head.PREFIX)).toList();
+            headsSeen.add(heads);
             if (isOwned(names) && heads.size() == 1) {
                 String id = heads.get(0).substring(Head.PREFIX.length());
                 Optional<JournalRecord> record = read(Head.recordFile(id), JournalRecord.class);
@@ -59,11 +64,14 @@ final class TableFolder {
                 }
             }
         }
+        if (headsSeen.size() > 1) {
+            throw Failure.passing("Another run kept changing " + place() + " while this one read it.", null);
+        }
         throw new Damaged(place() + " has lost its journal: there is no head that points to a record", null);
     }
 
     /** Refuses other people's folders. False for remains of our own, which a late upload can leave after a drop. */
-    private boolean isOwned(List<String> names) {
+    boolean isOwned(List<String> names) {
         if (!names.contains(OWNER_FILE)) {
             if (!names.isEmpty() && names.stream().allMatch(name -> name.startsWith(OURS))) {
                 return false;
@@ -84,6 +92,10 @@ final class TableFolder {
         return storage.read(path(name)).map(content -> StateFormat.read(content, type, place() + "/" + name));
     }
 
+    Optional<List<String>> epochs() {
+        return read(OWNER_FILE, Owner.class).map(Owner::epochs);
+    }
+
     TableMetadata metadata() {
         String file = place() + "/" + TableMetadata.FILE;
         try {
@@ -95,14 +107,15 @@ final class TableFolder {
     }
 
     /** Builds the folder under a hidden name and renames it into place, so it is never seen incomplete. */
-    Head create(TableMetadata metadata, JournalRecord first) {
+    Head create(TableMetadata metadata, List<String> epochs, JournalRecord first) {
         String prefix = OURS + "new_" + Origin.digest(List.of(table.folder())) + "_";
         String draft = prefix + UUID.randomUUID();
         Head head = Head.of(first);
         try {
             storage.createFolder(draft);
             storage.write(Storage.join(draft, TableMetadata.FILE), metadata.toJson());
-            storage.write(Storage.join(draft, OWNER_FILE), Json.bytes(new Owner(StateFormat.VERSION, pipeline)));
+            storage.write(
+                    Storage.join(draft, OWNER_FILE), Json.bytes(new Owner(StateFormat.VERSION, pipeline, epochs)));
             storage.write(Storage.join(draft, head.recordFile()), Json.bytes(first));
             storage.write(Storage.join(draft, head.file()), new byte[0]);
             if (table.schema() != null) {

@@ -33,7 +33,8 @@ public record TableName(@Nullable String schema, String table) {
         };
     }
 
-    private static void check(String name) {
+    /** Throws {@link IllegalArgumentException} with the reason if no table or schema can have this name. */
+    public static void check(String name) {
         Matcher forbidden = FORBIDDEN.matcher(name);
         if (forbidden.find()) {
             char found = forbidden.group().charAt(0);

@@ -33,6 +33,10 @@ record Entry(byte[] key, long value, long mark) {
     }
 
     boolean isLive() {
+        return isLive(value);
+    }
+
+    static boolean isLive(long value) {
         return value != GONE && value != DELETED;
     }
 }

@@ -4,8 +4,8 @@ import dev.landfall.table.Scratch;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.BiConsumer;
 import java.util.function.BinaryOperator;
+import java.util.function.ObjIntConsumer;
 
 /**
  * The ledger's segments merged into one local file for look-ups, with a count per entry of how often this pass has
@@ -47,11 +47,11 @@ final class Index {
         return file.entries();
     }
 
-    /** Visits every entry, with whether this pass has met it. */
-    void forEach(BiConsumer<Entry, Boolean> visitor) {
+    /** Visits every entry, with how often this pass has met it. */
+    void forEach(ObjIntConsumer<Entry> visitor) {
         try (Cursor cursor = new Cursor()) {
             while (cursor.advance()) {
-                visitor.accept(cursor.reader.entry(), tally.get(cursor.ordinal) > 0);
+                visitor.accept(cursor.reader.entry(), tally.get(cursor.ordinal));
             }
         }
     }

@@ -54,7 +54,7 @@ final class KeyedSieve extends Sieve {
             // However old the row is now: left alone, the entry would vouch for a version that was replaced.
             note(key, value, mark);
         }
-        boolean live = before != Entry.GONE && before != Entry.DELETED;
+        boolean live = Entry.isLive(before);
         if (before == value || (deleted && !live)) {
             return Verdict.SKIP;
         }

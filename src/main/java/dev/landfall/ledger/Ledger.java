@@ -66,10 +66,10 @@ public final class Ledger {
         LongAdder vanished = new LongAdder();
         index().ifPresent(known -> known.forEach((entry, met) -> {
             live.add(entry.isLive() ? 1 : 0);
-            if (met || entry.value() == Entry.GONE || entry.mark() < covered) {
+            if (met > 0 || entry.value() == Entry.GONE || entry.mark() < covered) {
                 return;
             }
-            uncommitted.add(new Entry(entry.key(), Entry.GONE, entry.mark()));
+            forget(entry.key(), entry.mark());
             if (entry.isLive()) {
                 vanished.increment();
                 codec.decode(entry.key(), batch.columns());
@@ -82,6 +82,10 @@ public final class Ledger {
         }));
         deletes.accept(batch);
         return new Census(live.sum(), vanished.sum());
+    }
+
+    void forget(byte[] key, long mark) {
+        uncommitted.add(new Entry(key, Entry.GONE, mark));
     }
 
     /**

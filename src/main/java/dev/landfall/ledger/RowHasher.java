@@ -7,7 +7,11 @@ import dev.landfall.table.LongVector;
 import dev.landfall.table.Vector;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 
 /** Hashes rows with XXH3. The results are stored, so what goes into them is part of the state format. */
 final class RowHasher {
@@ -56,6 +60,24 @@ final class RowHasher {
             }
         }
         return Arrays.copyOf(out.array(), out.position());
+    }
+
+    /** The columns in which two identities differ. */
+    static List<Integer> differingColumns(byte[] one, byte[] other) {
+        Map<Integer, Long> ours = digests(one);
+        Map<Integer, Long> theirs = digests(other);
+        return Stream.concat(ours.keySet().stream(), theirs.keySet().stream())
+                .distinct()
+                .filter(column -> !Objects.equals(ours.get(column), theirs.get(column)))
+                .toList();
+    }
+
+    private static Map<Integer, Long> digests(byte[] identity) {
+        Map<Integer, Long> digests = new HashMap<>();
+        for (ByteBuffer in = ByteBuffer.wrap(identity).position(Long.BYTES); in.hasRemaining(); ) {
+            digests.put((int) in.getShort(), in.getLong());
+        }
+        return digests;
     }
 
     private static long digest(Vector vector, int row) {

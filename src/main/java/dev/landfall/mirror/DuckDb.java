@@ -8,21 +8,30 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 
 /** An in-memory DuckDB that never goes to the network, and spills to a temporary folder. */
-final class DuckDb implements AutoCloseable {
+public final class DuckDb implements AutoCloseable {
+    /** With a 256 MiB heap beside it, the process stays under 1 GiB. */
+    private static final String MEMORY = "400MiB";
+
     private final Scratch scratch = new Scratch();
     private final Connection connection;
 
-    DuckDb() throws SQLException {
+    public DuckDb() throws SQLException {
         Properties settings = new Properties();
         settings.setProperty("autoinstall_known_extensions", "false");
         settings.setProperty("autoload_known_extensions", "false");
         settings.setProperty("jdbc_stream_results", "true");
+        settings.setProperty("memory_limit", MEMORY);
+        // It knows a file by its path and time, and so would mistake one that was replaced within the second.
+        settings.setProperty("enable_external_file_cache", "false");
+        // Each thread needs its share of that memory.
+        settings.setProperty("threads", "2");
         settings.setProperty("temp_directory", scratch.newFile().toString());
         connection = new org.duckdb.DuckDBDriver().connect("jdbc:duckdb:", settings);
         execute("SET GLOBAL TimeZone = 'UTC'");
@@ -32,14 +41,14 @@ final class DuckDb implements AutoCloseable {
         return connection;
     }
 
-    void execute(String sql) throws SQLException {
+    public void execute(String sql) throws SQLException {
         try (Statement statement = connection.createStatement()) {
             statement.execute(sql);
         }
     }
 
     /** The names and types of a query's columns. */
-    Map<String, String> describe(String select) throws SQLException {
+    public Map<String, String> describe(String select) throws SQLException {
         Map<String, String> types = new LinkedHashMap<>();
         try (Statement statement = connection.createStatement();
                 ResultSet columns = statement.executeQuery("DESCRIBE " + select)) {
@@ -50,24 +59,39 @@ final class DuckDb implements AutoCloseable {
         return types;
     }
 
-    /** A table expression for exactly these files, in this order. */
-    static String readParquet(List<Path> files) {
-        String paths = files.stream()
-                .map(file -> literal(file.toString().replaceAll("[*?\\[]", "[$0]")))
-                .collect(joining(", "));
-        return "read_parquet([" + paths + "], union_by_name = true, hive_partitioning = false)";
+    /** The first column of a small result. */
+    public List<String> column(String select) throws SQLException {
+        List<String> values = new ArrayList<>();
+        try (Statement statement = connection.createStatement();
+                ResultSet rows = statement.executeQuery(select)) {
+            while (rows.next()) {
+                values.add(rows.getString(1));
+            }
+        }
+        return values;
     }
 
-    static String literal(String text) {
+    /** A table expression for exactly these files, in this order. */
+    public static String readParquet(List<Path> files) {
+        return "read_parquet([" + files.stream().map(DuckDb::path).collect(joining(", "))
+                + "], union_by_name = true, hive_partitioning = false)";
+    }
+
+    /** DuckDB takes every path for a glob. */
+    public static String path(Path file) {
+        return literal(file.toString().replaceAll("[*?\\[]", "[$0]"));
+    }
+
+    public static String literal(String text) {
         return "'" + text.replace("'", "''") + "'";
     }
 
-    static String identifier(String name) {
+    public static String identifier(String name) {
         return '"' + name.replace("\"", "\"\"") + '"';
     }
 
     /** What DuckDB says, without its echo of the statement. */
-    static String reason(SQLException error) {
+    public static String reason(SQLException error) {
         return String.valueOf(error.getMessage())
                 .replaceFirst(
                         "(?s)^.*Attempting to execute an unsuccessful or closed pending query result\\s*(Error: )?", "")

@@ -8,19 +8,20 @@ import static java.util.stream.Collectors.joining;
 import dev.landfall.landing.LandedTable;
 import dev.landfall.landing.TableName;
 import dev.landfall.landing.local.LocalStorage;
+import dev.landfall.table.Batch;
 import dev.landfall.table.Failure;
+import dev.landfall.table.Schema;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Stands in for Fabric's SQL endpoint: DuckDB, with a view over the files of each table in a local landing zone. */
-public final class LocalMirror {
+public final class LocalMirror implements Mirror {
     private static final Pattern NUMERIC =
             Pattern.compile("U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL\\(\\d+,\\d+\\)");
 
@@ -30,7 +31,28 @@ public final class LocalMirror {
         this.storage = storage;
     }
 
-    /** Runs one statement that reads. */
+    /** One table at a time, since each DuckDB takes its full allowance of memory. */
+    @Override
+    public synchronized void read(TableName table, Schema schema, Consumer<Batch> consumer) {
+        try (DuckDb duck = new DuckDb()) {
+            Optional<String> select =
+                    TableView.select(duck, storage, new LandedTable(storage, table.schema(), table.table()));
+            if (select.isPresent()) {
+                DuckRows.read(duck, select.get(), schema, consumer);
+            }
+        } catch (SQLException | IllegalArgumentException | ClassCastException e) {
+            throw new Failure(
+                    cannotApply(table, e) + " See landfall inspect, or rebuild it with: landfall reseed ID --yes", e);
+        }
+    }
+
+    private static String cannotApply(Object table, Exception error) {
+        String reason = error instanceof SQLException fault ? DuckDb.reason(fault) : error.getMessage();
+        return "Fabric could not apply %s: %s."
+                .formatted(table, error instanceof ClassCastException ? "its files differ in type" : reason);
+    }
+
+    @Override
     public void query(String sql, Results results) {
         List<LandedTable> tables = LandedTable.all(storage);
         try (DuckDb duck = new DuckDb()) {
@@ -64,8 +86,7 @@ public final class LocalMirror {
             }
         } catch (SQLException | IllegalArgumentException e) {
             // Only queries of this table fail, whichever columns they name.
-            String reason = e instanceof SQLException fault ? DuckDb.reason(fault) : e.getMessage();
-            String problem = "Fabric could not apply %s: %s.".formatted(table, reason);
+            String problem = cannotApply(table, e);
             duck.execute(create + "FROM query(CASE WHEN getvariable('armed') THEN error(" + literal(problem)
                     + ") ELSE 'SELECT 1' END)");
         }
@@ -79,15 +100,7 @@ public final class LocalMirror {
                 .toList();
         try (Statement statement = duck.connection().createStatement();
                 ResultSet rows = statement.executeQuery("SELECT CAST(COLUMNS(*) AS VARCHAR) FROM " + source)) {
-            results.begin(headings);
-            while (rows.next()) {
-                List<@Nullable String> values = new ArrayList<>();
-                for (int column = 1; column <= headings.size(); column++) {
-                    values.add(rows.getString(column));
-                }
-                results.row(values);
-            }
-            results.end();
+            results.addAll(headings, rows);
         }
     }
 

@@ -1,5 +1,8 @@
 package dev.landfall.mirror;
 
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,4 +22,22 @@ public interface Results {
     void row(List<@Nullable String> values);
 
     void end();
+
+    /** Hands over a whole JDBC result. */
+    default void addAll(List<Heading> headings, ResultSet rows) throws SQLException {
+        begin(headings);
+        while (rows.next()) {
+            List<@Nullable String> values = new ArrayList<>();
+            for (Heading heading : headings) {
+                int column = values.size() + 1;
+                String text = rows.getString(column);
+                values.add(
+                        text != null && heading.kind == Kind.BOOLEAN
+                                ? Boolean.toString(rows.getBoolean(column))
+                                : text);
+            }
+            row(values);
+        }
+        end();
+    }
 }

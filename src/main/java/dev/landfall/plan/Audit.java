@@ -14,7 +14,7 @@ public record Audit(Instant ingestedAt, String sourceSystem, String sourceTable,
             new Column("_pipeline_run_id", ColumnType.STRING));
 
     /** In the order of {@link #COLUMNS}. */
-    List<String> values() {
+    public List<String> values() {
         return List.of(ingestedAt.toString(), sourceSystem, sourceTable, runId);
     }
 }

@@ -7,6 +7,7 @@ import dev.landfall.table.ValueWriter;
 import dev.landfall.table.Values;
 import dev.landfall.table.Vector;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +18,8 @@ public final class Conformer {
     private final Vector[] vectors;
     private final Map<Integer, ValueWriter> converters = new HashMap<>();
 
-    public Conformer(Layout layout, Audit audit) {
+    /** {@code auditValues} are used only if the layout is audited. */
+    public Conformer(Layout layout, List<String> auditValues) {
         this.layout = layout;
         this.sourceOf = layout.sourceOf().stream().mapToInt(Integer::intValue).toArray();
         this.vectors = new Vector[sourceOf.length];
@@ -25,8 +27,7 @@ public final class Conformer {
             Column column = layout.landed().columns().get(index);
             if (sourceOf[index] < 0) {
                 int audited = layout.audited() ? Audit.COLUMNS.indexOf(column) : -1;
-                vectors[index] = constant(
-                        column.type(), audited < 0 ? null : audit.values().get(audited));
+                vectors[index] = constant(column.type(), audited < 0 ? null : auditValues.get(audited));
             } else if (!layout.source().type(sourceOf[index]).equals(column.type())) {
                 converters.put(index, new ValueWriter(column.type()));
             }

@@ -65,6 +65,14 @@ public record Layout(
         return new Layout(source, new Schema(columns, keys), sourceOf, audited, changed, columns.size() > before);
     }
 
+    /** Takes a table that already holds landed rows back to the landed schema. */
+    public static Layout onto(Schema source, Schema landed) {
+        List<Integer> sourceOf = landed.names().stream()
+                .map(name -> indexOf(source.columns(), name))
+                .toList();
+        return new Layout(source, landed, sourceOf, false, List.of(), false);
+    }
+
     private static void refuseUnreadable(List<Extract.Unreadable> unreadable) {
         if (!unreadable.isEmpty()) {
             Extract.Unreadable first = unreadable.get(0);

@@ -23,7 +23,8 @@ public record Pass(
         SNAPSHOT,
         RECONCILE,
         BACKFILL,
-        RECOVERY;
+        RECOVERY,
+        COMPARISON;
 
         /** Whether it reads the whole table, as far back as the route reads at all. */
         public boolean isFull() {

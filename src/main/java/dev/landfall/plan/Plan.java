@@ -1,5 +1,7 @@
 package dev.landfall.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.landfall.ledger.LedgerState;
 import dev.landfall.ledger.Terms;
 import dev.landfall.table.Floor;
@@ -19,7 +21,17 @@ public record Plan(Checkpoint base, Pass pass, Layout layout, Terms terms, boole
 
     /** Whether nothing may be committed until every slice has been read. */
     public boolean commitsOnce() {
-        return findsDeletes || terms.rebuilds();
+        return findsDeletes || terms.rebuilds() || pass.kind() == Pass.Kind.COMPARISON;
+    }
+
+    /** An ordinary run in place of this pass would find a changed row with at least this mark. */
+    public long lowestMarkDue() {
+        Position position = base.progress().position();
+        boolean looksAtAll = position == null
+                || base.shape().backfillDue()
+                || !Continuity.byColumn(base.progress().tracking());
+        return Floor.lowestMarkCovered(
+                looksAtAll ? null : requireNonNull(position).floor());
     }
 
     /** The checkpoint after some of the slices. */

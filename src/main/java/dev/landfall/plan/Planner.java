@@ -63,6 +63,11 @@ public final class Planner {
         Checkpoint.Reconciled reconciled =
                 previous == null ? new Checkpoint.Reconciled(null, null) : previous.reconciled();
         Pass pending = continuity.pending();
+        if (request.compare()
+                && (previous == null || pending != null || !ledger.blurred().isEmpty())) {
+            throw new Failure(
+                    "The table has not landed yet, or has a load or a change of columns to finish. First use: landfall run ID");
+        }
         Pass pass;
         if (pending != null) {
             pass = layout.gained().isEmpty() ? pending : pending.notFilling();
@@ -119,7 +124,7 @@ public final class Planner {
 
     private Pass snapshot() {
         Pass.Kind kind = previous == null ? Pass.Kind.FIRST_LOAD : Pass.Kind.SNAPSHOT;
-        return new Pass(kind, null, null, Instant.now(), true, List.of());
+        return new Pass(request.compare() ? Pass.Kind.COMPARISON : kind, null, null, Instant.now(), true, List.of());
     }
 
     private Pass incremental(LedgerState ledger, @Nullable Instant reconciledAt) {
@@ -130,11 +135,13 @@ public final class Planner {
         if (position == null || kind == Pass.Kind.RECOVERY) {
             position = Position.startingAt(start);
         }
+        kind = request.compare() ? Pass.Kind.COMPARISON : kind;
         Floor from = kind.isFull() ? start : position.floor();
         if (request.rereadFrom() != null && !kind.isFull()) {
             from = Floor.lower(from, rereadFloor(request.rereadFrom(), ledger));
         }
-        if (!keyed) {
+        // A comparison asks the mirror which rows it has, and so can go below the ledger.
+        if (!keyed && !request.compare()) {
             // Below the ledger every row would land a second time. A rebuild must cover all that is above it.
             from = Floor.higher(ledger.blurred().isEmpty() ? from : Floor.lower(from, start), ledger.reach());
         }

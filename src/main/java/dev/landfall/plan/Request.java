@@ -6,6 +6,21 @@ import org.jspecify.annotations.Nullable;
 public record Request(
         boolean reconcile,
         boolean allowMassDelete,
-        @Nullable String rereadFrom) {
-    public static final Request PLAIN = new Request(false, false, null);
+        @Nullable String rereadFrom,
+        boolean reseed,
+        boolean compare) {
+    public static final Request PLAIN = run(false, false);
+    public static final Request RESEED = new Request(false, false, null, true, false);
+
+    public static Request run(boolean reconcile, boolean allowMassDelete) {
+        return new Request(reconcile, allowMassDelete, null, false, false);
+    }
+
+    public static Request reread(String from) {
+        return new Request(false, false, from, false, false);
+    }
+
+    public static Request compare(boolean allowMassDelete) {
+        return new Request(false, allowMassDelete, null, false, true);
+    }
 }

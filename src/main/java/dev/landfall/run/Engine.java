@@ -6,7 +6,7 @@ import dev.landfall.alert.Alert;
 import dev.landfall.alert.Delivery;
 import dev.landfall.config.Config;
 import dev.landfall.config.Settings;
-import dev.landfall.landing.LandingZone;
+import dev.landfall.fabric.Fabric;
 import dev.landfall.source.jdbc.Database;
 import dev.landfall.table.Failure;
 import dev.landfall.table.Secret;
@@ -29,17 +29,17 @@ import org.apache.camel.spi.Registry;
 /** A config's routes, loaded into a started Camel context and ready to run tables. */
 public final class Engine implements AutoCloseable {
     private final Settings settings;
-    private final LandingZone zone;
+    private final Destination destination;
     private final Map<String, Database> databases = new TreeMap<>();
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final ProducerTemplate producer;
     private volatile boolean cancelled;
 
-    public Engine(Config config, LandingZone zone, CamelContext camel) {
+    public Engine(Config config, Destination destination, CamelContext camel) {
         this.settings = config.settings();
-        this.zone = zone;
+        this.destination = destination;
         settings.connections().forEach((name, connection) -> databases.put(name, new Database(connection)));
-        Passes passes = new Passes(settings, zone, databases, () -> cancelled);
+        Passes passes = new Passes(settings, destination, databases, () -> cancelled);
 
         camel.getCamelContextExtension().setErrorHandlerFactory(new NoErrorHandlerDefinition());
         // Otherwise a misspelt direct: address waits half a minute for a route that never comes.
@@ -48,6 +48,7 @@ public final class Engine implements AutoCloseable {
         Registry beans = camel.getRegistry();
         beans.bind("passes", passes);
         beans.bind("alerts", new Alerts(settings));
+        beans.bind("reseeds", new Reseeds(destination.zone()));
         beans.bind("threads", threads);
         beans.bind("mayRetry", (Predicate) passes::mayRetry);
         beans.bind("keepOriginal", new UseOriginalAggregationStrategy(false));
@@ -68,9 +69,10 @@ public final class Engine implements AutoCloseable {
                 .flatMap(delivery -> delivery.problem().stream())
                 .distinct()
                 .toList());
+        destination.fabric().flatMap(Fabric::warning).map(Secret::redact).ifPresent(warnings::add);
         if (run.mode == Mode.LAND) {
             try {
-                new StatusFile(zone, settings.pipeline()).add(run, outcomes);
+                new StatusFile(destination.zone(), settings.pipeline()).add(run, outcomes);
             } catch (Failure e) {
                 warnings.add("The run is not in the status file. " + Secret.redact(e.getMessage()));
             }

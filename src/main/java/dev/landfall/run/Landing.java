@@ -1,13 +1,16 @@
 package dev.landfall.run;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.landfall.config.Settings;
 import dev.landfall.landing.Outlet;
 import dev.landfall.ledger.Ledger;
+import dev.landfall.ledger.MirrorImage;
 import dev.landfall.ledger.SegmentStore;
 import dev.landfall.ledger.Sieve;
 import dev.landfall.ledger.Verdict;
+import dev.landfall.mirror.Mirror;
 import dev.landfall.plan.Audit;
 import dev.landfall.plan.Checkpoint;
 import dev.landfall.plan.Conformer;
@@ -25,7 +28,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +43,7 @@ public final class Landing implements AutoCloseable {
     private final Settings.Target target;
     private final Outlet outlet;
     private final Plan plan;
-    private final BooleanSupplier cancelled;
+    private final Runnable stopIfCancelled;
     private final Scratch scratch = new Scratch();
     private final Ledger ledger;
     private final Extract.Slices slices;
@@ -49,14 +52,15 @@ public final class Landing implements AutoCloseable {
     private final AtomicInteger taken = new AtomicInteger();
     private volatile boolean aborted;
     private Ledger.@Nullable Census census;
+    private @Nullable Comparison comparison;
 
     /** Takes over the outlet, unless it throws. */
-    Landing(TableRun table, Extract extract, Settings.Target target, Outlet outlet, BooleanSupplier cancelled) {
+    Landing(TableRun table, Extract extract, Settings.Target target, Outlet outlet, Runnable stopIfCancelled) {
         this.table = table;
         this.extract = extract;
         this.target = target;
         this.outlet = outlet;
-        this.cancelled = cancelled;
+        this.stopIfCancelled = stopIfCancelled;
         Checkpoint previous = Checkpoint.from(outlet.checkpoint()).orElse(null);
         this.plan = Planner.plan(previous, extract, table.spec.policy(), table.run.request, target.strictUpdate());
         this.slices = slice();
@@ -85,6 +89,20 @@ public final class Landing implements AutoCloseable {
                 Set.of()));
     }
 
+    public boolean compares() {
+        return table.run.request.compare();
+    }
+
+    void readMirror(Mirror mirror) {
+        Consumer<Consumer<Batch>> rows =
+                consumer -> mirror.read(table.spec.target(), plan.layout().landed(), batch -> {
+                    stopIfCancelled.run();
+                    consumer.accept(batch);
+                });
+        comparison = new Comparison(
+                plan, table.spec.policy(), new MirrorImage(plan.terms(), rows, scratch), table.run.mode == Mode.LAND);
+    }
+
     /** A reader of slices. Lanes work side by side, each taking the next slice that no other has. */
     public final class Lane {
         private int slice;
@@ -108,15 +126,22 @@ public final class Landing implements AutoCloseable {
     }
 
     private Staged read(Extract.Slice slice) {
-        Conformer conformer = new Conformer(plan.layout(), audit);
+        Conformer conformer = new Conformer(plan.layout(), audit.values());
+        Comparison against = comparison;
         LongAdder rowsRead = new LongAdder();
         try (Sieve sieve = ledger.newSieve();
+                MirrorImage.Reader mirror =
+                        against == null ? null : against.image().newReader();
                 Stager stager = newStager()) {
             slice.read(source -> {
                 checkStillWanted();
                 Batch batch = conformer.conform(source);
                 for (int row = 0; row < batch.rows(); row++) {
-                    stager.add(batch, row, sieve.judge(batch, row));
+                    Verdict verdict = sieve.judge(batch, row);
+                    stager.add(
+                            batch,
+                            row,
+                            against == null ? verdict : against.review(requireNonNull(mirror), batch, row, verdict));
                 }
                 rowsRead.add(source.rows());
                 table.run.watcher.read(table.spec.id(), source.rows());
@@ -126,12 +151,11 @@ public final class Landing implements AutoCloseable {
     }
 
     private void checkStillWanted() {
-        if (cancelled.getAsBoolean()) {
-            throw new Failure("The run was stopped. The next one goes on from the last commit.");
-        }
+        stopIfCancelled.run();
         if (aborted) {
             throw new Aborted();
         }
+        table.intake().requireHealthy();
         outlet.keepAlive();
     }
 
@@ -151,18 +175,28 @@ public final class Landing implements AutoCloseable {
     }
 
     public boolean findsDeletes() {
-        return plan.findsDeletes() && table.run.mode.readsRows();
+        return (plan.findsDeletes() || compares()) && table.run.mode.readsRows();
     }
 
     void stageVanished() {
         publisher.requireAllSlices();
         try (Stager stager = newStager()) {
-            census = ledger.sweep(plan.pass().from(), batch -> {
+            Consumer<Batch> deletes = batch -> {
                 checkStillWanted();
                 IntStream.range(0, batch.rows()).forEach(row -> stager.add(batch, row, Verdict.DELETE));
-            });
+            };
+            if (plan.findsDeletes() && !onlyCompares()) {
+                census = ledger.sweep(plan.pass().from(), deletes);
+            }
+            if (comparison != null) {
+                comparison.finish(ledger, deletes);
+            }
             publisher.add(slices.all().size(), stager.finish(0, List.of()));
         }
+    }
+
+    private boolean onlyCompares() {
+        return compares() && table.run.mode != Mode.LAND;
     }
 
     /** The last chance to refuse the pass. */
@@ -174,7 +208,9 @@ public final class Landing implements AutoCloseable {
     }
 
     private void refuseMassDelete(long deletes) {
-        if (census == null) {
+        if (comparison != null) {
+            MassDelete.check(deletes, comparison.image()::rows);
+        } else if (census == null) {
             MassDelete.check(deletes, () -> extract.rowsBefore(deletes, 2 * deletes));
         } else {
             // Where the ledger has gaps, flagged rows that it does not know are deleted only to be safe.
@@ -183,7 +219,10 @@ public final class Landing implements AutoCloseable {
     }
 
     void publish() {
-        unlessAborted(publisher::publish);
+        unlessAborted(() -> {
+            checkStillWanted();
+            publisher.publish();
+        });
     }
 
     Receipt receipt() {
@@ -196,7 +235,19 @@ public final class Landing implements AutoCloseable {
                 window(),
                 checkpoint.watermark().map(Watermark::toString).orElse(null),
                 publisher.counts(),
-                plan.notes());
+                Stream.of(
+                                table.startsAfresh
+                                        ? List.of(
+                                                table.wasDropped
+                                                        ? "The table was dropped and rebuilt."
+                                                        : "A reseed is due.")
+                                        : List.<String>of(),
+                                plan.notes(),
+                                comparison == null ? List.<String>of() : comparison.notes())
+                        .flatMap(List::stream)
+                        .toList(),
+                comparison == null ? null : comparison.result(),
+                null);
     }
 
     String window() {

@@ -7,7 +7,7 @@ public enum Mode {
     DRY_RUN,
     /** Plans a pass, and reads no rows. */
     CHECK,
-    /** The same as if the table had never landed, which is what a reseed needs to know first. */
+    /** The same as if the table had never landed, for when the target cannot be reached. */
     CHECK_AS_NEW;
 
     boolean readsRows() {

@@ -28,7 +28,13 @@ public record Outcome(
         OK,
         /** Another run has the table, and will land its rows. */
         HELD,
+        /** A comparison found faults. */
+        DIFFERS,
         FAILED;
+
+        public boolean isBad() {
+            return this == DIFFERS || this == FAILED;
+        }
 
         @JsonValue
         @Override

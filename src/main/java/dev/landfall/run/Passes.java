@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.landfall.config.Settings;
 import dev.landfall.landing.LandingZone;
 import dev.landfall.landing.Outlet;
+import dev.landfall.landing.TableName;
 import dev.landfall.source.jdbc.Database;
 import dev.landfall.step.DeletedFlag;
 import dev.landfall.table.Extract;
@@ -20,14 +21,16 @@ import org.apache.camel.support.SynchronizationAdapter;
 /** What the routes call to move a table along. It only connects exchanges to the plain objects that decide. */
 public final class Passes {
     private final Settings settings;
+    private final Destination destination;
     private final LandingZone zone;
     private final Map<String, Database> databases;
     private final Map<String, Semaphore> slots = new ConcurrentHashMap<>();
     private final BooleanSupplier cancelled;
 
-    Passes(Settings settings, LandingZone zone, Map<String, Database> databases, BooleanSupplier cancelled) {
+    Passes(Settings settings, Destination destination, Map<String, Database> databases, BooleanSupplier cancelled) {
         this.settings = settings;
-        this.zone = zone;
+        this.destination = destination;
+        this.zone = destination.zone();
         this.databases = databases;
         this.cancelled = cancelled;
     }
@@ -36,6 +39,10 @@ public final class Passes {
     public void enlist(Exchange exchange) {
         TableRun table = exchange.getMessage().getBody(TableRun.class);
         exchange.setProperty(TableRun.PROPERTY, table);
+        Run run = table.run;
+        if (run.mode == Mode.LAND || run.request.compare()) {
+            table.follow(destination.intake(table.spec.target(), run.waits, this::stopIfCancelled));
+        }
         exchange.getExchangeExtension().addOnCompletion(new SynchronizationAdapter() {
             @Override
             public void onDone(Exchange done) {
@@ -58,15 +65,24 @@ public final class Passes {
         return flag == null ? extract : new DeletedFlag(flag).apply(extract);
     }
 
-    public Landing plan(Exchange exchange) {
-        TableRun table = TableRun.of(exchange);
+    static Extract extractOf(Exchange exchange) {
         if (!(exchange.getMessage().getBody() instanceof Extract extract)) {
             throw new Failure("A step before direct:land replaced the table in the message body. Remove that step.");
         }
+        return extract;
+    }
+
+    public void awaitAdmission(Exchange exchange) {
+        TableRun.of(exchange).intake().admit();
+    }
+
+    public Landing plan(Exchange exchange) {
+        TableRun table = TableRun.of(exchange);
+        Extract extract = extractOf(exchange);
         return table.beginLanding(() -> {
             Outlet outlet = outlet(table, extract);
             try {
-                return new Landing(table, extract, settings.target(), outlet, cancelled);
+                return new Landing(table, extract, settings.target(), outlet, this::stopIfCancelled);
             } catch (RuntimeException e) {
                 outlet.close();
                 throw e;
@@ -76,11 +92,20 @@ public final class Passes {
 
     private Outlet outlet(TableRun table, Extract extract) {
         List<String> keys = extract.schema().keys();
-        return switch (table.run.mode) {
-            case LAND -> zone.open(table.spec.target(), keys);
-            case DRY_RUN, CHECK -> zone.openDry(table.spec.target(), keys);
-            case CHECK_AS_NEW -> zone.openDryAsNew(table.spec.target(), keys);
-        };
+        TableName target = table.spec.target();
+        if (table.run.mode == Mode.LAND) {
+            return zone.open(target, keys, table.epochs);
+        }
+        return table.run.mode == Mode.CHECK_AS_NEW || table.startsAfresh
+                ? zone.openDryAsNew(target, keys)
+                : zone.openDry(target, keys);
+    }
+
+    /** Files that Fabric has yet to take would show as differences, so those come first. */
+    public void readMirror(Exchange exchange) {
+        TableRun table = TableRun.of(exchange);
+        table.intake().awaitTaken();
+        table.landing().readMirror(destination.mirror());
     }
 
     public void stageSlice(Landing.Lane lane) {
@@ -114,6 +139,16 @@ public final class Passes {
 
     public void end(Exchange exchange) {
         TableRun.of(exchange).endPass();
+    }
+
+    public void awaitFabric(Exchange exchange) {
+        TableRun.of(exchange).awaitFabric();
+    }
+
+    private void stopIfCancelled() {
+        if (cancelled.getAsBoolean()) {
+            throw new Failure("The run was stopped. The next one goes on from the last commit.");
+        }
     }
 
     boolean mayRetry(Exchange exchange) {

@@ -83,7 +83,10 @@ final class Publisher {
                             && requireNonNull(waiting.get(slice)).deletes().isEmpty())
                     .boxed()
                     .toList();
-            if (!ready.isEmpty()) {
+            // Slices that send nothing wait for one that does, so that an idle run writes nothing.
+            if (ready.stream()
+                    .anyMatch(
+                            slice -> requireNonNull(waiting.get(slice)).counts().files() > 0)) {
                 next += ready.size();
                 List<String> rest = slices.all().get(next - 1).rest();
                 commit(ready, (state, rows) -> plan.partly(rest, state, rows), false);

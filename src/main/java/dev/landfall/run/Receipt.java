@@ -1,11 +1,25 @@
 package dev.landfall.run;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The proof that a pass was completed and committed. No table counts as landed without one. */
-public record Receipt(String pass, String window, @Nullable String watermark, Counts counts, List<String> notes) {
+/**
+ * The proof that a pass was completed and committed. No table counts as landed without one.
+ *
+ * @param lagMillis how long after the last commit Fabric was seen to have every file, if the run waited for that
+ */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record Receipt(
+        String pass,
+        String window,
+        @Nullable String watermark,
+        Counts counts,
+        List<String> notes,
+        @Nullable Differences differences,
+        @Nullable Long lagMillis) {
     /** One receipt for an interrupted pass that was finished, and the pass after it. */
     Receipt followedBy(Receipt next) {
         return new Receipt(
@@ -13,6 +27,16 @@ public record Receipt(String pass, String window, @Nullable String watermark, Co
                 window,
                 next.watermark,
                 counts.plus(next.counts),
-                Stream.concat(notes.stream(), next.notes.stream()).distinct().toList());
+                Stream.concat(notes.stream(), next.notes.stream()).distinct().toList(),
+                null,
+                null);
+    }
+
+    Receipt takenAfter(Duration lag) {
+        return new Receipt(pass, window, watermark, counts, notes, differences, lag.toMillis());
+    }
+
+    boolean showsFaults() {
+        return differences != null && differences.faults() > 0 && !differences.repaired();
     }
 }

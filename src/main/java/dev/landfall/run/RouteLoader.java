@@ -2,6 +2,7 @@ package dev.landfall.run;
 
 import dev.landfall.config.BadConfig;
 import dev.landfall.config.SourceRoute;
+import dev.landfall.table.Failure;
 import java.util.List;
 import org.apache.camel.CamelContext;
 import org.apache.camel.builder.RouteBuilder;
@@ -13,7 +14,7 @@ import org.snakeyaml.engine.v2.api.LoadSettings;
 /** Hands Landfall's own routes and the user's checked ones to Camel. */
 final class RouteLoader extends YamlRoutesBuilderLoader {
     private static final List<String> BUILT_IN =
-            List.of("jdbc-table", "steps", "publish", "land", "dead-letter", "run");
+            List.of("jdbc-table", "steps", "reseed", "publish", "land", "dead-letter", "run");
 
     RouteLoader(CamelContext camel) {
         setCamelContext(camel);
@@ -41,12 +42,10 @@ final class RouteLoader extends YamlRoutesBuilderLoader {
             RouteBuilder builder = builder(newYamlDeserializationContext(settings, file), route.yaml());
             getCamelContext().addRoutes(builder);
         } catch (Exception e) {
-            Throwable root = e;
-            while (root.getCause() != null) {
-                root = root.getCause();
-            }
-            String reason =
-                    String.valueOf(root.getMessage()).lines().findFirst().orElse("");
+            String reason = String.valueOf(Failure.root(e).getMessage())
+                    .lines()
+                    .findFirst()
+                    .orElse("");
             throw new BadConfig(
                     "%s: Camel cannot load route '%s': %s. Check its steps."
                             .formatted(route.place(), route.id(), reason),

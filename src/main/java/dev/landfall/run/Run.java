@@ -19,6 +19,7 @@ public final class Run {
 
     final Mode mode;
     final Request request;
+    final boolean waits;
     final Watcher watcher;
     private final Instant began = Instant.now().truncatedTo(ChronoUnit.MICROS);
     private final String id =
@@ -27,7 +28,9 @@ public final class Run {
     private final List<Delivery> deliveries = new CopyOnWriteArrayList<>();
     private final List<String> unannounced = new CopyOnWriteArrayList<>();
 
-    public Run(List<TableSpec> tables, Mode mode, Request request, Watcher watcher) {
+    /** With {@code waits}, a table is done only when Fabric has taken its files. */
+    public Run(List<TableSpec> tables, Mode mode, Request request, boolean waits, Watcher watcher) {
+        this.waits = waits;
         this.mode = mode;
         this.request = request;
         this.watcher = watcher;

@@ -3,9 +3,11 @@ package dev.landfall.run;
 import static java.util.Objects.requireNonNull;
 
 import dev.landfall.config.TableSpec;
+import dev.landfall.fabric.Intake;
 import dev.landfall.landing.HeldByAnother;
 import dev.landfall.plan.Request;
 import dev.landfall.table.Failure;
+import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
@@ -19,6 +21,14 @@ public final class TableRun {
     final Run run;
     final TableSpec spec;
 
+    /** The reseed epochs that a new folder records. */
+    List<String> epochs = List.of();
+    /** Whether what has landed is to be disregarded, since a reseed is due. */
+    boolean startsAfresh;
+
+    boolean wasDropped;
+
+    private Intake intake = Intake.UNATTENDED;
     private @Nullable Landing landing;
     private @Nullable Receipt receipt;
     private @Nullable Outcome outcome;
@@ -48,6 +58,23 @@ public final class TableRun {
 
     public boolean wantsPass() {
         return wantsPass;
+    }
+
+    public boolean waitsForFabric() {
+        return run.waits;
+    }
+
+    Intake intake() {
+        return intake;
+    }
+
+    void follow(Intake watched) {
+        intake = watched;
+    }
+
+    void awaitFabric() {
+        Receipt landed = requireNonNull(receipt);
+        receipt = intake.awaitTaken().map(landed::takenAfter).orElse(landed);
     }
 
     void beginPass(Semaphore slots) {
@@ -116,7 +143,7 @@ public final class TableRun {
 
     /** Being held is harmless only if the holder will do the same work. */
     boolean isMerelyHeld(Throwable error) {
-        return Failure.of(error) instanceof HeldByAnother && run.request.equals(Request.PLAIN);
+        return Failure.of(error) instanceof HeldByAnother && run.request.equals(Request.PLAIN) && !run.waits;
     }
 
     void finish(@Nullable Throwable thrown) {
@@ -125,7 +152,7 @@ public final class TableRun {
         if (error == null && wantsPass) {
             error = new Failure("The run ended before this table had landed. Run it again.");
         }
-        Outcome.Status status = Outcome.Status.OK;
+        Outcome.Status status = receipt != null && receipt.showsFaults() ? Outcome.Status.DIFFERS : Outcome.Status.OK;
         if (error != null) {
             status = isMerelyHeld(error) ? Outcome.Status.HELD : Outcome.Status.FAILED;
         }

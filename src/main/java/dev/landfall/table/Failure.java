@@ -10,6 +10,9 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A fault to show to a user as it is: the message names the cause, the place and the remedy. */
@@ -40,13 +43,27 @@ public class Failure extends RuntimeException {
 
     /** Finds the failure that a framework has wrapped, or words an unforeseen error as one. */
     public static Failure of(Throwable error) {
-        Throwable root = error;
-        for (Throwable cause = error; cause != null; cause = cause.getCause()) {
-            if (cause instanceof Failure failure) {
-                return failure;
-            }
-            root = cause;
-        }
+        return in(error).orElseGet(() -> unforeseen(error));
+    }
+
+    public static Optional<Failure> in(Throwable error) {
+        return causes(error)
+                .filter(Failure.class::isInstance)
+                .map(Failure.class::cast)
+                .findFirst();
+    }
+
+    /** The error, its cause, and so on inwards. */
+    public static Stream<Throwable> causes(Throwable error) {
+        return Stream.iterate(error, Objects::nonNull, Throwable::getCause);
+    }
+
+    public static Throwable root(Throwable error) {
+        return causes(error).reduce(error, (outer, inner) -> inner);
+    }
+
+    private static Failure unforeseen(Throwable error) {
+        Throwable root = root(error);
         if (root instanceof OutOfMemoryError) {
             return new Failure("Out of memory. Raise the heap, or lower max-concurrent or parallelism.", error);
         }

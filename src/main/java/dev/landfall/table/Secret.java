@@ -43,6 +43,11 @@ public final class Secret {
         });
     }
 
+    /** Asked for again at each use, as a token that expires must be. */
+    public static Secret fetched(Supplier<String> source) {
+        return new Secret(() -> remember(source.get()));
+    }
+
     public String reveal() {
         return source.get();
     }

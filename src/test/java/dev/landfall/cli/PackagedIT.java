@@ -41,7 +41,12 @@ class PackagedIT extends OnPostgres {
         Result first = Packaged.start(demo, elsewhere, Map.of("LANDFALL_TARGET_URL", "not-for-the-demo"))
                 .await()
                 .ok();
-        assertThat(first.out()).contains("first load: 20,000 read", "5 sent, 1 deleted", "Copper");
+        assertThat(first.out())
+                .contains(
+                        "first load: 20,000 read",
+                        "5 sent, 1 deleted",
+                        "20,002 mirrored, 0 missing, 0 extra, 0 different",
+                        "Copper");
         assertThat(first.err()).contains("Try next").doesNotContain("WARN", "INFO");
         assertThat(Packaged.start(demo, elsewhere, Map.of()).await().ok().out())
                 .contains("5 sent, 1 deleted")

@@ -90,7 +90,7 @@ class ProtocolTest {
     private final class World {
         final Path zone = root.resolve("zone" + worlds++);
         final Storage real = new LocalStorage(zone);
-        final Fabric fabric = new Fabric(zone.resolve(TABLE.folder()));
+        final StrictConsumer fabric = new StrictConsumer(zone.resolve(TABLE.folder()));
         final List<Runnable> late = new ArrayList<>();
         final List<String> story = new ArrayList<>();
         IntFunction<Fault> faults;
@@ -128,10 +128,7 @@ class ProtocolTest {
                 write(upTo, depth);
             } catch (Failure e) {
                 story.add(e.getMessage());
-                // A folder that changes under five looks in a row is refused for that run, and no harm is done.
-                assertThat(e instanceof Damaged && !e.getMessage().contains("lost its journal"))
-                        .as("%s", story)
-                        .isFalse();
+                assertThat(e).as("%s", story).isNotInstanceOf(Damaged.class);
             }
         }
 
@@ -141,12 +138,12 @@ class ProtocolTest {
             Clock clock = Clock.offset(Clock.systemUTC(), Duration.ofHours(id));
             LandingZone.Writer writer = new LandingZone.Writer(
                     "p", new Holder("host" + id, 1, 1), clock, FileDetection.SEQUENTIAL, Duration.ZERO);
-            try (Outlet outlet = new LandingZone(faulty(depth), writer).open(TABLE, List.of("id"))) {
+            try (Outlet outlet = new LandingZone(faulty(depth), writer).open(TABLE, List.of("id"), List.of())) {
                 int done = outlet.checkpoint().path("done").asInt();
                 if (done > 0) {
                     Path copy = root.resolve("copy" + UUID.randomUUID());
                     outlet.fetch(outlet.checkpoint().path("kept").asText(), copy);
-                    assertThat(copy).hasContent(done + Fabric.END);
+                    assertThat(copy).hasContent(done + StrictConsumer.END);
                 }
                 while (done < upTo) {
                     int next = Math.min(done + 2, upTo);
@@ -165,7 +162,7 @@ class ProtocolTest {
         }
 
         Path file(int number) {
-            return Unchecked.get(() -> Files.writeString(root.resolve(number + ".data"), number + Fabric.END));
+            return Unchecked.get(() -> Files.writeString(root.resolve(number + ".data"), number + StrictConsumer.END));
         }
 
         Storage faulty(int depth) {

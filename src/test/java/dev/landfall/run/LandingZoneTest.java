@@ -146,7 +146,7 @@ class LandingZoneTest extends OnPostgres {
                 "test", new Holder("elsewhere", 1, 1), Clock.systemUTC(), FileDetection.SEQUENTIAL, Duration.ZERO);
         db.insert("2, 'b'");
         try (Outlet outlet = new LandingZone(new LocalStorage(project.zone()), other)
-                .open(new TableName(null, "t"), List.of("id"))) {
+                .open(new TableName(null, "t"), List.of("id"), List.of())) {
             outlet.stage(Files.writeString(project.folder.resolve("data"), "x"));
             assertThat(project.execute("run").ok().out()).contains("held by process 1 on elsewhere", "1 held");
             project.execute("run", "--reconcile").fails(1, "held by");
@@ -159,7 +159,7 @@ class LandingZoneTest extends OnPostgres {
     void targetThatCannotBeWrittenIsNamed() {
         project.write("file", "").set("target.url", "file/zone");
         project.execute("run").fails(1, "file/zone", "landfall.target.url");
-        project.execute("check").fails(1, "FAILED  target");
+        project.execute("check").fails(1, "FAILED  target storage");
     }
 
     @Test
@@ -178,7 +178,9 @@ class LandingZoneTest extends OnPostgres {
         project.land();
         project.execute("reseed", "t").fails(2, "Add --yes");
         db.execute("DROP TABLE t");
-        project.execute("reseed", "t", "--yes").fails(1, "Nothing was dropped", "no table or view");
+        project.execute("reseed", "t", "--yes").fails(1, "no table or view");
+        db.table("id int PRIMARY KEY");
+        project.table("where: nonsense").execute("reseed", "t", "--yes").fails(1, "Nothing was dropped", "nonsense");
         assertThat(project.rows()).containsExactly("1|a");
     }
 }

@@ -80,6 +80,7 @@ class RandomHistoryTest extends OnPostgres {
         project.land(needsReconcile ? new String[] {"--reconcile"} : new String[0]);
         assertMirrorEqualsSource();
         assertThat(project.land().count("files")).isZero();
+        assertThat(project.execute("compare").ok().out()).contains("0 pending");
     }
 
     private void change(int kind) {

@@ -96,7 +96,8 @@ class HistoryTest extends OnEveryServer {
             })
     void runsWithoutAChangeLeaveTheFolderAlone(String options) {
         db.table(COLUMNS, "1, 'a', " + NOON, "2, 'b', NULL");
-        project.table(options).land();
+        db.insert("3, 'c', " + LATER, "4, 'd', " + LATER);
+        project.set("target.max-rows-per-file", 1).table(options).land();
         List<String> before = project.landed().names();
         for (int run = 0; run < 3; run++) {
             project.land();

@@ -90,6 +90,8 @@ class TypesTest extends OnEveryServer {
         assertThat(rows.get(1)).isEqualTo("2" + "|NULL".repeat(cases.size()));
         assertThat(StrictReader.rows(project.landed().files().get(0))).hasSize(2);
         assertThat(project.land().count("unchanged")).isEqualTo(2);
+        assertThat(project.execute("compare").ok().out())
+                .contains("2 mirrored, 0 missing, 0 extra, 0 different, 0 pending");
     }
 
     @Test

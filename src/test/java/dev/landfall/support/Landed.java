@@ -116,6 +116,14 @@ public record Landed(Path folder) {
         return value + "::VARCHAR AS " + column;
     }
 
+    public static synchronized void write(String select, Path file) {
+        Unchecked.run(() -> {
+            try (Statement statement = DUCK.createStatement()) {
+                statement.execute("COPY (" + select + ") TO '" + file + "' (FORMAT parquet)");
+            }
+        });
+    }
+
     public static synchronized List<Map<String, String>> query(String sql) {
         return Unchecked.get(() -> {
             List<Map<String, String>> rows = new ArrayList<>();

@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.joining;
 import dev.landfall.cli.Landfall;
 import dev.landfall.cli.Surroundings;
 import dev.landfall.config.SettingsFile;
+import dev.landfall.support.fabric.Entra;
+import dev.landfall.support.fabric.SimulatedFabric;
 import dev.landfall.table.Json;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -43,6 +45,18 @@ public final class Project {
                 .set(key + ".username", db.user())
                 .set(key + ".password", db.password())
                 .set(key + ".retries", "0");
+    }
+
+    /** Lands in a simulated Fabric, which is asked for its status all the time. */
+    public Project target(SimulatedFabric fabric) {
+        return set("target.url", fabric.zoneUrl())
+                .set("target.fabric-api", fabric.origin())
+                .set("target.status-poll", "50ms")
+                .set("target.auth.type", "client-secret")
+                .set("target.auth.authority", fabric.origin())
+                .set("target.auth.tenant-id", Entra.TENANT)
+                .set("target.auth.client-id", Entra.CLIENT)
+                .set("target.auth.client-secret", fabric.entra.secret);
     }
 
     /** Sets a setting below {@code landfall}, or removes it if the value is null. */

@@ -1,6 +1,7 @@
 package dev.landfall.source.jdbc;
 
 import dev.landfall.source.jdbc.dialect.Dialect;
+import dev.landfall.table.Batch;
 import dev.landfall.table.Failure;
 import io.agroal.api.AgroalDataSource;
 import io.agroal.api.configuration.AgroalConnectionPoolConfiguration.ConnectionValidator;
@@ -8,7 +9,9 @@ import io.agroal.api.configuration.supplier.AgroalConnectionFactoryConfiguration
 import io.agroal.api.configuration.supplier.AgroalDataSourceConfigurationSupplier;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Properties;
@@ -22,6 +25,10 @@ public final class Database implements AutoCloseable {
 
     private static final Duration LONGEST_IDLE = Duration.ofMinutes(5);
     private static final int VALIDATION_SECONDS = 10;
+
+    public interface ResultReader {
+        void read(ResultSet rows) throws SQLException;
+    }
 
     interface Work<T> {
         T run(Session session) throws SQLException;
@@ -54,6 +61,17 @@ public final class Database implements AutoCloseable {
         return with(session -> {
             DatabaseMetaData metadata = session.connection().getMetaData();
             return metadata.getDatabaseProductName() + " " + metadata.getDatabaseProductVersion();
+        });
+    }
+
+    /** Runs a user's own statement, and rolls back whatever it did. */
+    public void query(String sql, ResultReader reader) {
+        with(session -> {
+            try (Statement statement = session.connection().createStatement()) {
+                statement.setFetchSize(Batch.CAPACITY);
+                reader.read(statement.executeQuery(sql));
+                return true;
+            }
         });
     }
 
@@ -142,6 +160,9 @@ public final class Database implements AutoCloseable {
         }
         if (settings.password() != null) {
             properties.setProperty("password", settings.password().reveal());
+        }
+        if (settings.accessToken() != null) {
+            properties.setProperty("accessToken", settings.accessToken().reveal());
         }
         return properties;
     }

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * One entry of {@code landfall.connections}.
  *
  * @param base what a relative path in the URL starts from
+ * @param accessToken in place of a user and password, for Azure SQL and Fabric
  * @param maxConcurrent the most connections open at once, and so the most tables read at once
  * @param timeout how long the database may stay silent
  */
@@ -18,6 +19,7 @@ public record DatabaseSettings(
         Path base,
         @Nullable String username,
         @Nullable Secret password,
+        @Nullable Secret accessToken,
         int maxConcurrent,
         Duration timeout,
         int retries) {

@@ -18,7 +18,7 @@ record SqlFaults(DatabaseSettings settings, Dialect dialect) {
         String setting = "landfall.connections." + settings.name();
         if (fault == Fault.LOGIN_REJECTED) {
             return new Failure(
-                    "Connection '%s' was refused a login: %s. Check the username and password in %s."
+                    "Connection '%s' was refused a login: %s. Check the username and password, or the auth, in %s."
                             .formatted(settings.name(), detail(error), setting),
                     error);
         }
@@ -48,10 +48,8 @@ record SqlFaults(DatabaseSettings settings, Dialect dialect) {
     }
 
     Fault classify(SQLException error) {
-        for (Throwable cause = error; cause != null; cause = cause.getCause()) {
-            if (cause instanceof SocketTimeoutException) {
-                return Fault.TIMED_OUT;
-            }
+        if (Failure.causes(error).anyMatch(SocketTimeoutException.class::isInstance)) {
+            return Fault.TIMED_OUT;
         }
         String state = requireNonNullElse(error.getSQLState(), "");
         return dialect.classify(error).orElseGet(() -> {

@@ -12,14 +12,14 @@ import java.util.List;
 import java.util.Set;
 
 /** Takes a table's files as Fabric does, moves all but the newest away, and fails on anything that Fabric would. */
-final class Fabric {
+final class StrictConsumer {
     static final String END = ";";
 
     final List<Integer> applied = new ArrayList<>();
     private final Path folder;
     private final Set<String> seen = new HashSet<>();
 
-    Fabric(Path folder) {
+    StrictConsumer(Path folder) {
         this.folder = folder;
     }
 

@@ -1,6 +1,5 @@
-package dev.landfall.landing;
+package dev.landfall.table;
 
-import dev.landfall.table.Failure;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 

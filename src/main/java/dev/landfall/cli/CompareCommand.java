@@ -1,0 +1,28 @@
+package dev.landfall.cli;
+
+import dev.landfall.plan.Request;
+import dev.landfall.run.Mode;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "compare", description = "Compare the source with the mirrored table, row by row.")
+final class CompareCommand extends Subcommand {
+    @Parameters(paramLabel = "ID", description = "Table or route ids. * and ? match.")
+    List<String> ids = new ArrayList<>();
+
+    @Option(names = "--repair", description = "Send the rows that differ.")
+    boolean repair;
+
+    @Option(names = "--allow-mass-delete", description = "Repair even if over half of a table would be deleted.")
+    boolean allowMassDelete;
+
+    @Override
+    int run(Landfall cli) {
+        Workspace workspace = cli.workspace();
+        return workspace.runOnce(
+                workspace.enabled(ids), repair ? Mode.LAND : Mode.DRY_RUN, Request.compare(allowMassDelete), false);
+    }
+}

@@ -1,0 +1,93 @@
+package dev.landfall.fabric;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.landfall.landing.JournalRecord;
+import dev.landfall.landing.LandingZone;
+import dev.landfall.plan.Checkpoint;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * A table's files beside what Fabric says of it. No call tells which files were applied, so that is worked out from
+ * the row count, the time of the last sync, and which files Fabric has moved away.
+ *
+ * @param files the data files still in the folder, oldest first; Fabric leaves the last one that it applied
+ */
+record Backlog(List<Waiting> files, long rowsSent, Optional<TableReport> report) {
+    /** {@code shown} is when Fabric could first see the file, which can be long after it was written. */
+    record Waiting(Instant written, Instant shown) {}
+
+    static Backlog of(LandingZone.TableState state, Optional<TableReport> report) {
+        JournalRecord record = state.record();
+        Set<String> justShown =
+                record.reveal().stream().map(JournalRecord.Reveal::name).collect(toSet());
+        List<Waiting> files = state.items().stream()
+                .filter(item -> !item.folder() && !item.name().startsWith("_"))
+                .map(item -> new Waiting(
+                        item.modified(), justShown.contains(item.name()) ? record.writtenAt() : item.modified()))
+                .sorted(Comparator.comparing(Waiting::written))
+                .toList();
+        return new Backlog(
+                files,
+                Checkpoint.from(record.checkpoint()).map(Checkpoint::rowsSent).orElse(0L),
+                report);
+    }
+
+    long processedRows() {
+        return report.map(TableReport::processedRows).orElse(0L);
+    }
+
+    private Instant lastSync() {
+        return report.map(TableReport::lastSync).orElse(Instant.EPOCH);
+    }
+
+    /**
+     * Whether Fabric has everything. Its count may be out of step with ours, so how far that has moved since {@code
+     * before} decides too.
+     */
+    boolean isTakenSince(Backlog before) {
+        boolean movedEnough = processedRows() - before.processedRows() >= rowsSent - before.rowsSent;
+        if (before.processedRows() > before.rowsSent) {
+            return movedEnough && report.isPresent();
+        }
+        return isCounted() || files.isEmpty() || (movedEnough && looksApplied());
+    }
+
+    private boolean isCounted() {
+        return report.isPresent() && processedRows() >= rowsSent;
+    }
+
+    private boolean looksApplied() {
+        return files.size() <= 1 && files.stream().noneMatch(file -> file.written.isAfter(lastSync()));
+    }
+
+    /** Says so if Fabric has had work for this table for longer than {@code allowed}, and done none of it. */
+    Optional<String> neglect(Duration allowed) {
+        return untouchedSince()
+                .filter(since -> since.plus(allowed).isBefore(Instant.now()))
+                .map(Backlog::notPickedUp);
+    }
+
+    static String notPickedUp(Instant since) {
+        return "Fabric has not picked up the table's files since %s. Run landfall check, and landfall inspect on the landing zone."
+                .formatted(since.truncatedTo(ChronoUnit.SECONDS));
+    }
+
+    /** Empty at any sign that there is no work, since a false alarm would stop a healthy table. */
+    private Optional<Instant> untouchedSince() {
+        if (isCounted() || looksApplied()) {
+            return Optional.empty();
+        }
+        return files.stream()
+                .filter(file -> file.written.isAfter(lastSync()))
+                .map(Waiting::shown)
+                .findFirst()
+                .or(() -> Optional.of(lastSync()));
+    }
+}

@@ -1,0 +1,130 @@
+package dev.landfall.fabric;
+
+import dev.landfall.azure.SignIn;
+import dev.landfall.landing.LandingZone;
+import dev.landfall.landing.Storage;
+import dev.landfall.landing.TableName;
+import dev.landfall.landing.onelake.OneLakeStorage;
+import dev.landfall.landing.onelake.ZoneUrl;
+import dev.landfall.table.Failure;
+import dev.landfall.table.Pause;
+import dev.landfall.table.Secret;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A mirrored database in Fabric: its landing zone, its API and its reports. */
+public final class Fabric {
+    /** What Microsoft documents for mirroring in general. */
+    public static final int MOST_TABLES = 500;
+
+    private static final String OPEN_MIRROR = "GenericMirror";
+    private static final Duration START_POLL = Duration.ofSeconds(2);
+
+    private final FabricSettings settings;
+    private final SignIn signIn;
+    private final OneLakeStorage storage;
+    private final FabricApi api;
+    private final Polls polls;
+
+    public Fabric(FabricSettings settings) {
+        this.settings = settings;
+        this.signIn = new SignIn(settings.identity(), "landfall.target.auth");
+        this.storage = new OneLakeStorage(settings.url(), signIn, settings.patience());
+        this.api = new FabricApi(settings, signIn);
+        this.polls = new Polls(api, settings.statusFailAfter());
+    }
+
+    public FabricSettings settings() {
+        return settings;
+    }
+
+    public Storage storage() {
+        return storage;
+    }
+
+    /** Another landing zone, as the same identity. */
+    public Storage storage(ZoneUrl url) {
+        return new OneLakeStorage(url, signIn, settings.patience());
+    }
+
+    public FabricApi api() {
+        return api;
+    }
+
+    public Secret sqlToken() {
+        return Secret.fetched(() -> signIn.token(SignIn.SQL_SCOPE));
+    }
+
+    public Intake intake(LandingZone zone, TableName table, boolean awaited, Runnable stopIfCancelled) {
+        return new FabricIntake(settings, polls, zone, table, awaited, stopIfCancelled);
+    }
+
+    /** Set if the last poll failed. */
+    public Optional<String> warning() {
+        return polls.failure().map(failure -> "Fabric's status is unknown. " + failure.getMessage());
+    }
+
+    /** What is wrong with a table according to one report. */
+    public Optional<String> problemOf(MirrorReport report, TableName table, LandingZone.@Nullable TableState state) {
+        return report.problem(table)
+                .or(() -> Optional.ofNullable(state)
+                        .flatMap(known -> Backlog.of(known, report.table(table)).neglect(settings.pickupTimeout())));
+    }
+
+    /** Each of the checks says what it found, or throws with the remedy. */
+    public String checkSignIn() {
+        storage.signIn();
+        api.signIn();
+        return "got tokens for OneLake and Fabric's API";
+    }
+
+    public String checkItem() {
+        MirroredDatabase item = api.item();
+        String source =
+                item.type().equals("MirroredDatabase") ? api.sourceType().orElse("nothing") : item.type();
+        if (!source.equals(OPEN_MIRROR)) {
+            throw new Failure(
+                    "'%s' mirrors %s, so it takes no files. Create an open mirrored database, and use its landing zone URL."
+                            .formatted(item.name(), source));
+        }
+        return "'%s' is an open mirrored database".formatted(item.name());
+    }
+
+    public String checkRunning() {
+        MirrorReport report = api.report();
+        if (report.problem().isPresent() || !report.isRunning()) {
+            throw new Failure(report.problem()
+                    .orElse("Mirroring is %s. %s"
+                            .formatted(
+                                    report.status(),
+                                    report.status().equals("Initialized")
+                                            ? "Start it with: landfall check --start-mirroring"
+                                            : "Wait a minute, and check again.")));
+        }
+        return "running";
+    }
+
+    /** The only call that starts mirroring. {@code confirmed} allows it for a database that was stopped. */
+    public String start(boolean confirmed) {
+        String status = api.report().status();
+        if (status.equals("Stopped") && !confirmed) {
+            throw new Failure(
+                    "Mirroring was stopped, and starting it restarts every table from nothing. Files that Fabric has "
+                            + "already taken do not come back, so each table then needs a reseed. Add --yes to go on.");
+        }
+        if (!status.equals("Initialized") && !status.equals("Stopped")) {
+            return checkRunning();
+        }
+        api.startMirroring();
+        Instant deadline = Instant.now().plus(settings.pickupTimeout());
+        while (Set.of(status, "Starting").contains(api.report().status())
+                && Instant.now().isBefore(deadline)) {
+            Pause.of(START_POLL);
+        }
+        return "started, and " + checkRunning()
+                + (status.equals("Stopped") ? ". Now rebuild each table with: landfall reseed ID --yes" : "");
+    }
+}

@@ -1,0 +1,199 @@
+package dev.landfall.fabric;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.azure.core.http.HttpHeaderName;
+import com.azure.core.http.HttpMethod;
+import com.azure.core.http.HttpRequest;
+import com.azure.core.http.HttpResponse;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.landfall.azure.Service;
+import dev.landfall.azure.SignIn;
+import dev.landfall.landing.TableName;
+import dev.landfall.table.Failure;
+import dev.landfall.table.Json;
+import dev.landfall.table.Pause;
+import dev.landfall.table.Times;
+import java.io.IOException;
+import java.net.URLEncoder;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.Base64;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Fabric's REST calls for one mirrored database. Stopping is left out on purpose: it cannot be undone. */
+public final class FabricApi {
+    private static final Duration LONGEST_OPERATION = Duration.ofMinutes(5);
+    private static final Duration LONGEST_OPERATION_POLL = Duration.ofSeconds(20);
+
+    private final Service service;
+    private final String origin;
+    private final String itemPath;
+    private @Nullable MirroredDatabase item;
+
+    public FabricApi(FabricSettings settings, SignIn signIn) {
+        this.origin = settings.api();
+        this.itemPath = "/v1/workspaces/%s/mirroredDatabases/%s"
+                .formatted(settings.url().workspace(), settings.url().item());
+        this.service = new Service(
+                new Service.Address(
+                        "Fabric's API",
+                        origin,
+                        origin + "/.default",
+                        "Make the identity a Contributor of the workspace, and switch on the tenant setting "
+                                + "\"Service principals can call Fabric public APIs\"."),
+                signIn,
+                settings.patience());
+    }
+
+    void signIn() {
+        service.signIn();
+    }
+
+    public synchronized MirroredDatabase item() {
+        if (item == null) {
+            JsonNode json = json(call(HttpMethod.GET, itemPath));
+            JsonNode properties = json.path("properties");
+            item = new MirroredDatabase(
+                    json.path("type").asText(),
+                    json.path("displayName").asText(),
+                    text(properties.path("defaultSchema")).orElse(TableName.DEFAULT_SCHEMA),
+                    text(properties.at("/sqlEndpointProperties/connectionString"))
+                            .orElse(null));
+        }
+        return item;
+    }
+
+    /** {@code GenericMirror} for an open mirror; empty if the item has no definition. */
+    Optional<String> sourceType() {
+        HttpResponse response = call(HttpMethod.POST, itemPath + "/getDefinition");
+        JsonNode answer = json(response.getStatusCode() == 202 ? resultOf(response) : response);
+        return answer.at("/definition/parts")
+                .valueStream()
+                .filter(part -> part.path("path").asText().equalsIgnoreCase("mirroring.json"))
+                .map(part ->
+                        json(Base64.getMimeDecoder().decode(part.path("payload").asText())))
+                .flatMap(mirroring -> text(mirroring.at("/properties/source/type")).stream())
+                .findFirst();
+    }
+
+    /** Follows a long-running operation by its id. Its Location may name another host, which gets no token. */
+    private HttpResponse resultOf(HttpResponse accepted) {
+        String location = String.valueOf(accepted.getHeaderValue(HttpHeaderName.LOCATION));
+        String id = requireNonNullElse(
+                accepted.getHeaderValue(HttpHeaderName.fromString("x-ms-operation-id")),
+                location.substring(location.lastIndexOf('/') + 1));
+        String operation = "/v1/operations/" + URLEncoder.encode(id, UTF_8);
+        Instant deadline = Instant.now().plus(LONGEST_OPERATION);
+        for (HttpResponse last = accepted; Instant.now().isBefore(deadline); ) {
+            Pause.of(Collections.min(
+                    List.of(Service.retryAfter(last).orElse(Duration.ofSeconds(1)), LONGEST_OPERATION_POLL)));
+            last = call(HttpMethod.GET, operation);
+            JsonNode state = json(last);
+            String status = state.path("status").asText();
+            if (status.equals("Succeeded")) {
+                return call(HttpMethod.GET, operation + "/result");
+            }
+            if (status.equals("Failed")) {
+                throw new Failure("Fabric could not give the item's definition (%s). Try again."
+                        .formatted(error(state).orElse("no reason")));
+            }
+        }
+        throw Failure.passing("Fabric did not give the item's definition within five minutes. Try again.", null);
+    }
+
+    public MirrorReport report() {
+        JsonNode database = json(call(HttpMethod.POST, itemPath + "/getMirroringStatus"));
+        String status = text(database.path("status")).orElseThrow(FabricApi::notUnderstood);
+        return new MirrorReport(
+                status,
+                error(database).orElse(null),
+                item().defaultSchema(),
+                status.equals("Running") ? tables() : Map.of());
+    }
+
+    private Map<String, TableReport> tables() {
+        Map<String, TableReport> tables = new HashMap<>();
+        Set<String> followed = new HashSet<>();
+        String query = "";
+        while (followed.add(query)) {
+            JsonNode page = json(call(HttpMethod.POST, itemPath + "/getTablesMirroringStatus" + query));
+            for (JsonNode table : page.path("data")) {
+                tables.put(
+                        MirrorReport.key(
+                                table.path("sourceSchemaName").asText(""),
+                                table.path("sourceTableName").asText()),
+                        new TableReport(
+                                table.path("status").asText(),
+                                error(table).orElse(null),
+                                table.at("/metrics/processedRows").asLong(),
+                                time(table.at("/metrics/lastSyncDateTime")).orElse(null)));
+            }
+            Optional<String> token = text(page.path("continuationToken"));
+            if (token.isEmpty()) {
+                return tables;
+            }
+            query = "?continuationToken=" + URLEncoder.encode(token.get(), UTF_8);
+        }
+        throw notUnderstood();
+    }
+
+    void startMirroring() {
+        service.send(request(HttpMethod.POST, itemPath + "/startMirroring"), Service.Handling.AT_MOST_ONCE);
+    }
+
+    private HttpResponse call(HttpMethod method, String path) {
+        return service.send(request(method, path), Service.Handling.REPEATABLE);
+    }
+
+    private HttpRequest request(HttpMethod method, String path) {
+        return new HttpRequest(method, origin + path);
+    }
+
+    private static JsonNode json(HttpResponse response) {
+        return json(response.getBodyAsBinaryData().toBytes());
+    }
+
+    private static JsonNode json(byte[] content) {
+        try {
+            return Json.MAPPER.readTree(content);
+        } catch (IOException e) {
+            throw notUnderstood();
+        }
+    }
+
+    private static Failure notUnderstood() {
+        return new Failure(
+                "Fabric's API gave an answer that makes no sense. Check landfall.target.fabric-api, and any proxy.");
+    }
+
+    private static Optional<String> text(JsonNode value) {
+        return Optional.of(value.asText("")).filter(text -> !text.isBlank());
+    }
+
+    /** A healthy item may have an error object with empty members. */
+    private static Optional<String> error(JsonNode item) {
+        JsonNode error = item.path("error");
+        return Stream.of(error, error.path("errorCode"), error.path("message"))
+                .flatMap(part -> text(part).stream())
+                .reduce((code, message) -> code + ": " + message);
+    }
+
+    /** Year 1 stands for never. */
+    private static Optional<Instant> time(JsonNode value) {
+        return text(value)
+                .flatMap(Times::parseAsUtc)
+                .filter(time -> time.getYear() > 1)
+                .map(time -> time.toInstant(ZoneOffset.UTC));
+    }
+}

@@ -1,0 +1,152 @@
+package dev.landfall.fabric;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.landfall.landing.LandingZone;
+import dev.landfall.landing.TableName;
+import dev.landfall.table.Failure;
+import dev.landfall.table.Pause;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Follows one table in Fabric for the length of one run. Thread-safe. */
+final class FabricIntake implements Intake {
+    private static final Duration LONGEST_WAIT_POLL = Duration.ofSeconds(10);
+
+    private final FabricSettings settings;
+    private final Polls polls;
+    private final LandingZone zone;
+    private final TableName table;
+    private final boolean polled;
+    private final Runnable stopIfCancelled;
+    private final Duration waitPoll;
+
+    private boolean dropping;
+    private long judgedPoll;
+    private @Nullable Backlog atStart;
+
+    /** With {@code awaited}, Fabric is asked even where polling is off. */
+    FabricIntake(
+            FabricSettings settings,
+            Polls polls,
+            LandingZone zone,
+            TableName table,
+            boolean awaited,
+            Runnable stopIfCancelled) {
+        this.settings = settings;
+        this.polls = polls;
+        this.zone = zone;
+        this.table = table;
+        this.stopIfCancelled = stopIfCancelled;
+        Duration poll = settings.statusPoll();
+        this.polled = awaited || !poll.isZero();
+        this.waitPoll = poll.isZero() || poll.compareTo(LONGEST_WAIT_POLL) > 0 ? LONGEST_WAIT_POLL : poll;
+    }
+
+    @Override
+    public synchronized void requireDroppable() {
+        polls.noOlderThan(Duration.ZERO).problem().ifPresent(problem -> {
+            throw new Failure(problem);
+        });
+        dropping = true;
+    }
+
+    @Override
+    public synchronized void admit() {
+        Optional<MirrorReport> report = dropping ? Optional.of(polls.noOlderThan(waitPoll)) : current();
+        if (report.flatMap(known -> known.table(table)).isPresent()
+                && report.get().problem().isEmpty()
+                && zone.state(table).isEmpty()) {
+            awaitDropped();
+        }
+        dropping = false;
+        // One bad report proves nothing, but a short run would be over before the next. So it waits for that.
+        while (current().flatMap(known -> known.problem(table)).isPresent()) {
+            requireHealthy();
+            pause();
+        }
+        requireHealthy();
+    }
+
+    /** Rows sent before Fabric has let go of the old table could be dropped with it. */
+    private void awaitDropped() {
+        Instant deadline = Instant.now().plus(settings.pickupTimeout());
+        for (MirrorReport report = polls.noOlderThan(waitPoll);
+                !report.isRunning() || report.table(table).isPresent();
+                report = polls.noOlderThan(waitPoll)) {
+            if (Instant.now().isAfter(deadline)) {
+                throw new Failure(
+                        "The table's folder is gone, but Fabric still has the old table. Run again once it has left the mirrored database.");
+            }
+            pause();
+        }
+    }
+
+    @Override
+    public synchronized void requireHealthy() {
+        MirrorReport report = current().orElse(null);
+        if (report != null && judgedPoll != polls.count()) {
+            judge(report);
+        }
+    }
+
+    /** A Fabric that cannot be asked stops no table: the files are safe in the landing zone. The run warns of it. */
+    private Optional<MirrorReport> current() {
+        try {
+            return polled
+                    ? Optional.of(polls.noOlderThan(settings.statusPoll().isZero() ? waitPoll : settings.statusPoll()))
+                    : Optional.empty();
+        } catch (Failure e) {
+            return Optional.empty();
+        }
+    }
+
+    private Backlog judge(MirrorReport report) {
+        long poll = polls.count();
+        polls.lastingProblem(table).ifPresent(problem -> {
+            throw new Failure(problem);
+        });
+        Backlog backlog = zone.state(table)
+                .map(state -> Backlog.of(state, report.table(table)))
+                .orElse(new Backlog(List.of(), 0, Optional.empty()));
+        Optional<String> neglect = backlog.neglect(settings.pickupTimeout());
+        if (neglect.isPresent() && report.problem(table).isEmpty()) {
+            throw new Failure(neglect.get());
+        }
+        judgedPoll = poll;
+        atStart = requireNonNullElse(atStart, backlog);
+        return backlog;
+    }
+
+    @Override
+    public synchronized Optional<Duration> awaitTaken() {
+        Instant began = Instant.now();
+        Instant progressed = began;
+        for (long processed = -1; ; pause()) {
+            MirrorReport report = polls.noOlderThan(waitPoll);
+            Backlog backlog = judge(report);
+            if (report.problem(table).isEmpty() && backlog.isTakenSince(requireNonNull(atStart))) {
+                return Optional.of(Duration.between(began, Instant.now()));
+            }
+            if (report.status().equals("Initialized")) {
+                throw new Failure(
+                        "The files are in the landing zone, but mirroring has never been started. Use: landfall check --start-mirroring");
+            }
+            if (backlog.processedRows() != processed) {
+                processed = backlog.processedRows();
+                progressed = Instant.now();
+            } else if (progressed.plus(settings.pickupTimeout()).isBefore(Instant.now())) {
+                throw new Failure(Backlog.notPickedUp(progressed));
+            }
+        }
+    }
+
+    private void pause() {
+        stopIfCancelled.run();
+        Pause.of(waitPoll);
+    }
+}

@@ -1,0 +1,23 @@
+package dev.landfall.fabric;
+
+import java.time.Duration;
+import java.util.Optional;
+
+/** One table as the reader of the landing zone takes it in. In a local folder there is nothing to wait for. */
+public interface Intake {
+    Intake UNATTENDED = new Intake() {};
+
+    /** Before a drop: throws unless its end can be seen. */
+    default void requireDroppable() {}
+
+    /** Before the first file: waits while the table's health is in doubt or an old table is still being dropped. */
+    default void admit() {}
+
+    /** Throws if the table must get no more files. Cheap enough to call for every batch. */
+    default void requireHealthy() {}
+
+    /** Waits until every file has been applied, and returns how long that took. */
+    default Optional<Duration> awaitTaken() {
+        return Optional.empty();
+    }
+}

@@ -1,0 +1,73 @@
+package dev.landfall.landing;
+
+import dev.landfall.azure.Identity;
+import dev.landfall.azure.Service;
+import dev.landfall.azure.SignIn;
+import dev.landfall.landing.local.LocalStorage;
+import dev.landfall.landing.onelake.OneLakeStorage;
+import dev.landfall.landing.onelake.ZoneUrl;
+import dev.landfall.support.fabric.Entra;
+import dev.landfall.support.fabric.SimulatedFabric;
+import dev.landfall.table.Secret;
+import java.time.Duration;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class StorageTest {
+    private static final Service.Patience PATIENCE = new Service.Patience(Duration.ofSeconds(60), 3);
+
+    @Nested
+    class Local extends StorageContract {
+        @Override
+        Storage newStorage() {
+            return new LocalStorage(local.resolve("zone"));
+        }
+    }
+
+    @Nested
+    @ParameterizedClass
+    @ValueSource(booleans = {false, true})
+    class SimulatedOneLake extends StorageContract {
+        @AutoClose
+        private final SimulatedFabric fabric = new SimulatedFabric();
+
+        SimulatedOneLake(boolean otherHabits) {
+            fabric.lake.otherHabits = otherHabits;
+        }
+
+        @Override
+        Storage newStorage() {
+            return oneLake(
+                    fabric.zoneUrl(),
+                    new Identity.App(fabric.origin(), Entra.TENANT, Entra.CLIENT),
+                    fabric.entra.secret);
+        }
+    }
+
+    /** Run it alone: the simulation makes the JVM trust only its own certificate. */
+    @Nested
+    @EnabledIfEnvironmentVariable(named = "LANDFALL_TEST_ONELAKE_URL", matches = ".+")
+    class RealOneLake extends StorageContract {
+        @Override
+        Storage newStorage() {
+            return oneLake(
+                    variable("URL"),
+                    new Identity.App("https://login.microsoftonline.com", variable("TENANT_ID"), variable("CLIENT_ID")),
+                    variable("CLIENT_SECRET"));
+        }
+
+        private String variable(String name) {
+            return System.getenv("LANDFALL_TEST_ONELAKE_" + name);
+        }
+    }
+
+    private static Storage oneLake(String url, Identity.App app, String secret) {
+        return new OneLakeStorage(
+                ZoneUrl.parse(url),
+                new SignIn(new Identity.ClientSecret(app, Secret.of(secret)), "the test"),
+                PATIENCE);
+    }
+}
