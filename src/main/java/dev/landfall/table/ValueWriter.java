@@ -275,9 +275,10 @@ public final class ValueWriter {
         ColumnType accepting = fraction > room
                 ? ColumnType.STRING
                 : ColumnType.decimal(ColumnType.MAX_PRECISION, Math.min(Math.max(fraction, type.scale()), room));
-        return Misfit.acceptedBy(
-                accepting,
-                "a number with %d digits before the point and %d after does not fit %s"
+        if (kind == Kind.INT && fraction == 0 && whole <= ColumnType.LONG_PRECISION) {
+accepting = ColumnType.LONG;
+}
+return Misfit.acceptedBy(accepting, "a number with %d digits before the point and %d after does not fit %s"
                         .formatted(whole, fraction, type));
     }
 }

@@ -93,6 +93,10 @@ class StepsTest extends OnPostgres {
         project.table("", step("drop-columns", "columns: [emial]"))
                 .execute("run")
                 .fails(1, "'emial'", "Did you mean 'email'?");
+        project.write("names.csv", "id,\u001b[32mId")
+                .table("", step("rename-columns", "file: names.csv"))
+                .execute("run")
+                .fails(2, "names.csv:1", "control character");
         project.table("", step("drop-columns", "columns: [id]")).execute("run").fails(1, "cannot drop key column");
         project.table("", step("rename-columns", "columns: {note: EMAIL}"))
                 .execute("run")

@@ -228,7 +228,7 @@ class HistoryTest extends OnEveryServer {
                 .insertRange(10, 19, "'c', 'k #', #")
                 .execute("CREATE VIEW v AS SELECT * FROM t", "UPDATE t SET n = 3000000000 WHERE code = 'k 15'");
         project.set("target.max-rows-per-file", 10).route("t", source + ", parallelism: 1, types: {n: int}");
-        project.execute("run").fails(1, "=c, ", "=k 15");
+        project.execute("run").fails(1, "=c, ", "=k 15", ": \"long\"}");
         assertThat(project.rows()).hasSize(30);
 
         db.execute("UPDATE t SET n = 15 WHERE code = 'k 15'");
