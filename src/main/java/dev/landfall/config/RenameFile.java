@@ -32,9 +32,9 @@ final class RenameFile {
     private static final int LARGEST_FILE = 8 * 1024 * 1024;
     private static final Pattern SEPARATOR_LINE = Pattern.compile("\\A\"?sep=(.)\"?\\R", Pattern.CASE_INSENSITIVE);
     /** All but tabs, line ends and the mark that DOS tools end a file with. */
-private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}&&[^\\t\\r\\n\\x1A]]");
+    private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}&&[^\\t\\r\\n\\x1A]]");
 
-private static final Pattern OLD_HEADER = Pattern.compile("(old|from|source|original)[ _]?(column)?[ _]?(name)?");
+    private static final Pattern OLD_HEADER = Pattern.compile("(old|from|source|original)[ _]?(column)?[ _]?(name)?");
     private static final Pattern NEW_HEADER = Pattern.compile("(new|to|target|destination)[ _]?(column)?[ _]?(name)?");
 
     private record Line(int number, List<String> cells) {
@@ -64,13 +64,15 @@ private static final Pattern OLD_HEADER = Pattern.compile("(old|from|source|orig
                 return Map.of();
             }
             String text = decode(Files.readAllBytes(file));
-Matcher control = CONTROL.matcher(text);
-if (control.find()) {
-    int line = (int) text.substring(0, control.end()).lines().count();
-    problems.add(new Place(place.file(), line), "The line holds a control character. Remove it, and save as UTF-8.");
-    return Map.of();
-}
-return pairs(lines(text), place, problems);
+            Matcher control = CONTROL.matcher(text);
+            if (control.find()) {
+                int line = (int) text.substring(0, control.end()).lines().count();
+                problems.add(
+                        new Place(place.file(), line),
+                        "The line holds a control character. Remove it, and save as UTF-8.");
+                return Map.of();
+            }
+            return pairs(lines(text), place, problems);
         } catch (JsonProcessingException e) {
             int line = e.getLocation() == null ? 0 : e.getLocation().getLineNr();
             problems.add(new Place(place.file(), line), "This is not valid CSV. Check the quotes.");

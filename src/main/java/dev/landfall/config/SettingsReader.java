@@ -99,8 +99,11 @@ final class SettingsReader {
                 .map(signIn -> Secret.fetched(() -> signIn.token(scope)));
     }
 
-    /** Drivers quote the URL in their errors. */
+    /** Drivers quote the URL in their errors. Where a password ends is their secret, so the whole URL is masked too. */
     private static void rememberPasswords(String url) {
+        if (PASSWORD_IN_URL.matcher(url).find()) {
+            Secret.remember(url);
+        }
         PASSWORD_IN_URL
                 .matcher(url)
                 .results()

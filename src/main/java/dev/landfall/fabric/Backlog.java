@@ -53,6 +53,10 @@ record Backlog(List<Waiting> files, long rowsSent, Optional<TableReport> report)
      */
     boolean isTakenSince(Backlog before) {
         boolean movedEnough = processedRows() - before.processedRows() >= rowsSent - before.rowsSent;
+        if (before.report.isEmpty() && before.rowsSent > 0) {
+            // Where the count stood is not known, so it proves nothing alone.
+            return files.isEmpty() || (isCounted() && looksApplied());
+        }
         if (before.processedRows() > before.rowsSent) {
             return movedEnough && report.isPresent();
         }

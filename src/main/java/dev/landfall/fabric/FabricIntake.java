@@ -70,6 +70,9 @@ final class FabricIntake implements Intake {
             pause();
         }
         requireHealthy();
+        if (atStart == null && polled) {
+            atStart = backlog(Optional.empty());
+        }
     }
 
     /** Rows sent before Fabric has let go of the old table could be dropped with it. */
@@ -110,9 +113,7 @@ final class FabricIntake implements Intake {
         polls.lastingProblem(table).ifPresent(problem -> {
             throw new Failure(problem);
         });
-        Backlog backlog = zone.state(table)
-                .map(state -> Backlog.of(state, report.table(table)))
-                .orElse(new Backlog(List.of(), 0, Optional.empty()));
+        Backlog backlog = backlog(report.table(table));
         Optional<String> neglect = backlog.neglect(settings.pickupTimeout());
         if (neglect.isPresent() && report.problem(table).isEmpty()) {
             throw new Failure(neglect.get());
@@ -122,12 +123,19 @@ final class FabricIntake implements Intake {
         return backlog;
     }
 
+    private Backlog backlog(Optional<TableReport> report) {
+        return zone.state(table)
+                .map(state -> Backlog.of(state, report))
+                .orElse(new Backlog(List.of(), 0, Optional.empty()));
+    }
+
     @Override
     public synchronized Optional<Duration> awaitTaken() {
         Instant began = Instant.now();
         Instant progressed = began;
         for (long processed = -1; ; pause()) {
-            MirrorReport report = polls.noOlderThan(waitPoll);
+            // An old failure to ask is no reason to give up.
+            MirrorReport report = polls.noOlderThan(polls.failure().isPresent() ? Duration.ZERO : waitPoll);
             Backlog backlog = judge(report);
             if (report.problem(table).isEmpty() && backlog.isTakenSince(requireNonNull(atStart))) {
                 return Optional.of(Duration.between(began, Instant.now()));

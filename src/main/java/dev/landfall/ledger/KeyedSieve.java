@@ -37,7 +37,7 @@ final class KeyedSieve extends Sieve {
         boolean deleted = batch.isDeleted(row);
         Verdict ifUnknown = deleted ? deleteUnlessNeverSent() : Verdict.SEND;
         Index.Cursor known = cursor();
-        if (known == null && terms.distinctKeys() && !isWorthRecording(mark)) {
+        if (known == null && terms.distinctKeys() && !terms.rowsMayMove() && !isWorthRecording(mark)) {
             return ifUnknown;
         }
         ByteBuffer key = codec.encode(vectors, row);

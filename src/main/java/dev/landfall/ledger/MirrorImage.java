@@ -3,12 +3,15 @@ package dev.landfall.ledger;
 import static java.util.stream.Collectors.toMap;
 
 import dev.landfall.table.Batch;
+import dev.landfall.table.Schema;
 import dev.landfall.table.Scratch;
+import dev.landfall.table.Watermark;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
@@ -25,6 +28,7 @@ public final class MirrorImage {
 
     public enum Match {
         SAME,
+        /** Append-only: the mirror has the row, but fewer times. */
         DIFFERENT,
         ABSENT
     }
@@ -40,23 +44,39 @@ public final class MirrorImage {
         }
     }
 
-    private final Terms terms;
+    private final Schema schema;
+    private final int[] compared;
     private final Index index;
     private final Consumer<Consumer<Batch>> mirror;
     private final long rows;
 
-    /** {@code mirror} hands every row, in the landed schema, to the consumer that it is given. */
-    public MirrorImage(Terms terms, Consumer<Consumer<Batch>> mirror, Scratch scratch) {
-        this.terms = terms;
+    /**
+     * Reads the mirror.
+     *
+     * @param mirror hands every row, in the landed schema, to the consumer that it is given
+     * @param markColumn where the rows' marks come from; without it they are as low as can be
+     */
+    public MirrorImage(
+            Schema schema,
+            List<Integer> compared,
+            OptionalInt markColumn,
+            Consumer<Consumer<Batch>> mirror,
+            Scratch scratch) {
+        this.schema = schema;
+        this.compared = compared.stream().mapToInt(Integer::intValue).toArray();
         this.mirror = mirror;
-        boolean keyed = terms.schema().keyed();
-        BinaryOperator<Entry> combine = keyed ? (one, other) -> new Entry(one.key(), REPEATED, 0) : Entry::sum;
+        int marks = markColumn.orElse(-1);
+        boolean keyed = schema.keyed();
+        BinaryOperator<Entry> combine = keyed ? (one, other) -> new Entry(one.key(), REPEATED, one.mark()) : Entry::sum;
         Sorter sorter = new Sorter(scratch, combine);
         Reader reader = new Reader();
         LongAdder count = new LongAdder();
         mirror.accept(batch -> {
             for (int row = 0; row < batch.rows(); row++) {
-                sorter.add(new Entry(reader.key(batch, row), keyed ? reader.hasher.hash(batch.columns(), row) : 1, 0));
+                long mark =
+                        marks < 0 ? Long.MIN_VALUE : Watermark.markOf(schema.type(marks), batch.columns()[marks], row);
+                sorter.add(
+                        new Entry(reader.key(batch, row), keyed ? reader.hasher.hash(batch.columns(), row) : 1, mark));
             }
             count.add(batch.rows());
         });
@@ -74,8 +94,8 @@ public final class MirrorImage {
 
     /** Looks up the rows of one slice. Not thread-safe. */
     public final class Reader implements AutoCloseable {
-        private final KeyCodec codec = new KeyCodec(terms.schema());
-        private final RowHasher hasher = terms.newHasher();
+        private final KeyCodec codec = new KeyCodec(schema);
+        private final RowHasher hasher = new RowHasher(compared);
         private Index.@Nullable Cursor cursor;
 
         public Match match(Batch batch, int row) {
@@ -87,8 +107,8 @@ public final class MirrorImage {
                 return Match.ABSENT;
             }
             int met = cursor.meet();
-            if (!terms.schema().keyed()) {
-                return met <= cursor.value() ? Match.SAME : Match.ABSENT;
+            if (!schema.keyed()) {
+                return met <= cursor.value() ? Match.SAME : Match.DIFFERENT;
             }
             return cursor.value() == hasher.hash(batch.columns(), row) ? Match.SAME : Match.DIFFERENT;
         }
@@ -98,7 +118,7 @@ public final class MirrorImage {
         }
 
         private byte[] key(Batch batch, int row) {
-            if (!terms.schema().keyed()) {
+            if (!schema.keyed()) {
                 return hasher.identity(batch.columns(), row, 0);
             }
             ByteBuffer key = codec.encode(batch.columns(), row);
@@ -113,10 +133,10 @@ public final class MirrorImage {
         }
     }
 
-    /** Append-only: how many rows of the mirror no source row has matched. */
-    public long surplus() {
+    /** Append-only: how many rows of the mirror, from this mark up, no source row has matched. */
+    public long surplus(long lowestMark) {
         LongAdder surplus = new LongAdder();
-        index.forEach((entry, met) -> surplus.add(Math.max(0, entry.value() - met)));
+        index.forEach((entry, met) -> surplus.add(entry.mark() < lowestMark ? 0 : Math.max(0, entry.value() - met)));
         return surplus.sum();
     }
 
@@ -125,7 +145,7 @@ public final class MirrorImage {
         /**
          * Returns whether the ledger must forget the key.
          *
-         * @param key one row, with NULL in all but the key
+         * @param key one row, with the mirror's mark and NULL in all but the key
          * @param mark the mark it was sent with, if the ledger has it as live
          */
         boolean accept(Batch key, OptionalLong mark);
@@ -133,8 +153,8 @@ public final class MirrorImage {
 
     /** Keyed: visits every key that no source row has matched. */
     public void sweep(Ledger ledger, Leftovers leftovers) {
-        KeyCodec codec = new KeyCodec(terms.schema());
-        Batch one = new Batch(terms.schema().newVectors());
+        KeyCodec codec = new KeyCodec(schema);
+        Batch one = new Batch(schema.newVectors());
         try (Index.Cursor sent = ledger.index().map(Index::cursor).orElse(null)) {
             index.forEach((entry, met) -> {
                 if (met > 0) {
@@ -144,7 +164,7 @@ public final class MirrorImage {
                 OptionalLong mark = sent != null && live ? OptionalLong.of(sent.mark()) : OptionalLong.empty();
                 one.clear();
                 codec.decode(entry.key(), one.columns());
-                one.endRow(Batch.UNDATED, true);
+                one.endRow(entry.mark(), true);
                 if (leftovers.accept(one, mark) && mark.isPresent()) {
                     ledger.forget(entry.key(), mark.getAsLong());
                 }
@@ -170,7 +190,7 @@ public final class MirrorImage {
         }
         return prints.stream()
                 .map(print -> found.getOrDefault(print.key, Set.of()).stream()
-                        .map(terms.schema().names()::get)
+                        .map(schema.names()::get)
                         .toList())
                 .toList();
     }

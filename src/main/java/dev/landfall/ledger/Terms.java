@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param loadsHistory whether the pass reads below the floor and must recognise those rows too
  * @param unknownIsUnsent a key without an entry was never sent, so a deleted row with such a key needs no delete
  * @param distinctKeys the source guarantees it, so keys need not be sorted only to check
+ * @param rowsMayMove between slices, so that even a distinct key can come twice, and its older version last
  * @param rebuilds append-only: the pass reads all that the ledger covers, and replaces every entry
  * @param nextFloor where the pass after this one will read from
  */
@@ -22,8 +23,12 @@ public record Terms(
         boolean loadsHistory,
         boolean unknownIsUnsent,
         boolean distinctKeys,
+        boolean rowsMayMove,
         boolean rebuilds,
         @Nullable Floor nextFloor) {
+    public Terms whereRowsMayMove(boolean may) {
+        return new Terms(schema, hashed, loadsHistory, unknownIsUnsent, distinctKeys, may, rebuilds, nextFloor);
+    }
 
     RowHasher newHasher() {
         return new RowHasher(hashed.stream().mapToInt(Integer::intValue).toArray());

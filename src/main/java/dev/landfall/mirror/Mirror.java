@@ -13,6 +13,11 @@ public interface Mirror extends AutoCloseable {
     /** Streams a whole table in the given schema. A column that the table lacks is NULL. */
     void read(TableName table, Schema schema, Consumer<Batch> consumer);
 
+    /** Whether it can still lack rows that Fabric has taken. */
+    default boolean mayTrail() {
+        return false;
+    }
+
     @Override
     default void close() {}
 }

@@ -98,6 +98,11 @@ public final class SqlEndpoint implements Mirror {
     }
 
     @Override
+    public boolean mayTrail() {
+        return true;
+    }
+
+    @Override
     public void close() {
         database.close();
     }

@@ -33,10 +33,11 @@ public record Checkpoint(
      * The columns of the landed table.
      *
      * @param schema every column that has ever landed, in the order of arrival
+     * @param firstColumns how many of them the first load had
      * @param absent landed columns that the source no longer has
      * @param backfillDue whether older rows still lack a column
      */
-    public record Shape(Schema schema, List<String> absent, boolean backfillDue) {}
+    public record Shape(Schema schema, int firstColumns, List<String> absent, boolean backfillDue) {}
 
     /**
      * Which rows the route reads, and how far it has come.

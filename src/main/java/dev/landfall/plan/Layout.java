@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -127,6 +128,14 @@ public record Layout(
                 .filter(index -> Names.fold(columns.get(index).name()).equals(folded))
                 .findFirst()
                 .orElse(-1);
+    }
+
+    /** Where a source column lands, if it keeps its type there. */
+    public OptionalInt landsUnchanged(String name) {
+        int index = sourceOf.indexOf(source.indexOf(name));
+        return landed.type(index).equals(source.type(source.indexOf(name)))
+                ? OptionalInt.of(index)
+                : OptionalInt.empty();
     }
 
     /** The landed columns that the source supplies. */

@@ -6,7 +6,8 @@ import java.util.function.LongSupplier;
 
 /** Stops a run that would empty most of a table, since a failed reload at the source looks just like that. */
 public final class MassDelete {
-    private static final long SMALL_TABLE = 100;
+    /** A table of up to this many rows is never guarded. */
+    public static final long SMALL_TABLE = 100;
 
     private MassDelete() {}
 

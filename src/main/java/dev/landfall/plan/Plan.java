@@ -6,15 +6,24 @@ import dev.landfall.ledger.LedgerState;
 import dev.landfall.ledger.Terms;
 import dev.landfall.table.Floor;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one pass will do.
  *
  * @param base the checkpoint to build on, with today's schema and selection but the old position
+ * @param bound no pass reads below this, by {@code startAt} or {@code maxAge}
  * @param findsDeletes whether keys that the pass does not meet are deleted
  * @param notes what the user should know, though nothing is wrong
  */
-public record Plan(Checkpoint base, Pass pass, Layout layout, Terms terms, boolean findsDeletes, List<String> notes) {
+public record Plan(
+        Checkpoint base,
+        Pass pass,
+        Layout layout,
+        Terms terms,
+        @Nullable Floor bound,
+        boolean findsDeletes,
+        List<String> notes) {
     public boolean isResumed() {
         return !pass.rest().isEmpty();
     }
@@ -24,12 +33,15 @@ public record Plan(Checkpoint base, Pass pass, Layout layout, Terms terms, boole
         return findsDeletes || terms.rebuilds() || pass.kind() == Pass.Kind.COMPARISON;
     }
 
+    /** Otherwise every run sees every change, deletes included. */
+    public boolean isIncrementalByColumn() {
+        return Continuity.byColumn(base.progress().tracking());
+    }
+
     /** An ordinary run in place of this pass would find a changed row with at least this mark. */
     public long lowestMarkDue() {
         Position position = base.progress().position();
-        boolean looksAtAll = position == null
-                || base.shape().backfillDue()
-                || !Continuity.byColumn(base.progress().tracking());
+        boolean looksAtAll = position == null || base.shape().backfillDue() || !isIncrementalByColumn();
         return Floor.lowestMarkCovered(
                 looksAtAll ? null : requireNonNull(position).floor());
     }
@@ -57,7 +69,8 @@ public record Plan(Checkpoint base, Pass pass, Layout layout, Terms terms, boole
         }
         boolean reconciles = pass.next() != null && pass.kind().isFull() && ledger.keepsHistory();
         return new Checkpoint(
-                new Checkpoint.Shape(shape.schema(), shape.absent(), shape.backfillDue() && !pass.fills()),
+                new Checkpoint.Shape(
+                        shape.schema(), shape.firstColumns(), shape.absent(), shape.backfillDue() && !pass.fills()),
                 new Checkpoint.Progress(progress.selection(), progress.tracking(), progress.start(), pass.next()),
                 null,
                 ledger.reaching(reach),

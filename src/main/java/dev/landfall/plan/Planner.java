@@ -30,6 +30,7 @@ public final class Planner {
     private final Continuity continuity;
     private final boolean backfillDue;
     private final List<String> notes = new ArrayList<>();
+    private @Nullable Floor oldestAllowed;
 
     private Planner(@Nullable Checkpoint previous, Extract extract, Policy policy, Request request) {
         this.previous = previous;
@@ -80,7 +81,7 @@ public final class Planner {
             if (startsHistory && previous != null && keyed) {
                 reconciled = new Checkpoint.Reconciled(null, pass.began());
                 notes.add("Rows deleted at the source before now were not tracked, so they may stay in the mirror. "
-                        + "Only a reseed removes them.");
+                        + "compare --repair removes them.");
             }
         }
         boolean full = pass.kind().isFull();
@@ -99,16 +100,30 @@ public final class Planner {
                                         || !ledger.blurred().isEmpty())),
                 pass.kind() == Pass.Kind.FIRST_LOAD || (findsDeletes && reconciled.blindBefore() == null),
                 origin.keysEnforced(),
+                false,
                 pending == null && !ledger.blurred().isEmpty(),
                 pass.next() == null ? null : pass.next().floor());
         Checkpoint base = new Checkpoint(
-                new Checkpoint.Shape(layout.landed(), layout.absent(), backfillDue),
+                new Checkpoint.Shape(
+                        layout.landed(),
+                        previous == null
+                                ? layout.landed().columns().size()
+                                : previous.shape().firstColumns(),
+                        layout.absent(),
+                        backfillDue),
                 progressFor(pass),
                 null,
                 ledger,
                 reconciled,
                 previous == null ? 0 : previous.rowsSent());
-        return new Plan(base, pass, layout, terms, findsDeletes, List.copyOf(notes));
+        return new Plan(
+                base,
+                pass,
+                layout,
+                terms,
+                Floor.higher(base.progress().start(), oldestAllowed),
+                findsDeletes,
+                List.copyOf(notes));
     }
 
     private boolean wantsHistory() {
@@ -131,6 +146,8 @@ public final class Planner {
         Floor start = continuity.progress().start();
         Position position = continuity.progress().position();
         Probe probe = extract.probe(position == null ? null : position.floor());
+        oldestAllowed = oldestAllowed(probe);
+        refuseRereadFromAhead(probe);
         Pass.Kind kind = kindOf(position, probe, reconciledAt);
         if (position == null || kind == Pass.Kind.RECOVERY) {
             position = Position.startingAt(start);
@@ -150,7 +167,7 @@ public final class Planner {
         }
         return new Pass(
                 kind,
-                continuity.staleMarks() ? null : Floor.higher(from, oldestAllowed(probe)),
+                continuity.staleMarks() ? null : Floor.higher(from, oldestAllowed),
                 position.after(probe, policy.overlap()),
                 probe.utc(),
                 kind.isFull(),
@@ -185,6 +202,19 @@ public final class Planner {
             return Pass.Kind.RECONCILE;
         }
         return backfillDue ? Pass.Kind.BACKFILL : Pass.Kind.INCREMENT;
+    }
+
+    /** A floor never comes down, so one that a typing slip put ahead of the source would hide every new row. */
+    private void refuseRereadFromAhead(Probe probe) {
+        if (request.rereadFrom() == null) {
+            return;
+        }
+        Watermark from = Continuity.value(origin, request.rereadFrom(), "--from");
+        Watermark limit = from.kind().temporal() ? probe.now(from.kind()) : probe.newest();
+        if (limit != null && from.compareTo(limit) > 0) {
+            throw new Failure("--from %s is ahead of the source, which has come to %s. Give an earlier value."
+                    .formatted(from, limit));
+        }
     }
 
     private Floor rereadFloor(String typed, LedgerState ledger) {

@@ -3,18 +3,22 @@ package dev.landfall.run;
 import dev.landfall.ledger.Ledger;
 import dev.landfall.ledger.MirrorImage;
 import dev.landfall.ledger.Verdict;
+import dev.landfall.mirror.Mirror;
 import dev.landfall.plan.Plan;
-import dev.landfall.plan.Policy;
 import dev.landfall.table.Batch;
+import dev.landfall.table.Extract;
 import dev.landfall.table.Failure;
 import dev.landfall.table.Floor;
 import dev.landfall.table.Schema;
+import dev.landfall.table.Scratch;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
@@ -33,20 +37,37 @@ final class Comparison {
     private final Schema schema;
     private final MirrorImage image;
     private final boolean repairs;
-    private final boolean bounded;
+    private final boolean mirrorMayTrail;
+    private final boolean reconciles;
+    private final boolean hasMarks;
+    private final List<Integer> compared;
+    private final long lowestMarkRead;
     private final long nextRunReadsFrom;
     private final Map<Differences.Kind, Long> counts = new EnumMap<>(Differences.Kind.class);
     private final List<Found> samples = new ArrayList<>();
     private final LongAdder pending = new LongAdder();
+    private volatile boolean lacksACopy;
     private List<Differences.Sample> explained = List.of();
 
-    Comparison(Plan plan, Policy policy, MirrorImage image, boolean repairs) {
+    /** Reads the mirror, calling {@code perBatch} as it goes. */
+    Comparison(TableRun table, Plan plan, Extract extract, Mirror mirror, Runnable perBatch, Scratch scratch) {
         this.plan = plan;
         this.schema = plan.layout().landed();
-        this.image = image;
-        this.repairs = repairs;
-        this.bounded = policy.maxAge() != null;
+        this.repairs = table.run.mode == Mode.LAND;
+        this.mirrorMayTrail = mirror.mayTrail();
+        this.reconciles = !plan.isIncrementalByColumn() || table.spec.policy().reconcileEvery() != null;
+        this.lowestMarkRead = Floor.lowestMarkCovered(plan.pass().from());
         this.nextRunReadsFrom = plan.lowestMarkDue();
+        // A column that came later is never filled for the old rows of an append-only table.
+        this.compared = plan.layout().supplied().stream()
+                .filter(column -> schema.keyed() || column < plan.base().shape().firstColumns())
+                .toList();
+        OptionalInt marks =
+                extract.markColumn().map(plan.layout()::landsUnchanged).orElse(OptionalInt.empty());
+        this.hasMarks = marks.isPresent();
+        Consumer<Consumer<Batch>> rows =
+                consumer -> mirror.read(table.spec.target(), schema, consumer.andThen(batch -> perBatch.run()));
+        this.image = new MirrorImage(schema, compared, marks, rows, scratch);
     }
 
     MirrorImage image() {
@@ -61,11 +82,14 @@ final class Comparison {
             // The ledger is about to record this version, so one that is still on its way must not have the last word.
             return repairs && byLedger == Verdict.UPDATE ? byLedger : Verdict.SKIP;
         }
+        if (match == MirrorImage.Match.DIFFERENT && !schema.keyed()) {
+            lacksACopy = true;
+        }
         if (byLedger != Verdict.SKIP && batch.mark(row) >= nextRunReadsFrom) {
             pending.increment();
         } else if (deleted) {
             count(Differences.Kind.EXTRA, batch, row, () -> null);
-        } else if (match == MirrorImage.Match.ABSENT) {
+        } else if (match == MirrorImage.Match.ABSENT || !schema.keyed()) {
             count(Differences.Kind.MISSING, batch, row, () -> null);
         } else {
             count(Differences.Kind.DIFFERENT, batch, row, () -> mirror.print(batch, row));
@@ -80,13 +104,15 @@ final class Comparison {
     void finish(Ledger ledger, Consumer<Batch> deletes) {
         if (schema.keyed()) {
             image.sweep(ledger, (key, mark) -> isExtra(key, mark) && delete(key, deletes));
-        } else if (!bounded) {
-            counts.put(Differences.Kind.EXTRA, image.surplus());
-        }
-        if (repairs && !schema.keyed() && count(Differences.Kind.EXTRA) > 0) {
-            throw new Failure(
-                    "The mirror has rows that the source has not, and an append-only table cannot delete them or tell them "
-                            + "from edited ones. Rebuild it with: landfall reseed ID --yes");
+        } else {
+            counts.put(Differences.Kind.EXTRA, image.surplus(lowestMarkRead));
+            if (repairs) {
+                whyRepairCouldDuplicate().ifPresent(reason -> {
+                    throw new Failure(
+                            "Nothing was repaired, since rows of an append-only table could land twice: %s. To rebuild it, use: landfall reseed ID --yes"
+                                    .formatted(reason));
+                });
+            }
         }
         List<MirrorImage.Print> prints = samples.stream()
                 .flatMap(found -> Stream.ofNullable(found.print))
@@ -98,20 +124,41 @@ final class Comparison {
                 .toList();
     }
 
+    private Optional<String> whyRepairCouldDuplicate() {
+        if (count(Differences.Kind.EXTRA) > 0) {
+            return Optional.of("the mirror has extra rows, which may be older versions of the missing ones");
+        }
+        if (cannotPlaceMirrorRows()) {
+            return Optional.of("the watermark does not land as it is, so edited rows cannot be told from old ones");
+        }
+        if (lacksACopy && leavesColumnsOut()) {
+            return Optional.of("some differ only in columns that were added later");
+        }
+        return mirrorMayTrail && image.rows() < plan.base().rowsSent()
+                ? Optional.of("the SQL endpoint shows fewer rows than were sent, and may only be behind")
+                : Optional.empty();
+    }
+
+    /** Returns whether deleting the key is up to this comparison. */
     private boolean isExtra(Batch key, OptionalLong sentWith) {
-        boolean wasLookedFor = sentWith.isPresent()
-                && sentWith.getAsLong() >= Floor.lowestMarkCovered(plan.pass().from());
-        if (wasLookedFor && plan.findsDeletes()) {
-            // The ledger's own sweep deletes it, in this pass or in the next full one.
+        boolean ledgerLookedForIt = sentWith.isPresent() && sentWith.getAsLong() >= lowestMarkRead;
+        boolean ledgerDeletesIt = ledgerLookedForIt && plan.findsDeletes();
+        if (ledgerDeletesIt && reconciles) {
             pending.increment();
-            return false;
+        } else if (ledgerLookedForIt || key.mark(0) >= lowestMarkRead) {
+            count(Differences.Kind.EXTRA, key, 0, () -> null);
+            return !ledgerDeletesIt;
         }
-        // Below maxAge the source was not read, and only the ledger can tell that a row is not from there.
-        if (bounded && !wasLookedFor) {
-            return false;
-        }
-        count(Differences.Kind.EXTRA, key, 0, () -> null);
-        return true;
+        // Otherwise it lies below where the source was read, so nothing is known of it.
+        return false;
+    }
+
+    private boolean cannotPlaceMirrorRows() {
+        return plan.pass().from() != null && !hasMarks;
+    }
+
+    private boolean leavesColumnsOut() {
+        return compared.size() < plan.layout().supplied().size();
     }
 
     private boolean delete(Batch key, Consumer<Batch> deletes) {
@@ -137,7 +184,18 @@ final class Comparison {
     }
 
     List<String> notes() {
-        return bounded ? List.of("Rows older than maxAge were not compared.") : List.of();
+        List<String> notes = new ArrayList<>();
+        if (plan.pass().from() != null) {
+            notes.add("Only rows %s were compared, because of startAt or maxAge."
+                    .formatted(plan.pass().from()));
+        }
+        if (cannotPlaceMirrorRows()) {
+            notes.add("The watermark does not land as it is, so extra rows may have gone unseen.");
+        }
+        if (leavesColumnsOut()) {
+            notes.add("Columns that were added after the first load were not compared.");
+        }
+        return notes;
     }
 
     Differences result() {

@@ -48,7 +48,7 @@ public final class Engine implements AutoCloseable {
         Registry beans = camel.getRegistry();
         beans.bind("passes", passes);
         beans.bind("alerts", new Alerts(settings));
-        beans.bind("reseeds", new Reseeds(destination.zone()));
+        beans.bind("reseeds", new Reseeds(destination.zone(), settings.target(), passes::stopIfCancelled));
         beans.bind("threads", threads);
         beans.bind("mayRetry", (Predicate) passes::mayRetry);
         beans.bind("keepOriginal", new UseOriginalAggregationStrategy(false));

@@ -51,7 +51,7 @@ public final class Landing implements AutoCloseable {
     private final Audit audit;
     private final AtomicInteger taken = new AtomicInteger();
     private volatile boolean aborted;
-    private Ledger.@Nullable Census census;
+    private final DeleteGuard guard;
     private @Nullable Comparison comparison;
 
     /** Takes over the outlet, unless it throws. */
@@ -64,7 +64,12 @@ public final class Landing implements AutoCloseable {
         Checkpoint previous = Checkpoint.from(outlet.checkpoint()).orElse(null);
         this.plan = Planner.plan(previous, extract, table.spec.policy(), table.run.request, target.strictUpdate());
         this.slices = slice();
-        this.ledger = new Ledger(plan.base().ledger(), plan.terms(), new SegmentsInOutlet(outlet), scratch);
+        this.ledger = new Ledger(
+                plan.base().ledger(),
+                plan.terms().whereRowsMayMove(slices.mayShareKeys()),
+                new SegmentsInOutlet(outlet),
+                scratch);
+        this.guard = new DeleteGuard(plan, extract);
         this.publisher = new Publisher(plan, outlet, ledger, slices, this::stageEmptyFile);
         this.audit = new Audit(
                 table.run.began(),
@@ -76,17 +81,21 @@ public final class Landing implements AutoCloseable {
 
     private Extract.Slices slice() {
         if (!table.run.mode.readsRows()) {
-            // One row is enough to try the route's filter and the user's rights.
-            return new Extract.Slices(List.of(), false, extract.rowsBefore(0, 1));
+            extract.tryReading();
+            return new Extract.Slices(List.of(), false, 0);
         }
-        return extract.slice(new Scope(
+        return extract.slice(scope(plan, target));
+    }
+
+    static Scope scope(Plan plan, Settings.Target target) {
+        return new Scope(
                 plan.pass().from(),
                 plan.commitsOnce(),
                 plan.pass().rest(),
                 Math.min(target.limits().maxRows(), MOST_ROWS_PER_SLICE),
                 target.maxValueBytes(),
                 Set.of(),
-                Set.of()));
+                Set.of());
     }
 
     public boolean compares() {
@@ -94,13 +103,7 @@ public final class Landing implements AutoCloseable {
     }
 
     void readMirror(Mirror mirror) {
-        Consumer<Consumer<Batch>> rows =
-                consumer -> mirror.read(table.spec.target(), plan.layout().landed(), batch -> {
-                    stopIfCancelled.run();
-                    consumer.accept(batch);
-                });
-        comparison = new Comparison(
-                plan, table.spec.policy(), new MirrorImage(plan.terms(), rows, scratch), table.run.mode == Mode.LAND);
+        comparison = new Comparison(table, plan, extract, mirror, stopIfCancelled, scratch);
     }
 
     /** A reader of slices. Lanes work side by side, each taking the next slice that no other has. */
@@ -138,6 +141,9 @@ public final class Landing implements AutoCloseable {
                 Batch batch = conformer.conform(source);
                 for (int row = 0; row < batch.rows(); row++) {
                     Verdict verdict = sieve.judge(batch, row);
+                    if (verdict == Verdict.DELETE) {
+                        guard.reported(batch.mark(row));
+                    }
                     stager.add(
                             batch,
                             row,
@@ -186,7 +192,7 @@ public final class Landing implements AutoCloseable {
                 IntStream.range(0, batch.rows()).forEach(row -> stager.add(batch, row, Verdict.DELETE));
             };
             if (plan.findsDeletes() && !onlyCompares()) {
-                census = ledger.sweep(plan.pass().from(), deletes);
+                guard.swept(ledger.sweep(plan.pass().from(), deletes));
             }
             if (comparison != null) {
                 comparison.finish(ledger, deletes);
@@ -201,21 +207,14 @@ public final class Landing implements AutoCloseable {
 
     /** The last chance to refuse the pass. */
     void conclude() {
-        if (!table.run.request.allowMassDelete() && !table.spec.policy().allowMassDelete()) {
-            refuseMassDelete(publisher.counts().deleted());
+        boolean guarded =
+                !table.run.request.allowMassDelete() && !table.spec.policy().allowMassDelete();
+        if (guarded && comparison != null) {
+            MassDelete.check(publisher.counts().deleted(), comparison.image()::rows);
+        } else if (guarded) {
+            guard.check();
         }
         publisher.conclude();
-    }
-
-    private void refuseMassDelete(long deletes) {
-        if (comparison != null) {
-            MassDelete.check(deletes, comparison.image()::rows);
-        } else if (census == null) {
-            MassDelete.check(deletes, () -> extract.rowsBefore(deletes, 2 * deletes));
-        } else {
-            // Where the ledger has gaps, flagged rows that it does not know are deleted only to be safe.
-            MassDelete.check(plan.terms().unknownIsUnsent() ? deletes : census.vanished(), census::live);
-        }
     }
 
     void publish() {

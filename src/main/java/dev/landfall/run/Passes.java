@@ -145,7 +145,7 @@ public final class Passes {
         TableRun.of(exchange).awaitFabric();
     }
 
-    private void stopIfCancelled() {
+    void stopIfCancelled() {
         if (cancelled.getAsBoolean()) {
             throw new Failure("The run was stopped. The next one goes on from the last commit.");
         }

@@ -1,20 +1,30 @@
 package dev.landfall.run;
 
+import dev.landfall.config.Settings;
 import dev.landfall.landing.LandingZone;
+import dev.landfall.ledger.Ledger;
+import dev.landfall.ledger.Sieve;
+import dev.landfall.plan.Plan;
 import dev.landfall.plan.Planner;
 import dev.landfall.table.Extract;
 import dev.landfall.table.Failure;
+import dev.landfall.table.Scratch;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.camel.Exchange;
 
 /** What the {@code reseed} route calls. */
 public final class Reseeds {
     private final LandingZone zone;
+    private final Settings.Target target;
+    private final Runnable stopIfCancelled;
 
-    Reseeds(LandingZone zone) {
+    Reseeds(LandingZone zone, Settings.Target target, Runnable stopIfCancelled) {
         this.zone = zone;
+        this.target = target;
+        this.stopIfCancelled = stopIfCancelled;
     }
 
     /** Whether the table must be dropped now: by command, or for a {@code reseedEpoch} that it has not had. */
@@ -38,16 +48,29 @@ public final class Reseeds {
         return due && table.run.mode == Mode.LAND;
     }
 
-    /** Does all that a first load does before it reads rows. */
+    /** Reads the whole table as a first load would, since one value that is refused would leave no table at all. */
     public void testSource(Exchange exchange) {
         TableRun table = TableRun.of(exchange);
         Extract extract = Passes.extractOf(exchange);
         try {
-            Planner.plan(null, extract, table.spec.policy(), table.run.request, false);
-            extract.rowsBefore(0, 1);
             table.intake().requireDroppable();
+            readAll(extract, Planner.plan(null, extract, table.spec.policy(), table.run.request, false));
         } catch (Failure e) {
             throw e.isPassing() ? e : new Failure("Nothing was dropped. " + e.getMessage(), e);
+        }
+    }
+
+    private void readAll(Extract extract, Plan plan) {
+        try (Scratch scratch = new Scratch();
+                Sieve sieve = Ledger.sieveOfFirstLoad(plan.terms(), scratch)) {
+            for (Extract.Slice slice :
+                    extract.slice(Landing.scope(plan, target)).all()) {
+                slice.read(batch -> {
+                    stopIfCancelled.run();
+                    IntStream.range(0, batch.rows()).forEach(row -> sieve.judge(batch, row));
+                });
+            }
+            sieve.finish();
         }
     }
 

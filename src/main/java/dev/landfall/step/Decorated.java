@@ -12,6 +12,7 @@ import dev.landfall.table.Schema;
 import dev.landfall.table.Scope;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -69,8 +70,16 @@ abstract class Decorated implements Extract {
     }
 
     @Override
-    public long rowsBefore(long deletes, long enough) {
-        return inner.rowsBefore(deletes, enough);
+    public void tryReading() {
+        inner.tryReading();
+    }
+
+    /** A step that drops or hashes the column leaves none that is the same. */
+    @Override
+    public Optional<String> markColumn() {
+        return inner.markColumn()
+                .filter(name -> schema().columns()
+                        .contains(inner.schema().columns().get(inner.schema().indexOf(name))));
     }
 
     @Override

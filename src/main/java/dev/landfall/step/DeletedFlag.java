@@ -8,6 +8,7 @@ import dev.landfall.table.Extract;
 import dev.landfall.table.Failure;
 import dev.landfall.table.LongVector;
 import dev.landfall.table.Names;
+import dev.landfall.table.Origin;
 import dev.landfall.table.Schema;
 import dev.landfall.table.Scope;
 import dev.landfall.table.Values;
@@ -31,6 +32,12 @@ public record DeletedFlag(String column) implements Step {
                                 .formatted(name, type));
         }
         return new Decorated(extract) {
+            /** The flag chooses rows as a filter does. */
+            @Override
+            public Origin origin() {
+                return inner.origin().alsoSelectedBy(name);
+            }
+
             @Override
             Scope inward(Scope scope) {
                 return scope.withColumns(without(scope.skipped(), Set.of(name)), scope.concealed());

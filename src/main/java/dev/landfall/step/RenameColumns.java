@@ -9,6 +9,7 @@ import dev.landfall.table.Scope;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 
@@ -30,6 +31,11 @@ public record RenameColumns(Map<String, String> newNames, boolean ifPresent) imp
                                 .map(column -> column.named(outward.apply(column.name())))
                                 .toList(),
                         source.keys().stream().map(outward).toList());
+            }
+
+            @Override
+            public Optional<String> markColumn() {
+                return inner.markColumn().map(outward);
             }
 
             @Override

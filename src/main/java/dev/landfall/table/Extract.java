@@ -1,6 +1,7 @@
 package dev.landfall.table;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -19,8 +20,11 @@ public interface Extract {
     /** Divides the rows in scope. Reads no rows, and gives at least one slice. */
     Slices slice(Scope scope);
 
-    /** How many rows the table had before {@code deletes} reported deletes. May stop counting at {@code enough}. */
-    long rowsBefore(long deletes, long enough);
+    /** Tries the route's filter and the user's rights, at the cost of one row. */
+    void tryReading();
+
+    /** The column of {@link #schema} that holds the watermark as the source has it, if one does. */
+    Optional<String> markColumn();
 
     record Unreadable(String name, String sourceType) {}
 

@@ -33,6 +33,10 @@ public record Origin(
         }
     }
 
+    public Origin alsoSelectedBy(String option) {
+        return new Origin(product, connection, table, digest(List.of(selection, option)), watermark, keysEnforced);
+    }
+
     /** A short, stable digest. Filters can hold values that do not belong in the landing zone. */
     public static String digest(List<String> options) {
         return UUID.nameUUIDFromBytes(options.stream()

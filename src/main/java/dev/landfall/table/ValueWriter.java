@@ -276,9 +276,11 @@ public final class ValueWriter {
                 ? ColumnType.STRING
                 : ColumnType.decimal(ColumnType.MAX_PRECISION, Math.min(Math.max(fraction, type.scale()), room));
         if (kind == Kind.INT && fraction == 0 && whole <= ColumnType.LONG_PRECISION) {
-accepting = ColumnType.LONG;
-}
-return Misfit.acceptedBy(accepting, "a number with %d digits before the point and %d after does not fit %s"
+            accepting = ColumnType.LONG;
+        }
+        return Misfit.acceptedBy(
+                accepting,
+                "a number with %d digits before the point and %d after does not fit %s"
                         .formatted(whole, fraction, type));
     }
 }

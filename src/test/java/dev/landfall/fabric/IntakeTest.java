@@ -22,6 +22,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A file in the landing zone is not yet a row in Fabric. */
@@ -127,8 +128,8 @@ class IntakeTest extends OnFabric {
     }
 
     @ParameterizedTest
-    @ValueSource(longs = {0, -30, 500})
-    void waitReturnsOnlyOnceFabricHasTheRowsEvenIfItsCountIsOff(long offset) {
+    @CsvSource({"0, true", "-30, true", "500, true", "500, false"})
+    void waitReturnsOnlyOnceFabricHasTheRowsEvenIfItsCountIsOff(long offset, boolean answersAtFirst) {
         project.land();
         fabric.mirroring.countsOffBy = offset;
         fabric.mirroring.consumes = false;
@@ -136,12 +137,19 @@ class IntakeTest extends OnFabric {
         AtomicInteger pollsWithAFileWaiting = new AtomicInteger();
         fabric.meddler = (request, service) -> {
             if (request.operation().equals("getMirroringStatus")
+                    && !answersAtFirst
+                    && waiting().size() == 1
+                    && pollsWithAFileWaiting.get() == 0) {
+                return Answer.error(403, "NotNow");
+            }
+            if (request.operation().equals("getMirroringStatus")
                     && waiting().size() > 1
                     && pollsWithAFileWaiting.incrementAndGet() == 5) {
                 fabric.mirroring.consumes = true;
             }
             return service.get();
         };
+
         assertThat(project.execute("run", "--wait").ok().out()).contains("; in Fabric after ");
         assertThat(pollsWithAFileWaiting).hasValue(5);
     }
@@ -211,6 +219,21 @@ class IntakeTest extends OnFabric {
                     .contains("{\"id\": 7, \"bad\": true}");
             project.execute("compare", "--repair").ok();
             assertThat(fabric.applied("t").file(6)).containsExactly("7|v7|4");
+        }
+    }
+
+    @Test
+    void appendOnlyTableIsNotRepairedFromAnEndpointThatIsBehind() {
+        try (TestDatabase endpoint = Server.POSTGRESQL.newDatabase()) {
+            endpoint.execute("CREATE SCHEMA dbo", "SET search_path = dbo")
+                    .table("id int, v text")
+                    .insertRange(1, 80, "#, 'v#'");
+            project.connection("endpoint", endpoint)
+                    .set("target.sql-endpoint", "endpoint")
+                    .table("appendOnly: true")
+                    .land();
+            project.execute("compare", "--repair").fails(1, "may only be behind");
+            assertFabricHasTheTable();
         }
     }
 

@@ -120,8 +120,48 @@ class CompareTest extends OnPostgres {
     void rowsBelowMaxAgeAreNeitherJudgedNorDeleted() {
         project.table(INCREMENTAL).land();
         project.table(INCREMENTAL + "maxAge: 1d");
-        assertThat(project.execute("compare", "--repair").ok().out()).contains("older than maxAge were not compared");
+        assertThat(project.execute("compare", "--repair").ok().out()).contains("because of startAt or maxAge");
         assertThat(project.rows()).hasSize(9);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "appendOnly: true"})
+    void rowsWithinMaxAgeAreJudgedByTheirOwnWatermark(String options) {
+        db.insert("10, 'a', 1, now() - interval '3 hours'", "11, 'a', 1, now()");
+        project.table(INCREMENTAL + options, Project.step("rename-columns", "columns: {changed: at}"))
+                .land();
+        project.table(INCREMENTAL + "maxAge: 1d, " + options, Project.step("rename-columns", "columns: {changed: at}"));
+        db.execute("DELETE FROM t WHERE id IN (1, 10)");
+        assertThat(compare(1)).isEqualTo("0 missing, 1 extra, 0 different, 0 pending");
+    }
+
+    @Test
+    void rowBelowStartAtByANewWatermarkIsNotExtra() {
+        db.execute("ALTER TABLE t ADD other timestamptz DEFAULT '2020-01-01Z'");
+        project.table(INCREMENTAL + "startAt: 2025-01-01").land();
+        project.table("watermarkColumn: other, startAt: 2025-01-01")
+                .execute("reread", "t", "--from", "2025-01-01")
+                .ok();
+        project.execute("compare", "--repair").ok();
+        assertThat(project.rows()).hasSize(9);
+    }
+
+    @Test
+    void deleteThatNoRunWillSendIsNotPending() {
+        project.table(INCREMENTAL).land("--reconcile");
+        db.execute("DELETE FROM t WHERE id = 1");
+        assertThat(compare(1)).isEqualTo("0 missing, 1 extra, 0 different, 0 pending");
+        assertThat(project.execute("compare", "--repair", "--json").ok().count("deleted"))
+                .isEqualTo(1);
+    }
+
+    @Test
+    void appendOnlyTableStillComparesAfterAColumnIsAdded() {
+        project.table(INCREMENTAL + "appendOnly: true").land();
+        db.execute("ALTER TABLE t ADD c int DEFAULT 7");
+        project.land();
+        assertThat(project.execute("compare", "--repair").ok().out())
+                .contains("0 missing, 0 extra", "0 sent", "added after the first load");
     }
 
     @Test
@@ -136,7 +176,7 @@ class CompareTest extends OnPostgres {
 
         spoil("FROM landed UNION ALL FROM landed");
         assertThat(compare(1)).isEqualTo("0 missing, 2 extra, 0 different, 0 pending");
-        project.execute("compare", "--repair").fails(1, "append-only table cannot delete");
+        project.execute("compare", "--repair").fails(1, "could land twice", "extra rows");
     }
 
     @Test

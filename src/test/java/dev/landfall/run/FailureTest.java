@@ -152,11 +152,11 @@ class FailureTest extends OnPostgres {
 
     @Test
     void passwordInAUrlIsMasked() {
-        project.set("connections.db.url", "jdbc:postgresql://127.0.0.1:notaport/x?password=hunter2-in-url")
+        project.set("connections.db.url", "jdbc:postgresql://127.0.0.1:notaport/x?password=hu;nter2-in-url")
                 .table("");
         Result result = project.execute("run", "--verbose");
-        assertThat(result.out()).contains("password=***");
-        assertThat(result.all() + teams.cards + project.everythingStored()).doesNotContain("hunter2");
+        assertThat(result.out()).contains("URL ***");
+        assertThat(result.all() + teams.cards + project.everythingStored()).doesNotContain("nter2");
     }
 
     @Test

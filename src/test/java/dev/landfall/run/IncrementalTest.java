@@ -4,11 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.landfall.support.OnPostgres;
+import dev.landfall.support.Relay;
 import dev.landfall.support.Result;
 import dev.landfall.support.TestDatabase;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class IncrementalTest extends OnPostgres {
     private static final String COLUMNS = "id int PRIMARY KEY, v text, changed timestamptz";
@@ -91,6 +94,55 @@ class IncrementalTest extends OnPostgres {
         assertThat(project.rows()).hasSize(200);
         project.table(ROUTE + "deletedFlag: gone, allowMassDelete: true").land();
         assertThat(project.rows()).hasSize(99);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"--json", "--reconcile"})
+    void guardMeasuresFlaggedRowsAgainstThoseThatAreMirrored(String flag) {
+        db.table("id int PRIMARY KEY, gone boolean, changed timestamptz")
+                .insertRange(1, 600, "#, # > 150, '2025-01-01Z'")
+                .insert("0, false, '2025-02-01Z'");
+        project.table(ROUTE + "deletedFlag: gone").land();
+        db.execute("UPDATE t SET gone = true, changed = now() WHERE id BETWEEN 1 AND 150");
+        project.execute("run", flag).fails(1, "delete 150 of the table's 151 rows");
+        db.execute("UPDATE t SET gone = false, changed = now() WHERE id BETWEEN 61 AND 150");
+        db.execute("UPDATE t SET changed = now() WHERE id BETWEEN 1 AND 60");
+        project.execute("run", flag.equals("--json") ? "t" : flag).ok();
+        assertThat(project.rows()).hasSize(91);
+    }
+
+    @Test
+    void anotherConnectionOrFlagStopsTheTable() {
+        db.table("id int PRIMARY KEY, gone boolean, changed timestamptz", "1, true, '2025-01-01Z'");
+        project.connection("other", db).table(ROUTE + "deletedFlag: gone").land();
+        project.table(ROUTE + "deletedFlag: gone, connection: other")
+                .execute("run")
+                .fails(1, "has changed", "reread");
+        project.table(ROUTE).execute("run").fails(1, "has changed", "reread");
+    }
+
+    @Test
+    void rereadFromAheadOfTheSourceIsRefused() {
+        threeOldRows();
+        project.table("watermarkColumn: id").land();
+        project.execute("reread", "t", "--from", "4").fails(1, "ahead of the source");
+        project.table(ROUTE).execute("reread", "t", "--from", "2999-01-01").fails(1, "ahead of the source");
+    }
+
+    @Test
+    void rowThatMovesBetweenSlicesIsNotLandedTwice() {
+        db.table("id int PRIMARY KEY, part int, changed timestamptz")
+                .insertRange(1, 30, "#, #, TIMESTAMPTZ '2025-01-01Z' + INTERVAL '# days'");
+        try (Relay relay = new Relay(db)) {
+            project.set("connections.db.url", relay.url())
+                    .set("target.max-rows-per-file", 10)
+                    .set("connections.db.retries", 1)
+                    .table(ROUTE + "splitColumn: part, parallelism: 1");
+            relay.before(2, "COPY (SELECT \"id\"", () -> db.execute("UPDATE t SET part = 25 WHERE id = 1"));
+            assertThat(project.land().err()).contains("id=1 moved while it was read");
+        }
+        assertThat(project.landed().select("SELECT part FROM landed WHERE id = 1"))
+                .containsExactly("25");
     }
 
     @Test

@@ -181,6 +181,10 @@ class LandingZoneTest extends OnPostgres {
         project.execute("reseed", "t", "--yes").fails(1, "no table or view");
         db.table("id int PRIMARY KEY");
         project.table("where: nonsense").execute("reseed", "t", "--yes").fails(1, "Nothing was dropped", "nonsense");
+        db.table("id int, v numeric", "1, 'NaN'");
+        project.table("keys: id").execute("reseed", "t", "--yes").fails(1, "Nothing was dropped", "at key id=1");
+        db.table("id int", "1", "1");
+        project.execute("reseed", "t", "--yes").fails(1, "Nothing was dropped", "Two rows have the key");
         assertThat(project.rows()).containsExactly("1|a");
     }
 }

@@ -1,5 +1,7 @@
 package dev.landfall.support;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -8,6 +10,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /** Passes TCP connections on to a database on this machine, and can cut or stall them. */
@@ -23,6 +26,7 @@ public final class Relay implements AutoCloseable {
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final String target;
     private volatile boolean stalls;
+    private volatile Consumer<String> onRequest = request -> {};
 
     public Relay(TestDatabase db) {
         target = db.url();
@@ -56,6 +60,16 @@ public final class Relay implements AutoCloseable {
         budget.set(bytes);
     }
 
+    /** Acts just before the {@code nth} request that holds this text reaches the database. */
+    public void before(int nth, String text, Runnable action) {
+        AtomicInteger seen = new AtomicInteger();
+        onRequest = request -> {
+            if (request.contains(text) && seen.incrementAndGet() == nth) {
+                action.run();
+            }
+        };
+    }
+
     public boolean isStalled() {
         return stalls && budget.get() < 0;
     }
@@ -78,6 +92,9 @@ public final class Relay implements AutoCloseable {
                         return null;
                     }
                     Unchecked.await(() -> !stalls);
+                }
+                if (!isAnswer) {
+                    onRequest.accept(new String(buffer, 0, count, UTF_8));
                 }
                 to.getOutputStream().write(buffer, 0, count);
             }

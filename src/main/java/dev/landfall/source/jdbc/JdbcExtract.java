@@ -13,6 +13,7 @@ import dev.landfall.table.Schema;
 import dev.landfall.table.Scope;
 import dev.landfall.table.Watermark;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -60,7 +61,8 @@ final class JdbcExtract implements Extract {
                 database.dialect().product(),
                 database.settings().name(),
                 source.table() == null ? "query" : source.table().toString(),
-                Origin.digest(List.of(relation.from(), requireNonNullElse(source.where(), ""))),
+                Origin.digest(
+                        List.of(database.settings().name(), relation.from(), requireNonNullElse(source.where(), ""))),
                 tracking,
                 relation.keysEnforced());
     }
@@ -100,10 +102,15 @@ final class JdbcExtract implements Extract {
         };
     }
 
-    /** Flagged rows are still in the table; those that a change log reports are not. */
     @Override
-    public long rowsBefore(long deletes, long enough) {
-        return database.with(session -> session.countUpTo(relation.rows(List.of()), enough))
-                + (changes == null ? 0 : deletes);
+    public void tryReading() {
+        database.with(session -> session.countUpTo(relation.rows(List.of()), 1));
+    }
+
+    @Override
+    public Optional<String> markColumn() {
+        return Optional.ofNullable(relation.watermark())
+                .filter(field -> field.target().type().equals(field.mapping().type()))
+                .map(Field::name);
     }
 }

@@ -1,0 +1,76 @@
+package dev.landfall.run;
+
+import dev.landfall.ledger.Ledger;
+import dev.landfall.plan.MassDelete;
+import dev.landfall.plan.Plan;
+import dev.landfall.table.Extract;
+import dev.landfall.table.Floor;
+import dev.landfall.table.Scope;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Counts the deletes of one pass that will really remove a row, and holds them against the table's size. */
+final class DeleteGuard {
+    private final Plan plan;
+    private final Extract extract;
+    private final @Nullable Floor reach;
+    private final long lowestCounted;
+    private final LongAdder deletes = new LongAdder();
+    private Ledger.@Nullable Census census;
+
+    DeleteGuard(Plan plan, Extract extract) {
+        this.plan = plan;
+        this.extract = extract;
+        this.reach = plan.base().ledger().reach();
+        this.lowestCounted = Floor.lowestMarkCovered(reach);
+    }
+
+    /** A flagged row below the ledger's reach was deleted in its day, and is sent again only to be safe. */
+    void reported(long mark) {
+        if (mark >= lowestCounted || !plan.isIncrementalByColumn()) {
+            deletes.increment();
+        }
+    }
+
+    void swept(Ledger.Census found) {
+        census = found;
+        deletes.add(found.vanished());
+    }
+
+    void check() {
+        long all = deletes.sum();
+        MassDelete.check(
+                all,
+                () -> census != null && reach == null
+                        ? census.live()
+                        : all + remainingRows(Math.max(all, MassDelete.SMALL_TABLE)));
+    }
+
+    /** Reads no more than it takes to tell. Only rows that belong in the mirror count, so no flagged ones. */
+    private long remainingRows(long enough) {
+        Set<String> all = Set.copyOf(extract.schema().names());
+        LongAdder live = new LongAdder();
+        try {
+            for (Extract.Slice slice : extract.slice(
+                            new Scope(plan.bound(), false, List.of(), 1, Integer.MAX_VALUE - 1, all, all))
+                    .all()) {
+                slice.read(batch -> {
+                    live.add(IntStream.range(0, batch.rows())
+                            .filter(row -> !batch.isDeleted(row))
+                            .count());
+                    if (live.sum() >= enough) {
+                        throw new Enough();
+                    }
+                });
+            }
+        } catch (Enough e) {
+            // The rest would not change the answer.
+        }
+        return live.sum();
+    }
+
+    private static final class Enough extends RuntimeException {}
+}
