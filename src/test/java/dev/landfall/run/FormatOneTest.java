@@ -1,0 +1,52 @@
+package dev.landfall.run;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.landfall.support.Project;
+import dev.landfall.support.Server;
+import dev.landfall.support.TestDatabase;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What users have stored must open, whole, in every later release. */
+class FormatOneTest {
+    private static final Path STORED = Path.of("src/test/resources/format-1");
+
+    @AutoClose
+    private final TestDatabase db = Server.H2.newDatabase();
+
+    @Test
+    void goesOnFromWhereItWas(@TempDir Path folder) throws IOException {
+        Project project = new Project(folder);
+        try (Stream<Path> files = Files.walk(STORED)) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
+                Path copy = folder.resolve(STORED.relativize(file));
+                Files.createDirectories(copy.getParent());
+                Files.copy(file, copy, StandardCopyOption.REPLACE_EXISTING);
+            }
+        }
+        project.environment.putAll(Map.of("DB_URL", db.url(), "SALT", "the-salt-of-format-one"));
+        project.execute("status").fails(1, "2025-02-01T00:00:00.000001Z", "at key id=8");
+        db.execute(
+                Files.readString(STORED.resolve("database.sql")),
+                "UPDATE half_done SET n = 8 WHERE id = 8",
+                "DELETE FROM snapshot WHERE part = -1",
+                "DELETE FROM incremental WHERE id = 1",
+                "INSERT INTO append_only VALUES ('same')");
+
+        assertThat(project.execute("run", "--reconcile").ok().out())
+                .contains(
+                        "snapshot: 3 read, 0 sent, 1 deleted",
+                        "snapshot: 4 read, 1 sent, 0 deleted",
+                        "resumed first load: 12 read, 3 sent, 0 deleted",
+                        "reconcile: 2 read, 0 sent, 1 deleted");
+        assertThat(project.execute("compare").ok().out()).contains("4 tables: 4 ok");
+    }
+}
