@@ -2,7 +2,7 @@
 # This is ordinary Quarkus config: ${VARIABLES}, environment overrides and "%profile" sections all work.
 # Relative paths start from this folder.
 landfall:
-  # Owns the table folders that it creates; no other pipeline will write to them.
+  # Give your copy a name of its own. It owns the table folders that it creates; no other pipeline writes to them.
   pipeline: metals-demo
 
   target:
@@ -10,7 +10,7 @@ landfall:
     max-rows-per-file: 1000000
 
   connections:
-    warehouse:
+    warehouse:   # the demo's database; remove it from your copy
       url: jdbc:h2:./demo/warehouse
       username: demo
     # erp:

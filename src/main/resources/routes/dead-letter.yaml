@@ -31,6 +31,8 @@
                           httpMethod: POST
                           throwExceptionOnFailure: false
                           automaticRetriesDisabled: true
+                          # Java's proxy and trust store settings.
+                          useSystemProperties: true
                           connectTimeout: 10000
                           responseTimeout: 10000
                     - bean: {ref: alerts, method: answered}

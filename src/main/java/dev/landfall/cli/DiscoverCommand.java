@@ -51,6 +51,11 @@ final class DiscoverCommand extends Subcommand {
                 .formatted(
                         Words.count(proposals.size(), onlyNew ? "new table" : "table"),
                         cli.configFolder().resolve("sources")));
+        if (!onlyNew
+                && config.tables().stream().anyMatch(table -> table.connection().equals(connection))) {
+            cli.log(
+                    "Some tables of this connection already have routes, and would then land twice. Add --new to leave them out.");
+        }
         return Landfall.DONE;
     }
 }

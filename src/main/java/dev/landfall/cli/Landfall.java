@@ -104,7 +104,11 @@ public final class Landfall {
             command.usage(err);
         } else {
             err.println(error.getMessage());
-            CommandLine.UnmatchedArgumentException.printSuggestions(error, err);
+            if (!CommandLine.UnmatchedArgumentException.printSuggestions(error, err)
+                    && !command.getSubcommands().isEmpty()) {
+                err.println("The commands are: "
+                        + String.join(", ", command.getSubcommands().keySet()));
+            }
             err.println("See: " + command.getCommandSpec().qualifiedName() + " --help");
         }
         return BAD_USAGE;

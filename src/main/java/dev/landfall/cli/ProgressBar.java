@@ -9,6 +9,11 @@ final class ProgressBar {
     private static final long REDRAW_NANOS = Duration.ofMillis(100).toNanos();
     private static final String CLEAR_LINE = "\r\u001B[K";
 
+    /** A line that wrapped in a narrow terminal could not be cleared. */
+    private static final String NO_WRAP = "\u001B[?7l";
+
+    private static final String WRAP = "\u001B[?7h";
+
     private final PrintWriter terminal;
     private final int tables;
     private final long beganNanos = System.nanoTime();
@@ -36,7 +41,7 @@ final class ProgressBar {
         if (now - drawnNanos >= REDRAW_NANOS) {
             drawnNanos = now;
             int filled = (int) (WIDTH * read / Math.max(1, Math.max(expected, read)));
-            terminal.print("%s[%s%s] %d/%d tables, %s rows, %s/s"
+            terminal.print((NO_WRAP + "%s[%s%s] %d/%d tables, %s rows, %s/s" + WRAP)
                     .formatted(
                             CLEAR_LINE,
                             "#".repeat(filled),

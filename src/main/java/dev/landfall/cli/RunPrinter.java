@@ -80,10 +80,9 @@ final class RunPrinter implements Watcher {
         Counts counts = receipt.counts();
         Differences found = receipt.differences();
         Long lag = receipt.lagMillis();
-        String sending = "%s %s, %s deleted, %s"
+        String sending = (mode == Mode.LAND ? "%s sent, %s deleted, %s" : "%s to send, %s to delete, %s")
                 .formatted(
                         Words.number(counts.sent()),
-                        mode == Mode.LAND ? "sent" : "to send",
                         Words.number(counts.deleted()),
                         Words.count(counts.files(), "file"));
         if (found != null) {
@@ -121,5 +120,8 @@ final class RunPrinter implements Watcher {
                         Words.count(report.tables().size(), "table"),
                         byStatus,
                         mode == Mode.LAND ? "Run " + report.runId() : "Nothing was written."));
+        if (report.count(Outcome.Status.DIFFERS) > 0) {
+            cli.log("To send the difference, add --repair.");
+        }
     }
 }

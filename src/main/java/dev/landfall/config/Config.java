@@ -19,6 +19,10 @@ import java.util.stream.Stream;
 public record Config(SettingsFile file, Settings settings, List<SourceRoute> routes) {
     /** Throws {@link BadConfig} with every problem that it can find without connecting to anything. */
     public static Config load(ConfigDir dir) {
+        if (Files.isRegularFile(dir.path())) {
+            throw new BadConfig(
+                    "%s is a file. Give --config the folder that holds %s.".formatted(dir.path(), SettingsFile.NAME));
+        }
         if (!Files.isRegularFile(dir.path().resolve(SettingsFile.NAME))) {
             throw new BadConfig("There is no %s. Name your config folder with --config DIR, or try: landfall demo"
                     .formatted(dir.path().resolve(SettingsFile.NAME)));

@@ -2,15 +2,19 @@ package dev.landfall.config;
 
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.regex.Matcher;
 import org.jspecify.annotations.Nullable;
 
 /** A config folder, and what can override it. */
 public record ConfigDir(
         Path path, @Nullable String profile, Map<String, String> environment, Map<String, String> systemProperties) {
 
-    /** Relative paths in the config start from the folder. */
+    /** Relative paths in the config start from the folder, and {@code ~} is the home folder as in a shell. */
     Path resolve(String relative) {
-        return path.resolve(relative).toAbsolutePath().normalize();
+        String home = Matcher.quoteReplacement(environment.getOrDefault("HOME", System.getProperty("user.home")));
+        return path.resolve(relative.replaceFirst("^~(?=/|$)", home))
+                .toAbsolutePath()
+                .normalize();
     }
 
     Place place(Path file) {

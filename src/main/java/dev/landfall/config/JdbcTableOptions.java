@@ -44,6 +44,11 @@ final class JdbcTableOptions {
             return spec(route, options.value("table", SourceName::parse).orElse(null), options).stream()
                     .toList();
         }
+        if (options.node("tables").orElse(null) instanceof ScalarNode one
+                && one.getValue().contains(",")) {
+            options.problem("tables", "Write several tables in brackets: [" + one.getValue() + "].");
+            return List.of();
+        }
         List<Entry> entries = options.items("tables").stream()
                 .flatMap(item -> entry(item, options).stream())
                 .toList();

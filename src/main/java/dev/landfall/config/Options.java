@@ -36,7 +36,7 @@ final class Options {
                 String key = Yaml.key(entry);
                 Place at = place.at(entry.getKeyNode());
                 if (!known.contains(key)) {
-                    problems.add(at, "%s has no option '%s'. %s".formatted(what, key, Names.suggestion(key, known)));
+                    problems.add(at, "%s has no option '%s'. %s".formatted(what, key, advice(key, known)));
                 } else if (entries.put(key, entry) != null) {
                     problems.add(at, key + " is given twice. Remove one.");
                 }
@@ -45,6 +45,16 @@ final class Options {
             problems.add(place, what + " takes lines of the form name: value.");
         }
         return new Options(entries, place, problems);
+    }
+
+    private static String advice(String key, Collection<String> known) {
+        if (List.of("uri", "parameters", "steps").contains(key)) {
+            return "Indent it one level below from.";
+        }
+        boolean isAbove = known.contains("from") || known.contains("parameters");
+        return isAbove && JdbcTableOptions.NAMES.contains(key)
+                ? "Indent it below parameters."
+                : Names.suggestion(key, known);
     }
 
     /** These options, with those of {@code defaults} where these are silent. */

@@ -73,14 +73,17 @@ final class RouteReader {
                         problems));
         Map<String, Step> steps = new HashMap<>();
         Node newFrom = Yaml.with(
-                Yaml.with(fromNode, "parameters", Yaml.mapping("source", id)), "steps", steps(from, id, steps));
+                Yaml.with(fromNode, "parameters", Yaml.mapping("source", id)),
+                "steps",
+                steps(from, id, steps, Yaml.child(routeNode, "steps").isPresent()));
         // Prefixed, so that a user's id cannot replace one of Landfall's own routes.
         Node newRoute = Yaml.with(Yaml.with(routeNode, "id", Yaml.text("source-" + id)), "from", newFrom);
         Node yaml = Yaml.sequence(List.of(Yaml.with(item, "route", newRoute)));
         return Optional.of(new SourceRoute(id, route.place("id"), yaml, tables, steps));
     }
 
-    private Node steps(Options from, String route, Map<String, Step> found) {
+    /** With {@code misplaced}, the steps are elsewhere, which has been reported. */
+    private Node steps(Options from, String route, Map<String, Step> found, boolean misplaced) {
         List<Node> rewritten = new ArrayList<>();
         boolean landed = false;
         for (Node step : from.items("steps")) {
@@ -90,10 +93,13 @@ final class RouteReader {
             if (landed && (uri.equals(LAND) || uri.startsWith(KAMELET))) {
                 problems.add(place, uri + " stands after " + LAND + ", where it is too late. Move or remove it.");
             }
+            StepOptions.NAMES.keySet().stream()
+                    .filter(kind -> Yaml.child(step, kind).isPresent())
+                    .forEach(kind -> problems.add(place, howToWrite(KAMELET + kind)));
             landed |= uri.equals(LAND);
             rewritten.add(uri.startsWith(KAMELET) ? columnStep(step, to, uri, place, route, found) : step);
         }
-        if (!landed) {
+        if (!landed && !misplaced) {
             from.problem(
                     "steps", "This route would succeed and land nothing. End its steps with \"- to: " + LAND + "\".");
         }
@@ -106,11 +112,7 @@ final class RouteReader {
         if (names == null
                 || !(to instanceof MappingNode)
                 || Yaml.child(step, "to").isEmpty()) {
-            problems.add(
-                    place,
-                    names == null
-                            ? unknownKind(uri, "step", StepOptions.NAMES.keySet())
-                            : "Write this step as \"- to: {uri: " + uri + ", parameters: {...}}\".");
+            problems.add(place, names == null ? unknownKind(uri, "step", StepOptions.NAMES.keySet()) : howToWrite(uri));
             return step;
         }
         Options.of(step, "A step", List.of("to"), place, problems);
@@ -120,6 +122,10 @@ final class RouteReader {
         String id = route + "-" + found.size();
         found.put(id, stepOptions.read(kind, Options.of(parameters, kind, names, place, problems)));
         return Yaml.with(step, "to", Yaml.with(to, "parameters", Yaml.mapping("step", id)));
+    }
+
+    private static String howToWrite(String uri) {
+        return "Write this step as \"- to: {uri: '" + uri + "', parameters: {...}}\".";
     }
 
     private static String unknownKind(String uri, String what, Collection<String> kinds) {

@@ -6,6 +6,7 @@ import dev.landfall.landing.TableName;
 import dev.landfall.source.jdbc.Discovery;
 import dev.landfall.source.jdbc.SourceName;
 import dev.landfall.table.Json;
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -78,7 +79,9 @@ public final class RouteWriter {
     }
 
     private static String plain(String name) {
-        String plain = name.replaceAll("\\W+", "_").replaceAll("^_+|_+$", "");
+        String unaccented = Normalizer.normalize(name.replace("ß", "ss"), Normalizer.Form.NFKD)
+                .replaceAll("\\p{M}", "");
+        String plain = unaccented.replaceAll("\\W+", "_").replaceAll("^_+|_+$", "");
         return plain.isEmpty() ? "table" : plain.substring(0, Math.min(plain.length(), LONGEST_NAME));
     }
 

@@ -125,19 +125,42 @@ public final class SettingsFile {
             List<String> known = patterns.stream()
                     .map(pattern -> pattern.replace("*", parts.length > 2 ? parts[2] : "NAME"))
                     .toList();
+            String last = parts[parts.length - 1];
             // Other top-level keys are Quarkus' or the user's own, unless they look like a slip of ours.
             boolean ours = parts[0].equals("landfall")
                     || known.contains("landfall." + key)
-                    || known.stream()
-                            .anyMatch(name -> name.endsWith(key.substring(parts[0].length())) && parts.length > 2);
+                    || (parts.length > 2
+                            && known.stream().anyMatch(name -> name.endsWith(key.substring(parts[0].length()))))
+                    || (last.equals("url")
+                            && parts.length == 2
+                            && values.getOrDefault(written, "").startsWith("jdbc:"));
             if (ours && !known.contains(key)) {
-                String typed =
-                        parts[0].equals("landfall") || !known.contains("landfall." + key) ? key : "landfall." + key;
                 problems.add(
                         requireNonNull(places.get(written)),
-                        "There is no setting %s. %s".formatted(key, Names.suggestion(typed, known)));
+                        "There is no setting %s. %s".formatted(key, advice(key, last, known, patterns)));
             }
         }
+    }
+
+    /** A misspelt last part, else a right one at the wrong depth, else a misspelling further up. */
+    private static String advice(String key, String last, List<String> known, List<String> patterns) {
+        String parent = key.substring(0, key.length() - last.length());
+        List<String> siblings = known.stream()
+                .filter(name -> name.startsWith(parent))
+                .map(name -> name.substring(parent.length()))
+                .toList();
+        List<String> namesakes = patterns.stream()
+                .filter(name -> name.endsWith("." + last))
+                .map(name -> name.replace("*", "NAME"))
+                .toList();
+        boolean sameDepth =
+                namesakes.stream().anyMatch(name -> name.split("\\.", -1).length == key.split("\\.", -1).length);
+        if (!namesakes.isEmpty() && (!sameDepth || !siblings.isEmpty())) {
+            return "Check the indentation: it belongs at " + String.join(" or ", namesakes) + ".";
+        }
+        return Names.nearest(last, siblings)
+                .map(name -> "Did you mean '" + parent + name + "'?")
+                .orElseGet(() -> Names.suggestion(key, known));
     }
 
     /** The names directly below a key: all that the file has, and those that the environment gives a URL. */

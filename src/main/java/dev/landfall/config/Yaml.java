@@ -48,7 +48,8 @@ final class Yaml {
                     new Place(
                             place.file(),
                             e.getProblemMark().map(mark -> mark.getLine() + 1).orElse(0)),
-                    "This is not valid YAML: " + e.getProblem() + ". Check the indentation and the quotes.");
+                    "This is not valid YAML: " + e.getProblem().replaceFirst("\\. \\(Do not use .*", "")
+                            + ". Indent with spaces, and put quotes around values with special characters.");
         } catch (YamlEngineException e) {
             problems.add(place, "This is not valid YAML. Save it as UTF-8 text.");
         } catch (StackOverflowError e) {

@@ -58,8 +58,13 @@ public final class Planner {
     }
 
     private Plan plan(boolean loadsHistory) {
+        notes.addAll(origin.caveats());
         layout.gained().forEach(name -> notes.add("New column '" + name + "'."));
-        layout.lost().forEach(name -> notes.add("Column '" + name + "' is gone from the source, and lands as NULL."));
+        layout.lost()
+                .forEach(
+                        name -> notes.add(
+                                "Column '" + name
+                                        + "' is gone, at the source or by a step. It lands as NULL from now on; only a reseed removes its old values."));
         LedgerState ledger = keyed ? continuity.ledger() : continuity.ledger().blurring(layout.changed());
         Checkpoint.Reconciled reconciled =
                 previous == null ? new Checkpoint.Reconciled(null, null) : previous.reconciled();

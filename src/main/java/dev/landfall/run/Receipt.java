@@ -27,7 +27,14 @@ public record Receipt(
                 window,
                 next.watermark,
                 counts.plus(next.counts),
-                Stream.concat(notes.stream(), next.notes.stream()).distinct().toList(),
+                Stream.of(
+                                List.of("The counts include the " + next.pass
+                                        + " that followed, for what has changed since."),
+                                notes,
+                                next.notes)
+                        .flatMap(List::stream)
+                        .distinct()
+                        .toList(),
                 null,
                 null);
     }

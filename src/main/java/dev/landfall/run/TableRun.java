@@ -134,7 +134,15 @@ public final class TableRun {
 
     /** Keeps the cause safe while the card is posted. */
     void failed(Throwable error) {
-        failure = error;
+        // Camel says so when an expression takes the body for a row.
+        boolean tookBodyForRow = Failure.in(error).isEmpty()
+                && String.valueOf(Failure.root(error).getMessage()).contains("bean");
+        failure = tookBodyForRow
+                ? new Failure(
+                        "%s: A step cannot read the message body, which is the whole table and not a row. Choose rows with where."
+                                .formatted(spec.place()),
+                        error)
+                : error;
     }
 
     Throwable failure() {

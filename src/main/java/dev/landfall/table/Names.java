@@ -3,7 +3,6 @@ package dev.landfall.table;
 import static java.util.stream.Collectors.joining;
 
 import java.util.Collection;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -37,12 +36,29 @@ public final class Names {
         if (known.isEmpty()) {
             return "There are none to choose from.";
         }
-        String nearest = Collections.min(known, Comparator.comparingInt(name -> distance(typed, name)));
-        if (distance(typed, nearest) <= Math.max(2, Math.max(typed.length(), nearest.length()) * 2 / 5)) {
-            return "Did you mean '" + nearest + "'?";
+        List<String> several = List.of(typed.split(" *, *", -1));
+        if (several.size() > 1 && match(several.get(0), known).isPresent()) {
+            return "Write several names in brackets: [" + typed + "].";
+        }
+        Optional<String> nearest = nearest(typed, known);
+        if (nearest.isPresent()) {
+            return "Did you mean '" + nearest.get() + "'?";
         }
         String listed = known.stream().limit(MOST_LISTED).collect(joining(", "));
         return "Choose from: " + listed + (known.size() > MOST_LISTED ? ", ..." : ".");
+    }
+
+    /** The only name that starts as typed, or else the one that the fewest slips explain, if they are few. */
+    public static Optional<String> nearest(String typed, Collection<String> known) {
+        List<String> longer = known.stream()
+                .filter(name -> typed.length() > 2 && fold(name).startsWith(fold(typed)))
+                .toList();
+        if (longer.size() == 1) {
+            return Optional.of(longer.get(0));
+        }
+        return known.stream()
+                .min(Comparator.comparingInt(name -> distance(typed, name)))
+                .filter(name -> distance(typed, name) <= Math.max(2, Math.max(typed.length(), name.length()) * 2 / 5));
     }
 
     public static String fold(String name) {

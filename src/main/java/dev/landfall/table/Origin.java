@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param product the kind of system, such as {@code PostgreSQL}
  * @param selection a digest of the options that choose rows; a watermark is only valid for the rows it was taken over
  * @param keysEnforced whether the source guarantees distinct keys, which spares sorting them all
+ * @param caveats what users should know of the source
  */
 public record Origin(
         String product,
@@ -20,7 +21,8 @@ public record Origin(
         String table,
         String selection,
         @Nullable Tracking watermark,
-        boolean keysEnforced) {
+        boolean keysEnforced,
+        List<String> caveats) {
 
     /**
      * How changes are found.
@@ -34,7 +36,8 @@ public record Origin(
     }
 
     public Origin alsoSelectedBy(String option) {
-        return new Origin(product, connection, table, digest(List.of(selection, option)), watermark, keysEnforced);
+        return new Origin(
+                product, connection, table, digest(List.of(selection, option)), watermark, keysEnforced, caveats);
     }
 
     /** A short, stable digest. Filters can hold values that do not belong in the landing zone. */

@@ -126,7 +126,8 @@ public final class ValueWriter {
             }
             case BOOLEAN -> add(Values.truth(value).orElseThrow(() -> onlyAsText("the text")) ? 1 : 0);
             case DATE, TIMESTAMP -> {
-                LocalDateTime time = Times.parseAsUtc(value).orElseThrow(() -> onlyAsText("the date"));
+                LocalDateTime time = Times.parseAsUtc(value)
+                        .orElseThrow(() -> onlyAsText(value.endsWith("infinity") ? value : "the value"));
                 putTimestamp(time.toEpochSecond(ZoneOffset.UTC), time.getNano(), false);
             }
             case INT, LONG, FLOAT, DOUBLE, DECIMAL -> putDecimal(parseNumber(value));

@@ -11,6 +11,7 @@ import dev.landfall.support.Server;
 import dev.landfall.support.TestDatabase;
 import dev.landfall.support.Unchecked;
 import dev.landfall.support.Webhook;
+import dev.landfall.support.fabric.Tls;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -128,12 +129,16 @@ class PackagedIT extends OnPostgres {
 
     @Test
     void debugLoggingShowsNoSecretAndAnotherConfigDoesNotLeakIn() {
-        try (Webhook teams = new Webhook()) {
+        try (Webhook teams = new Webhook(Tls.newServer())) {
             project.set("teams.webhook-url", teams.url())
                     .set("connections.db.password", "unused-password")
                     .route("t", "table: missing", "log: said by the route");
             project.write("config/application.yaml", "landfall: {pipeline: leaked}");
-            Result result = project.start(List.of("-Dquarkus.log.level=DEBUG"), "run", "--verbose")
+            Result result = project.start(
+                            Stream.concat(Tls.JVM_OPTIONS.stream(), Stream.of("-Dquarkus.log.level=DEBUG"))
+                                    .toList(),
+                            "run",
+                            "--verbose")
                     .await();
             assertThat(result.status()).isEqualTo(1);
             assertThat(result.err()).contains("DEBUG").doesNotContain("SIGNATURE", "unused-password");

@@ -75,6 +75,8 @@ class ConfigTest {
                 "types: {a: decimal(18,4)}; Put a decimal type in quotes",
                 "types: {a: varchar}; is not a type",
                 "table: u; table is given twice",
+                "watermark: w; Did you mean 'watermarkColumn'?",
+                "steps: []; Indent it one level below from",
                 "where: [a]; takes one value",
                 "schedule: often; a cron of five fields",
                 "where: 'a; not valid YAML"
@@ -82,6 +84,36 @@ class ConfigTest {
     void badOptionIsRefused(String parameters, String message) {
         project.table(parameters).execute("run").fails(2, "t.yaml:", message);
         assertThat(project.zone()).doesNotExist();
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = ';',
+            quoteCharacter = '"',
+            value = {
+                "landfall.connections.db.user: a; Did you mean 'landfall.connections.db.username'?",
+                "landfall.connections.password: a; it belongs at landfall.connections.NAME.password",
+                "erp: {url: 'jdbc:h2:mem:a'}; Check the indentation",
+                "landfall.conections.db.url: a; Did you mean 'landfall.connections.db.url'?",
+                "landfall.teams.webhook-url: @a; put quotes around values"
+            })
+    void slipInTheSettingsIsExplained(String line, String message) throws IOException {
+        project.write("application.yaml", Files.readString(project.folder.resolve("application.yaml")) + line);
+        check().fails(2, "application.yaml:5", message);
+    }
+
+    @Test
+    void slipInTheShapeOfARouteIsExplained() {
+        project.table("", "drop-columns: [a]").execute("run").fails(2, "t.yaml:7: Write this step as");
+        project.route("t", "tables: 'a, b'").execute("run").fails(2, "in brackets: [a, b]");
+    }
+
+    @Test
+    void tildeIsTheHomeFolder() {
+        project.set("target.url", "~/zone")
+                .environment
+                .put("HOME", project.folder.resolve("home").toString());
+        assertThat(settings(null).target().site()).isEqualTo(new Settings.Folder(project.folder.resolve("home/zone")));
     }
 
     @Test

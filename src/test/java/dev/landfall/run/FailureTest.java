@@ -190,6 +190,7 @@ class FailureTest extends OnPostgres {
                 "table: t, watermarkColumn: chnged; Did you mean 'changed'?",
                 "table: t, keys: [nope]; keys names column 'nope'",
                 "table: t, where: 'id >'; refused the query: syntax error",
+                "table: t, keys: 'id, v'; in brackets: [id, v]",
                 "table: keyless; no primary key"
             })
     void sourceMistakeIsNamedAndWritesNothing(String parameters, String message) {

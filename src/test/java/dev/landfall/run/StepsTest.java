@@ -119,6 +119,7 @@ class StepsTest extends OnPostgres {
             value = {
                 "stop: {}; without reaching direct:land",
                 "rollback: {markRollbackOnly: true}; without reaching direct:land",
+                "filter: {simple: '${body[id]} > 1', steps: [log: x]}; Choose rows with where",
                 "setBody: {constant: x}; replaced the table",
                 "removeProperties: {pattern: '*'}; removed Landfall's exchange properties",
                 "multicast: {steps: [to: 'direct:land', to: 'direct:land']}; reaches direct:land twice"

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpServer;
+import com.sun.net.httpserver.HttpsServer;
 import dev.landfall.table.Json;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -19,10 +20,14 @@ public final class Webhook implements AutoCloseable {
     public final List<JsonNode> cards = new CopyOnWriteArrayList<>();
     public final List<String> requests = new CopyOnWriteArrayList<>();
     private final Queue<Integer> answers = new ConcurrentLinkedQueue<>();
-    private final HttpServer server =
-            Unchecked.get(() -> HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0));
+    private final HttpServer server;
 
     public Webhook() {
+        this(Unchecked.get(() -> HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0)));
+    }
+
+    public Webhook(HttpServer server) {
+        this.server = server;
         server.createContext("/", exchange -> {
             requests.add(exchange.getRequestMethod() + " " + exchange.getRequestURI() + " "
                     + exchange.getRequestHeaders().getFirst("Content-Type"));
@@ -35,7 +40,8 @@ public final class Webhook implements AutoCloseable {
     }
 
     public String url() {
-        return "http://127.0.0.1:" + server.getAddress().getPort() + "/workflows/1/invoke?" + QUERY;
+        return (server instanceof HttpsServer ? "https" : "http") + "://127.0.0.1:"
+                + server.getAddress().getPort() + "/workflows/1/invoke?" + QUERY;
     }
 
     /** The next answers; after them it accepts. */

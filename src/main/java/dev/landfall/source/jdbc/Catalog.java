@@ -1,5 +1,7 @@
 package dev.landfall.source.jdbc;
 
+import dev.landfall.source.jdbc.dialect.Sql;
+import dev.landfall.source.jdbc.dialect.Wire;
 import dev.landfall.table.Failure;
 import dev.landfall.table.Names;
 import java.sql.DatabaseMetaData;
@@ -11,6 +13,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -58,6 +61,12 @@ record Catalog(Session session) {
 
     List<SourceName> userTablesExcept(List<SourceName> leftOut) throws SQLException {
         List<SourceName> tables = new ArrayList<>(userTables());
+        Optional<String> partitions = session.dialect().partitionsSql();
+        if (partitions.isPresent()) {
+            session.table(Sql.of(partitions.get()), List.of(Wire.TEXT, Wire.TEXT))
+                    .forEach(row -> tables.remove(
+                            new SourceName(row.get(0).orElse(null), row.get(1).orElseThrow())));
+        }
         String current = session.connection().getSchema();
         for (SourceName typed : leftOut) {
             SourceName exact = new SourceName(typed.schema() == null ? current : typed.schema(), typed.table());

@@ -64,7 +64,11 @@ final class JdbcExtract implements Extract {
                 Origin.digest(
                         List.of(database.settings().name(), relation.from(), requireNonNullElse(source.where(), ""))),
                 tracking,
-                relation.keysEnforced());
+                relation.keysEnforced(),
+                relation.hidesRows()
+                        ? List.of(
+                                "Row-level security applies to this user, so only the rows that it lets through are mirrored.")
+                        : List.of());
     }
 
     @Override

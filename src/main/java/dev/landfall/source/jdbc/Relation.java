@@ -37,6 +37,7 @@ record Relation(
         List<Field> keys,
         List<String> primaryKey,
         boolean keysEnforced,
+        boolean hidesRows,
         @Nullable Field watermark) {
 
     static Relation describe(Session session, JdbcSource source, ReadOptions options, String connection)
@@ -73,7 +74,8 @@ record Relation(
         Field watermark = options.watermarkColumn() == null
                 ? null
                 : asWatermark(find(fields, unreadable, options.watermarkColumn(), "watermarkColumn"));
-        return new Relation(from, source.where(), fields, unreadable, keys, primaryKey, enforced, watermark);
+        boolean hidesRows = table != null && session.dialect().hidesRows(session.connection(), from);
+        return new Relation(from, source.where(), fields, unreadable, keys, primaryKey, enforced, hidesRows, watermark);
     }
 
     private static Optional<Field> field(Dialect dialect, SourceColumn column, @Nullable TypeOverride override) {

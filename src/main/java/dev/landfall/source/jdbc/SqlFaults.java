@@ -41,7 +41,7 @@ record SqlFaults(DatabaseSettings settings, Dialect dialect) {
                         error);
             case LASTING, LOGIN_REJECTED ->
                 new Failure(
-                        "Connection '%s' refused the query: %s. Check the route's table, query and where, and the user's rights."
+                        "Connection '%s' refused the query: %s. Check the user's rights and the route's SQL, in which a name in mixed case may need quotes."
                                 .formatted(settings.name(), detail(error)),
                         error);
         };

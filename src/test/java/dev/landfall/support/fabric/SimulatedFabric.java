@@ -4,13 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
 import dev.landfall.support.Landed;
 import dev.landfall.support.Unchecked;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,14 +42,13 @@ public final class SimulatedFabric implements AutoCloseable {
     private final Path root = Unchecked.get(() -> Files.createTempDirectory("landfall-fabric"));
     private final List<Throwable> violations = new CopyOnWriteArrayList<>();
     private final ExecutorService threads = Executors.newCachedThreadPool();
-    private final HttpsServer server =
-            Unchecked.get(() -> HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0));
+    private final HttpsServer server = Tls.newServer();
 
     public SimulatedFabric() {
         zone = Unchecked.get(() -> Files.createDirectories(root.resolve(ITEM + "/Files/LandingZone")));
         lake = new DataLake(root);
         mirroring = new Mirroring(zone, root.resolve("Tables"), lake);
-        server.setHttpsConfigurator(new HttpsConfigurator(Tls.CONTEXT));
+
         server.setExecutor(threads);
         server.createContext("/", this::serve);
         server.start();

@@ -2,8 +2,12 @@ package dev.landfall.support.fabric;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
 import dev.landfall.support.Unchecked;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.security.KeyStore;
 import java.util.List;
@@ -21,7 +25,7 @@ public final class Tls {
     public static final List<String> JVM_OPTIONS =
             List.of("-Djavax.net.ssl.trustStore=" + STORE, "-Djavax.net.ssl.trustStorePassword=" + PASSWORD);
 
-    static final SSLContext CONTEXT = Unchecked.get(() -> {
+    private static final SSLContext CONTEXT = Unchecked.get(() -> {
         KeyManagerFactory keys = KeyManagerFactory.getInstance("PKIX");
         keys.init(KEYS, PASSWORD.toCharArray());
         TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
@@ -33,6 +37,14 @@ public final class Tls {
     });
 
     private Tls() {}
+
+    /** On a free loopback port, not yet started. */
+    public static HttpsServer newServer() {
+        HttpsServer server =
+                Unchecked.get(() -> HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0));
+        server.setHttpsConfigurator(new HttpsConfigurator(CONTEXT));
+        return server;
+    }
 
     private static Path generate() throws IOException, InterruptedException {
         Path store = Path.of("target", "test-key-" + UUID.randomUUID() + ".p12").toAbsolutePath();

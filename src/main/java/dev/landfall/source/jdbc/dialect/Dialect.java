@@ -93,6 +93,16 @@ public sealed interface Dialect permits PostgreSql, SqlServer, MariaDb, Oracle, 
         return false;
     }
 
+    /** Whether the database is known to filter this table's rows for this user. */
+    default boolean hidesRows(Connection connection, String table) throws SQLException {
+        return false;
+    }
+
+    /** Selects the schema and name of each table that is only a part of another. */
+    default Optional<String> partitionsSql() {
+        return Optional.empty();
+    }
+
     /** Selects an id for each open transaction that has written to a table which this transaction has read. */
     default Optional<String> openWritersSql() {
         return Optional.empty();

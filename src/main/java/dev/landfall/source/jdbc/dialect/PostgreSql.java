@@ -227,8 +227,23 @@ final class PostgreSql implements Dialect {
     /** A parent's key does not cover the tables that inherit from it. */
     @Override
     public boolean enforcesPrimaryKey(Connection connection, String table) throws SQLException {
+        return isTrueOf(connection, table, "relkind = 'p' OR NOT relhassubclass");
+    }
+
+    @Override
+    public boolean hidesRows(Connection connection, String table) throws SQLException {
+        return isTrueOf(connection, table, "row_security_active(oid)");
+    }
+
+    @Override
+    public Optional<String> partitionsSql() {
+        return Optional.of("SELECT nspname::text, relname::text FROM pg_catalog.pg_class"
+                + " JOIN pg_catalog.pg_namespace n ON n.oid = relnamespace WHERE relispartition");
+    }
+
+    private static boolean isTrueOf(Connection connection, String table, String condition) throws SQLException {
         try (PreparedStatement statement = connection.prepareStatement(
-                "SELECT relkind = 'p' OR NOT relhassubclass FROM pg_catalog.pg_class WHERE oid = ?::regclass")) {
+                "SELECT " + condition + " FROM pg_catalog.pg_class WHERE oid = ?::regclass")) {
             statement.setString(1, table);
             ResultSet result = statement.executeQuery();
             return result.next() && result.getBoolean(1);
