@@ -8,7 +8,7 @@
   <version>0.1.0</version>
   <packaging>quarkus</packaging>
   <name>Landfall</name>
-  <description>Lands database tables as Parquet in a Microsoft Fabric Open Mirroring landing zone</description>
+  <description>Lands database tables and OData entities as Parquet in a Microsoft Fabric Open Mirroring landing zone</description>
 
   <licenses>
     <license>
@@ -27,6 +27,7 @@
     <camel-quarkus.version>3.31.0</camel-quarkus.version>
     <hadoop.version>3.4.3</hadoop.version>
     <surefire.version>3.5.4</surefire.version>
+    <excludedGroups>interop</excludedGroups>
     <maven.test.redirectTestOutputToFile>true</maven.test.redirectTestOutputToFile>
   </properties>
 
@@ -302,6 +303,13 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- Adds the tests that need Node, or files from outside the project. -->
+      <id>interop</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
     <profile>
       <!-- On unless -Dquick is given, as the launcher does. -->
       <id>checks</id>

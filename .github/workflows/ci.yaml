@@ -13,4 +13,6 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-java@v4
         with: {distribution: temurin, java-version: 17, cache: maven}
+      - uses: actions/setup-node@v4
+        with: {node-version: 20}
       - run: .ci/run

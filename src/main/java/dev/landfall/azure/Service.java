@@ -1,7 +1,5 @@
 package dev.landfall.azure;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.azure.core.http.HttpClient;
 import com.azure.core.http.HttpHeaderName;
 import com.azure.core.http.HttpRequest;
@@ -11,16 +9,10 @@ import com.azure.core.util.Context;
 import dev.landfall.table.Failure;
 import dev.landfall.table.Pause;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeParseException;
 import java.util.Optional;
-import java.util.concurrent.ThreadLocalRandom;
 
 /** Sends signed requests to one host, and tries again where that is both useful and safe. Thread-safe. */
 public final class Service {
-    private static final Duration FIRST_BACKOFF = Duration.ofMillis(250);
-    private static final Duration LONGEST_BACKOFF = Duration.ofSeconds(30);
     private static final Duration LONGEST_RETRY_AFTER = Duration.ofMinutes(5);
 
     /**
@@ -77,7 +69,7 @@ public final class Service {
                 if (handling == Handling.AT_MOST_ONCE || attempt >= patience.retries()) {
                     throw unreachable(e);
                 }
-                Pause.of(backoff(attempt));
+                Pause.of(Pause.backoff(attempt));
                 continue;
             }
             if (response.getStatusCode() / 100 == 2) {
@@ -90,7 +82,7 @@ public final class Service {
                 continue;
             }
             boolean didNothing = refusal.status() == 429 || refusal.code().equals("ServerBusy");
-            Duration wait = retryAfter(response).orElse(backoff(attempt));
+            Duration wait = retryAfter(response).orElse(Pause.backoff(attempt));
             if (!refusal.isPassing()
                     || (handling == Handling.AT_MOST_ONCE && !didNothing)
                     || attempt >= patience.retries()
@@ -113,23 +105,7 @@ public final class Service {
                 error);
     }
 
-    /** In seconds or as a date. */
     public static Optional<Duration> retryAfter(HttpResponse response) {
-        String value = requireNonNullElse(response.getHeaderValue(HttpHeaderName.RETRY_AFTER), "")
-                .strip();
-        try {
-            return Optional.of(
-                    value.matches("\\d{1,9}")
-                            ? Duration.ofSeconds(Long.parseLong(value))
-                            : Duration.between(
-                                    Instant.now(), DateTimeFormatter.RFC_1123_DATE_TIME.parse(value, Instant::from)));
-        } catch (DateTimeParseException e) {
-            return Optional.empty();
-        }
-    }
-
-    private static Duration backoff(int attempt) {
-        long millis = Math.min(FIRST_BACKOFF.toMillis() << Math.min(attempt, 10), LONGEST_BACKOFF.toMillis());
-        return Duration.ofMillis(ThreadLocalRandom.current().nextLong(millis / 2, millis + 1));
+        return Pause.asked(response.getHeaderValue(HttpHeaderName.RETRY_AFTER));
     }
 }

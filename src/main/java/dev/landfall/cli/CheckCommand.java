@@ -92,7 +92,7 @@ final class CheckCommand extends Subcommand {
         for (String name : connections) {
             boolean wanted = ids.isEmpty()
                     || tables.stream().anyMatch(table -> table.connection().equals(name));
-            if (wanted && list.check("connection " + name, engine.database(name)::ping)) {
+            if (wanted && list.check("connection " + name, engine.connector(name)::ping)) {
                 reachable.add(name);
             }
         }

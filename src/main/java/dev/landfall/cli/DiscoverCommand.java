@@ -3,15 +3,15 @@ package dev.landfall.cli;
 import dev.landfall.config.BadConfig;
 import dev.landfall.config.Config;
 import dev.landfall.config.RouteWriter;
-import dev.landfall.source.jdbc.Database;
-import dev.landfall.source.jdbc.DatabaseSettings;
-import dev.landfall.source.jdbc.Discovery;
-import dev.landfall.source.jdbc.SourceName;
+import dev.landfall.config.TableSpec;
+import dev.landfall.source.ConnectionSettings;
+import dev.landfall.source.Connector;
+import dev.landfall.source.Proposal;
+import dev.landfall.source.Source;
 import dev.landfall.table.Json;
 import dev.landfall.table.Names;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -27,19 +27,19 @@ final class DiscoverCommand extends Subcommand {
     @Override
     int run(Landfall cli) {
         Config config = cli.workspace().config;
-        Map<String, DatabaseSettings> connections = config.settings().connections();
-        DatabaseSettings settings = connections.get(connection);
+        Map<String, ConnectionSettings> connections = config.settings().connections();
+        ConnectionSettings settings = connections.get(connection);
         if (settings == null) {
             throw new BadConfig("There is no connection '%s'. %s"
                     .formatted(connection, Names.suggestion(connection, connections.keySet())));
         }
-        List<Discovery.Proposal> proposals;
-        try (Database database = new Database(settings)) {
-            List<SourceName> routed = config.tables().stream()
-                    .filter(table -> onlyNew && table.connection().equals(connection))
-                    .flatMap(table -> Stream.ofNullable(table.source().table()))
-                    .toList();
-            proposals = Discovery.of(database, routed);
+        List<Source> routed = config.tables().stream()
+                .filter(table -> table.connection().equals(connection))
+                .map(TableSpec::source)
+                .toList();
+        List<Proposal> proposals;
+        try (Connector connector = settings.newConnector()) {
+            proposals = connector.discover(onlyNew ? routed : List.of());
         }
         if (cli.json) {
             cli.print(Json.text(proposals));
@@ -51,8 +51,7 @@ final class DiscoverCommand extends Subcommand {
                 .formatted(
                         Words.count(proposals.size(), onlyNew ? "new table" : "table"),
                         cli.configFolder().resolve("sources")));
-        if (!onlyNew
-                && config.tables().stream().anyMatch(table -> table.connection().equals(connection))) {
+        if (!onlyNew && !routed.isEmpty()) {
             cli.log(
                     "Some tables of this connection already have routes, and would then land twice. Add --new to leave them out.");
         }

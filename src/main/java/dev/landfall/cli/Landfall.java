@@ -19,7 +19,8 @@ import picocli.CommandLine.ScopeType;
 /** The root command, with the options that every command takes. */
 @Command(
         name = "landfall",
-        description = "Lands database tables as Parquet in a Microsoft Fabric Open Mirroring landing zone.",
+        description =
+                "Lands database tables and OData entities as Parquet in a Microsoft Fabric Open Mirroring landing zone.",
         footer = {"", "Exit status: 0 done, 1 a table failed or differs, 2 bad usage or config."},
         synopsisSubcommandLabel = "COMMAND",
         subcommands = {

@@ -1,8 +1,7 @@
 package dev.landfall.config;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.landfall.azure.Identity;
+import dev.landfall.azure.SignIn;
 import dev.landfall.table.Names;
 import dev.landfall.table.Secret;
 import java.util.List;
@@ -61,6 +60,16 @@ final class AuthReader {
         this.block = block + ".";
     }
 
+    static List<String> types() {
+        return Stream.of(Type.values()).map(Type::toString).toList();
+    }
+
+    /** A token that renews itself. */
+    Optional<Secret> token(String scope) {
+        return read().map(identity -> new SignIn(identity, block.substring(0, block.length() - 1)))
+                .map(signIn -> Secret.fetched(() -> signIn.token(scope)));
+    }
+
     boolean isGiven() {
         return NAMES.stream().anyMatch(name -> file.has(block + name));
     }
@@ -69,11 +78,7 @@ final class AuthReader {
     Optional<Identity> read() {
         if (!file.has(block + "type")) {
             file.problem(
-                    block + "type",
-                    "%stype is missing. Choose from: %s."
-                            .formatted(
-                                    block,
-                                    Stream.of(Type.values()).map(Type::toString).collect(joining(", "))));
+                    block + "type", "%stype is missing. Choose from: %s.".formatted(block, String.join(", ", types())));
         }
         return file.value(block + "type", Parsers.oneOf(Type.class)).map(this::read);
     }
@@ -84,12 +89,7 @@ final class AuthReader {
                 .forEach(name -> file.problem(
                         block + name, "%s does not go with type %s. Remove it.".formatted(block + name, type)));
         return switch (type) {
-            case CLIENT_SECRET ->
-                new Identity.ClientSecret(
-                        app(type),
-                        file.secret(block + "client-secret")
-                                .orElseGet(() -> Secret.of(
-                                        file.required(block + "client-secret").orElse(""))));
+            case CLIENT_SECRET -> new Identity.ClientSecret(app(type), file.requiredSecret(block + "client-secret"));
             case CERTIFICATE ->
                 new Identity.Certificate(
                         app(type),

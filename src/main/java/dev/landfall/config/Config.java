@@ -32,7 +32,7 @@ public record Config(SettingsFile file, Settings settings, List<SourceRoute> rou
         // If the file does not parse, every setting and connection would be reported as missing too.
         problems.throwIfAny();
         Settings settings = new SettingsReader(file, dir).read();
-        RouteReader reader = new RouteReader(settings.connections().keySet(), new StepOptions(dir, file), problems);
+        RouteReader reader = new RouteReader(settings.connections(), new StepOptions(dir, file), problems);
         List<SourceRoute> routes = sourceFiles(dir, problems).stream()
                 .flatMap(path -> reader.read(path, dir.place(path)).stream())
                 .toList();

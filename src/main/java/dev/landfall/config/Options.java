@@ -1,6 +1,7 @@
 package dev.landfall.config;
 
 import dev.landfall.table.Names;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -52,13 +53,36 @@ final class Options {
             return "Indent it one level below from.";
         }
         boolean isAbove = known.contains("from") || known.contains("parameters");
-        return isAbove && JdbcTableOptions.NAMES.contains(key)
+        return isAbove && (JdbcTableOptions.NAMES.contains(key) || EntityOptions.NAMES.contains(key))
                 ? "Indent it below parameters."
                 : Names.suggestion(key, known);
     }
 
-    /** These options, with those of {@code defaults} where these are silent. */
-    Options over(Options defaults) {
+    /** The entries of a list such as {@code tables}: each a bare name, or options of its own on top of these. */
+    List<Options> entries(String many, String one, List<String> known) {
+        if (node(many).orElse(null) instanceof ScalarNode only
+                && only.getValue().contains(",")) {
+            problem(many, "Write several %s in brackets: [%s].".formatted(many, only.getValue()));
+            return List.of();
+        }
+        List<Options> all = new ArrayList<>();
+        for (Node item : items(many)) {
+            Node mapping = item instanceof ScalarNode name ? Yaml.mapping(one, name.getValue()) : item;
+            Options own = of(
+                    mapping,
+                    "An entry of " + many,
+                    known.stream().filter(name -> !name.equals(many)).toList(),
+                    place.at(item),
+                    problems);
+            if (!own.has(one)) {
+                own.problem(one, "An entry of %s needs %s.".formatted(many, one));
+            }
+            all.add(own.over(this));
+        }
+        return all;
+    }
+
+    private Options over(Options defaults) {
         Map<String, NodeTuple> merged = new LinkedHashMap<>(defaults.entries);
         merged.putAll(entries);
         return new Options(merged, place, problems);

@@ -3,6 +3,7 @@ package dev.landfall.config;
 import static java.util.stream.Collectors.joining;
 
 import dev.landfall.table.Names;
+import java.net.URI;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -112,6 +113,20 @@ final class Parsers {
             throw new IllegalArgumentException("write https://HOST, without a path");
         }
         return text.replaceFirst("/$", "");
+    }
+
+    static String url(String text) {
+        if (!text.matches("https?://.+") || URI.create(text).getHost() == null) {
+            throw new IllegalArgumentException("write a URL that starts with https://");
+        }
+        return text;
+    }
+
+    static URI proxy(String text) {
+        if (!text.matches("http://[A-Za-z0-9.-]+:\\d{1,5}/?")) {
+            throw new IllegalArgumentException("write http://HOST:PORT");
+        }
+        return URI.create(text);
     }
 
     /** For names that end up in file names, URIs and command lines. */

@@ -1,5 +1,8 @@
 package dev.landfall.config;
 
+import dev.landfall.source.ConnectionSettings;
+import dev.landfall.source.jdbc.JdbcSource;
+import dev.landfall.source.odata.EntitySource;
 import dev.landfall.step.Step;
 import dev.landfall.table.Names;
 import java.nio.file.Path;
@@ -9,7 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.function.Function;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
 import org.snakeyaml.engine.v2.nodes.Node;
 import org.snakeyaml.engine.v2.nodes.ScalarNode;
@@ -20,11 +23,11 @@ final class RouteReader {
     private static final String KAMELET = "kamelet:";
     private static final String LAND = "direct:land";
 
-    private final Set<String> connections;
+    private final Map<String, ConnectionSettings> connections;
     private final StepOptions stepOptions;
     private final Problems problems;
 
-    RouteReader(Set<String> connections, StepOptions stepOptions, Problems problems) {
+    RouteReader(Map<String, ConnectionSettings> connections, StepOptions stepOptions, Problems problems) {
         this.connections = connections;
         this.stepOptions = stepOptions;
         this.problems = problems;
@@ -60,17 +63,20 @@ final class RouteReader {
         String id = route.value("id", Parsers::identifier).orElse("unnamed");
         Options from = Options.of(fromNode, "from", List.of("uri", "parameters", "steps"), file, problems);
         String uri = from.text("uri").orElse("");
-        if (!uri.equals(KAMELET + JdbcTableOptions.KIND)) {
-            from.problem("uri", unknownKind(uri, "source", List.of(JdbcTableOptions.KIND)));
-            return Optional.empty();
+        SharedOptions shared = new SharedOptions(id, connections);
+        Function<List<String>, Options> parameters = names -> Options.of(
+                from.node("parameters").orElse(null), uri.substring(KAMELET.length()), names, from.place(), problems);
+        List<TableSpec> tables;
+        switch (uri) {
+            case KAMELET + JdbcSource.KIND ->
+                tables = new JdbcTableOptions(shared).read(parameters.apply(JdbcTableOptions.NAMES));
+            case KAMELET + EntitySource.KIND ->
+                tables = new EntityOptions(shared).read(parameters.apply(EntityOptions.NAMES));
+            default -> {
+                from.problem("uri", unknownKind(uri, "source", List.of(JdbcSource.KIND, EntitySource.KIND)));
+                return Optional.empty();
+            }
         }
-        List<TableSpec> tables = new JdbcTableOptions(id, connections)
-                .read(Options.of(
-                        from.node("parameters").orElse(null),
-                        JdbcTableOptions.KIND,
-                        JdbcTableOptions.NAMES,
-                        from.place(),
-                        problems));
         Map<String, Step> steps = new HashMap<>();
         Node newFrom = Yaml.with(
                 Yaml.with(fromNode, "parameters", Yaml.mapping("source", id)),

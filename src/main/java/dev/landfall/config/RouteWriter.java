@@ -3,8 +3,8 @@ package dev.landfall.config;
 import static java.util.stream.Collectors.joining;
 
 import dev.landfall.landing.TableName;
-import dev.landfall.source.jdbc.Discovery;
-import dev.landfall.source.jdbc.SourceName;
+import dev.landfall.source.Proposal;
+import dev.landfall.source.jdbc.JdbcSource;
 import dev.landfall.table.Json;
 import java.text.Normalizer;
 import java.util.ArrayList;
@@ -29,12 +29,12 @@ public final class RouteWriter {
         }
     }
 
-    public String route(Discovery.Proposal proposal) {
-        SourceName table = proposal.table();
+    public String route(Proposal proposal) {
+        String option = proposal.kind().equals(JdbcSource.KIND) ? "table: " : "entity: ";
         List<String> options =
-                new ArrayList<>(List.of("connection: " + scalar(connection), "table: " + scalar(table.toString())));
-        String plainName = plain(table.ownSchema().map(schema -> schema + "_").orElse("") + table.table());
-        if (!landsUnderOwnName(table)) {
+                new ArrayList<>(List.of("connection: " + scalar(connection), option + scalar(proposal.name())));
+        String plainName = plain((proposal.schema() == null ? "" : proposal.schema() + "_") + proposal.table());
+        if (!landsUnderOwnName(proposal)) {
             options.add("targetTable: "
                     + scalar(unused(plainName, name -> targets.add(new TableName(null, name).identity()))));
         }
@@ -62,17 +62,17 @@ public final class RouteWriter {
                 - route:
                     id: %s
                     from:
-                      uri: kamelet:jdbc-table
+                      uri: kamelet:%s
                       parameters:
                         %s
                       steps:
                         - to: direct:land
-                """.formatted(scalar(unused(plainName, ids::add)), String.join("\n        ", options));
+                """.formatted(scalar(unused(plainName, ids::add)), proposal.kind(), String.join("\n        ", options));
     }
 
-    private boolean landsUnderOwnName(SourceName table) {
+    private boolean landsUnderOwnName(Proposal table) {
         try {
-            return targets.add(new TableName(table.ownSchema().orElse(null), table.table()).identity());
+            return targets.add(new TableName(table.schema(), table.table()).identity());
         } catch (IllegalArgumentException e) {
             return false;
         }

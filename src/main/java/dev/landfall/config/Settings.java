@@ -3,7 +3,7 @@ package dev.landfall.config;
 import dev.landfall.fabric.FabricSettings;
 import dev.landfall.landing.FileDetection;
 import dev.landfall.parquet.FileLimits;
-import dev.landfall.source.jdbc.DatabaseSettings;
+import dev.landfall.source.ConnectionSettings;
 import dev.landfall.table.Secret;
 import java.nio.file.Path;
 import java.util.Map;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 public record Settings(
         String pipeline,
         Target target,
-        Map<String, DatabaseSettings> connections,
+        Map<String, ConnectionSettings> connections,
         @Nullable Secret teamsWebhook) {
 
     /** Where the landing zone is. */

@@ -22,6 +22,7 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.StreamSupport;
 import org.eclipse.microprofile.config.spi.ConfigSource;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
 import org.snakeyaml.engine.v2.nodes.Node;
@@ -134,7 +135,8 @@ public final class SettingsFile {
                     || (last.equals("url")
                             && parts.length == 2
                             && values.getOrDefault(written, "").startsWith("jdbc:"));
-            if (ours && !known.contains(key)) {
+            boolean open = known.stream().anyMatch(name -> name.endsWith("+") && key.startsWith(name.replace("+", "")));
+            if (ours && !open && !known.contains(key)) {
                 problems.add(
                         requireNonNull(places.get(written)),
                         "There is no setting %s. %s".formatted(key, advice(key, last, known, patterns)));
@@ -235,6 +237,20 @@ public final class SettingsFile {
         return text(key)
                 .map(Secret::of)
                 .or(() -> text(key + "-file").map(dir::resolve).map(Secret::inFile));
+    }
+
+    Secret requiredSecret(String key) {
+        return secret(key).orElseGet(() -> Secret.of(required(key).orElse("")));
+    }
+
+    /** The rest of each key in the file that starts with this one. */
+    List<String> keysBelow(String key) {
+        return StreamSupport.stream(config.getPropertyNames().spliterator(), false)
+                .filter(name -> name.startsWith(key + ".")
+                        && (values.containsKey(name) || values.containsKey("%" + profile + "." + name)))
+                .map(name -> name.substring(key.length() + 1))
+                .distinct()
+                .toList();
     }
 
     /** A variable or setting by name, for the few route options that may refer to one. */

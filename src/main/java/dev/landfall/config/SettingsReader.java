@@ -1,8 +1,10 @@
 package dev.landfall.config;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import dev.landfall.azure.SignIn;
+import dev.landfall.source.ConnectionSettings;
 import dev.landfall.source.jdbc.DatabaseSettings;
 import dev.landfall.source.jdbc.dialect.Dialect;
 import dev.landfall.table.Secret;
@@ -29,6 +31,7 @@ final class SettingsReader {
                     TargetReader.NAMES.stream().map("target."::concat),
                     AuthReader.NAMES.stream().map("target.auth."::concat),
                     CONNECTION_NAMES.stream().map("connections.*."::concat),
+                    ServiceReader.NAMES.stream().map("connections.*."::concat),
                     AuthReader.NAMES.stream().map("connections.*.auth."::concat))
             .flatMap(names -> names)
             .map("landfall."::concat)
@@ -48,24 +51,41 @@ final class SettingsReader {
 
     Settings read() {
         file.refuseUnknown(KEYS);
-        Map<String, DatabaseSettings> connections = new TreeMap<>();
+        Map<String, ConnectionSettings> connections = new TreeMap<>();
         file.namesBelow("landfall.connections").forEach(name -> connections.put(name, connection(name)));
         file.required("landfall.pipeline");
         return new Settings(
                 file.value("landfall.pipeline", Parsers::identifier).orElse(""),
-                new TargetReader(file, dir, connections.keySet()).read(),
+                new TargetReader(
+                                file,
+                                dir,
+                                connections.keySet().stream()
+                                        .filter(name -> connections.get(name) instanceof DatabaseSettings)
+                                        .collect(toSet()))
+                        .read(),
                 connections,
                 webhook());
     }
 
-    private DatabaseSettings connection(String name) {
+    private ConnectionSettings connection(String name) {
         String key = "landfall.connections." + name + ".";
         Optional<String> url = file.required(key + "url");
         url.ifPresent(SettingsReader::rememberPasswords);
+        int maxConcurrent =
+                file.value(key + "max-concurrent", Parsers.between(1, 256)).orElse(4);
+        Duration timeout = file.value(key + "timeout", Parsers::timeout).orElse(Duration.ofMinutes(10));
+        int retries = file.value(key + "retries", Parsers.between(0, 100)).orElse(3);
+        if (url.isPresent() && url.get().matches("(?s)https?://.*")) {
+            return new ServiceReader(file, dir, name).read(url.get(), maxConcurrent, timeout, retries);
+        }
+        ServiceReader.NAMES.stream()
+                .map(setting -> key + setting.replace(".+", ""))
+                .filter(setting -> file.has(setting) || !file.keysBelow(setting).isEmpty())
+                .forEach(setting -> file.problem(setting, setting + " is for OData connections only. Remove it."));
         if (url.isPresent() && Dialect.of(url.get()).isEmpty()) {
             file.problem(
                     key + "url",
-                    key + "url must start with one of: "
+                    key + "url must start with one of: https:// "
                             + Dialect.all().stream()
                                     .flatMap(dialect -> dialect.urlPrefixes().stream())
                                     .collect(joining(" ")));
@@ -77,9 +97,9 @@ final class SettingsReader {
                 file.text(key + "username").orElse(null),
                 file.secret(key + "password").orElse(null),
                 accessToken(key, url.orElse("")).orElse(null),
-                file.value(key + "max-concurrent", Parsers.between(1, 256)).orElse(4),
-                file.value(key + "timeout", Parsers::timeout).orElse(Duration.ofMinutes(10)),
-                file.value(key + "retries", Parsers.between(0, 100)).orElse(3));
+                maxConcurrent,
+                timeout,
+                retries);
     }
 
     private Optional<Secret> accessToken(String key, String url) {
@@ -93,10 +113,7 @@ final class SettingsReader {
                     key + "auth",
                     key + "auth is for Azure SQL and Fabric SQL endpoints, in place of username and password.");
         }
-        String scope = file.text(key + "auth.scope").orElse(SignIn.SQL_SCOPE);
-        return auth.read()
-                .map(identity -> new SignIn(identity, key + "auth"))
-                .map(signIn -> Secret.fetched(() -> signIn.token(scope)));
+        return auth.token(file.text(key + "auth.scope").orElse(SignIn.SQL_SCOPE));
     }
 
     /** Drivers quote the URL in their errors. Where a password ends is their secret, so the whole URL is masked too. */

@@ -2,16 +2,19 @@ package dev.landfall.config;
 
 import dev.landfall.landing.TableName;
 import dev.landfall.plan.Policy;
+import dev.landfall.source.ConnectionSettings;
+import dev.landfall.source.Source;
 import dev.landfall.table.Names;
 import dev.landfall.table.ReadOptions;
 import dev.landfall.table.TypeOverride;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The options that every kind of source has. */
-final class SharedOptions {
+record SharedOptions(String route, Map<String, ConnectionSettings> connections) {
     static final List<String> NAMES = List.of(
             "connection",
             "enabled",
@@ -33,9 +36,43 @@ final class SharedOptions {
             "timeZone",
             "staleAfter");
 
-    private SharedOptions() {}
+    /** {@code kind} is the kind of connection that the source reads through. */
+    Optional<TableSpec> spec(
+            String id,
+            Source source,
+            Class<? extends ConnectionSettings> kind,
+            Optional<TableName> target,
+            Options options) {
+        ReadOptions read = read(options);
+        boolean enabled = options.flag("enabled", true);
+        String connection = connection(options, connections.keySet());
+        if (connections.containsKey(connection) && !kind.isInstance(connections.get(connection))) {
+            options.problem(
+                    "connection",
+                    "Connection '%s' is of another kind. jdbc-table needs a jdbc: URL, and odata-entity an https one."
+                            .formatted(connection));
+        }
+        Policy policy = policy(options, options.flag("changeTracking", false));
+        String deletedFlag = options.text("deletedFlag").orElse(null);
+        String reseedEpoch = options.text("reseedEpoch").orElse(null);
+        Integer parallelism =
+                options.value("parallelism", Parsers.between(1, 64)).orElse(null);
+        return target.map(name -> new TableSpec(
+                id,
+                route,
+                options.place(),
+                enabled,
+                connection,
+                name,
+                source,
+                read,
+                policy,
+                deletedFlag,
+                reseedEpoch,
+                parallelism));
+    }
 
-    static ReadOptions read(Options options) {
+    private static ReadOptions read(Options options) {
         boolean appendOnly = options.flag("appendOnly", false);
         for (String name : List.of("keys", "deletedFlag")) {
             if (appendOnly && options.has(name)) {
@@ -50,7 +87,7 @@ final class SharedOptions {
     }
 
     /** With {@code logged}, the source finds changes without a watermark column. */
-    static Policy policy(Options options, boolean logged) {
+    private static Policy policy(Options options, boolean logged) {
         for (String name : List.of("overlap", "startAt", "maxAge", "reconcileEvery")) {
             boolean fits = options.has("watermarkColumn") || (logged && name.equals("reconcileEvery"));
             if (options.has(name) && !fits) {
@@ -71,7 +108,7 @@ final class SharedOptions {
                 options.flag("allowMassDelete", false));
     }
 
-    static String connection(Options options, Set<String> known) {
+    private static String connection(Options options, Set<String> known) {
         if (!options.has("connection")) {
             options.problem("connection", "The route needs a connection. " + Names.suggestion("", known));
         }

@@ -2,7 +2,7 @@ package dev.landfall.config;
 
 import dev.landfall.landing.TableName;
 import dev.landfall.plan.Policy;
-import dev.landfall.source.jdbc.JdbcSource;
+import dev.landfall.source.Source;
 import dev.landfall.table.ReadOptions;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +19,7 @@ public record TableSpec(
         boolean enabled,
         String connection,
         TableName target,
-        JdbcSource source,
+        Source source,
         ReadOptions read,
         Policy policy,
         @Nullable String deletedFlag,

@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Reads {@code landfall.target}. */
-record TargetReader(SettingsFile file, ConfigDir dir, Set<String> connections) {
+record TargetReader(SettingsFile file, ConfigDir dir, Set<String> databases) {
     static final List<String> NAMES = List.of(
             "url",
             "max-rows-per-file",
@@ -62,10 +62,10 @@ record TargetReader(SettingsFile file, ConfigDir dir, Set<String> connections) {
                 file.value(KEY + "status-fail-after", Parsers.between(1, 100)).orElse(2);
         Duration pickup = file.value(KEY + "pickup-timeout", Parsers::timeout).orElse(Duration.ofMinutes(15));
         String sqlEndpoint = file.text(KEY + "sql-endpoint").orElse(null);
-        if (sqlEndpoint != null && !connections.contains(sqlEndpoint)) {
+        if (sqlEndpoint != null && !databases.contains(sqlEndpoint)) {
             file.problem(
                     KEY + "sql-endpoint",
-                    "sql-endpoint must name a connection. " + Names.suggestion(sqlEndpoint, connections));
+                    "sql-endpoint must name a connection to a database. " + Names.suggestion(sqlEndpoint, databases));
         }
         try {
             ZoneUrl url = ZoneUrl.parse(text);

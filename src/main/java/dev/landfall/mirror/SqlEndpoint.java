@@ -86,9 +86,8 @@ public final class SqlEndpoint implements Mirror {
         Extract extract = new JdbcSource(name, null, null, null, false)
                 .open(database, new ReadOptions(List.of(), true, null, Map.of()));
         Conformer conformer = new Conformer(Layout.onto(extract.schema(), schema), List.of());
-        Scope whole = new Scope(null, false, List.of(), 1, Integer.MAX_VALUE - 1, Set.of(), Set.of());
         try {
-            extract.slice(whole).all().forEach(slice -> slice.read(batch -> consumer.accept(conformer.conform(batch))));
+            extract.slice(Scope.whole(null, Set.of())).readAll(batch -> consumer.accept(conformer.conform(batch)));
         } catch (Misfit e) {
             throw new Failure(
                     "In Fabric, %s has other types than were landed: %s. Rebuild it with: landfall reseed ID --yes"

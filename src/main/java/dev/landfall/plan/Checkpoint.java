@@ -43,13 +43,15 @@ public record Checkpoint(
      * Which rows the route reads, and how far it has come.
      *
      * @param start the lowest watermark that the route reads at all
+     * @param bookmark the source's own token for what has changed since, such as a delta link
      * @param position null until a first pass over these rows is complete, and for snapshot tables
      */
     public record Progress(
             String selection,
             Origin.@Nullable Tracking tracking,
             @Nullable Floor start,
-            @Nullable Position position) {}
+            @Nullable Position position,
+            @Nullable String bookmark) {}
 
     /**
      * What full passes have settled.

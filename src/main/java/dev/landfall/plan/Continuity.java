@@ -29,7 +29,7 @@ record Continuity(Checkpoint.Progress progress, @Nullable Pass pending, LedgerSt
         }
         if (!previous.shape().schema().keyed() && (!sameTracking || previous.pending() != null)) {
             throw new Failure(
-                    "The route's connection, table, query, where or watermarkColumn has changed, and an append-only table "
+                    "The route's connection, source, filter or watermarkColumn has changed, and an append-only table "
                             + "cannot tell which rows it already has. Undo the change, or use: landfall reseed ID --yes");
         }
         if (!byColumn(before.tracking()) || !byColumn(origin.watermark())) {
@@ -38,7 +38,7 @@ record Continuity(Checkpoint.Progress progress, @Nullable Pass pending, LedgerSt
         }
         if (request.rereadFrom() == null) {
             throw new Failure(
-                    "The route's connection, table, query, where, deletedFlag or watermarkColumn has changed, so its watermark may skip "
+                    "The route's connection, source, filter, companies, deletedFlag or watermarkColumn has changed, so its watermark may skip "
                             + "rows. Go on with: landfall reread ID --from VALUE, or rebuild with: landfall reseed ID --yes");
         }
         if (sameTracking) {
@@ -69,6 +69,6 @@ record Continuity(Checkpoint.Progress progress, @Nullable Pass pending, LedgerSt
     }
 
     private static Checkpoint.Progress progress(Origin origin, @Nullable Floor start, @Nullable Position position) {
-        return new Checkpoint.Progress(origin.selection(), origin.watermark(), start, position);
+        return new Checkpoint.Progress(origin.selection(), origin.watermark(), start, position, null);
     }
 }

@@ -6,6 +6,7 @@ import dev.landfall.ledger.LedgerState;
 import dev.landfall.ledger.Terms;
 import dev.landfall.table.Floor;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,7 +59,7 @@ public record Plan(
     }
 
     /** The checkpoint after the last slice. Only here does the watermark move. */
-    public Checkpoint completed(LedgerState ledger, long rowsSent) {
+    public Checkpoint completed(LedgerState ledger, long rowsSent, Optional<String> bookmark) {
         Checkpoint.Shape shape = base.shape();
         Checkpoint.Progress progress = base.progress();
         Floor reach = terms.rebuilds() ? Floor.higher(ledger.reach(), pass.from()) : ledger.reach();
@@ -71,7 +72,12 @@ public record Plan(
         return new Checkpoint(
                 new Checkpoint.Shape(
                         shape.schema(), shape.firstColumns(), shape.absent(), shape.backfillDue() && !pass.fills()),
-                new Checkpoint.Progress(progress.selection(), progress.tracking(), progress.start(), pass.next()),
+                new Checkpoint.Progress(
+                        progress.selection(),
+                        progress.tracking(),
+                        progress.start(),
+                        pass.next(),
+                        bookmark.orElse(progress.bookmark())),
                 null,
                 ledger.reaching(reach),
                 reconciles

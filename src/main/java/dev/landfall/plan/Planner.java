@@ -139,7 +139,8 @@ public final class Planner {
     private Checkpoint.Progress progressFor(Pass pass) {
         Checkpoint.Progress progress = continuity.progress();
         Floor start = pass.kind() == Pass.Kind.REREAD ? Floor.lower(progress.start(), pass.from()) : progress.start();
-        return new Checkpoint.Progress(progress.selection(), progress.tracking(), start, progress.position());
+        return new Checkpoint.Progress(
+                progress.selection(), progress.tracking(), start, progress.position(), progress.bookmark());
     }
 
     private Pass snapshot() {

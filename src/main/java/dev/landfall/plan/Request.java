@@ -16,6 +16,10 @@ public record Request(
         return new Request(reconcile, allowMassDelete, null, false, false);
     }
 
+    public Request reconciling() {
+        return new Request(true, allowMassDelete, rereadFrom, reseed, compare);
+    }
+
     public static Request reread(String from) {
         return new Request(false, false, from, false, false);
     }

@@ -6,7 +6,6 @@ import dev.landfall.plan.Plan;
 import dev.landfall.table.Extract;
 import dev.landfall.table.Floor;
 import dev.landfall.table.Scope;
-import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.IntStream;
@@ -54,18 +53,14 @@ final class DeleteGuard {
         Set<String> all = Set.copyOf(extract.schema().names());
         LongAdder live = new LongAdder();
         try {
-            for (Extract.Slice slice : extract.slice(
-                            new Scope(plan.bound(), false, List.of(), 1, Integer.MAX_VALUE - 1, all, all))
-                    .all()) {
-                slice.read(batch -> {
-                    live.add(IntStream.range(0, batch.rows())
-                            .filter(row -> !batch.isDeleted(row))
-                            .count());
-                    if (live.sum() >= enough) {
-                        throw new Enough();
-                    }
-                });
-            }
+            extract.slice(Scope.whole(plan.bound(), all)).readAll(batch -> {
+                live.add(IntStream.range(0, batch.rows())
+                        .filter(row -> !batch.isDeleted(row))
+                        .count());
+                if (live.sum() >= enough) {
+                    throw new Enough();
+                }
+            });
         } catch (Enough e) {
             // The rest would not change the answer.
         }

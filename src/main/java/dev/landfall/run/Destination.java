@@ -13,6 +13,7 @@ import dev.landfall.landing.local.LocalStorage;
 import dev.landfall.mirror.LocalMirror;
 import dev.landfall.mirror.Mirror;
 import dev.landfall.mirror.SqlEndpoint;
+import dev.landfall.source.jdbc.DatabaseSettings;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -62,7 +63,8 @@ public final class Destination implements AutoCloseable {
             mirror = new SqlEndpoint(
                     named == null
                             ? SqlEndpoint.of(item, known.sqlToken())
-                            : requireNonNull(settings.connections().get(named)),
+                            : (DatabaseSettings)
+                                    requireNonNull(settings.connections().get(named)),
                     item.defaultSchema());
         }
         return mirror;

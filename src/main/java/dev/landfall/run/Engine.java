@@ -7,7 +7,7 @@ import dev.landfall.alert.Delivery;
 import dev.landfall.config.Config;
 import dev.landfall.config.Settings;
 import dev.landfall.fabric.Fabric;
-import dev.landfall.source.jdbc.Database;
+import dev.landfall.source.Connector;
 import dev.landfall.table.Failure;
 import dev.landfall.table.Secret;
 import java.util.ArrayList;
@@ -30,7 +30,7 @@ import org.apache.camel.spi.Registry;
 public final class Engine implements AutoCloseable {
     private final Settings settings;
     private final Destination destination;
-    private final Map<String, Database> databases = new TreeMap<>();
+    private final Map<String, Connector> connectors = new TreeMap<>();
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final ProducerTemplate producer;
     private volatile boolean cancelled;
@@ -38,8 +38,8 @@ public final class Engine implements AutoCloseable {
     public Engine(Config config, Destination destination, CamelContext camel) {
         this.settings = config.settings();
         this.destination = destination;
-        settings.connections().forEach((name, connection) -> databases.put(name, new Database(connection)));
-        Passes passes = new Passes(settings, destination, databases, () -> cancelled);
+        settings.connections().forEach((name, connection) -> connectors.put(name, connection.newConnector()));
+        Passes passes = new Passes(settings, destination, connectors, () -> cancelled);
 
         camel.getCamelContextExtension().setErrorHandlerFactory(new NoErrorHandlerDefinition());
         // Otherwise a misspelt direct: address waits half a minute for a route that never comes.
@@ -89,8 +89,8 @@ public final class Engine implements AutoCloseable {
         return delivery.problem();
     }
 
-    public Database database(String connection) {
-        return requireNonNull(databases.get(connection));
+    public Connector connector(String connection) {
+        return requireNonNull(connectors.get(connection));
     }
 
     /** Makes running tables stop at their next batch, and give up their claims. */
@@ -101,6 +101,6 @@ public final class Engine implements AutoCloseable {
     @Override
     public void close() {
         threads.shutdown();
-        databases.values().forEach(Database::close);
+        connectors.values().forEach(Connector::close);
     }
 }

@@ -26,6 +26,7 @@ import dev.landfall.table.Watermark;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
@@ -46,7 +47,7 @@ public final class Landing implements AutoCloseable {
     private final Runnable stopIfCancelled;
     private final Scratch scratch = new Scratch();
     private final Ledger ledger;
-    private final Extract.Slices slices;
+    private final List<Extract.Slice> slices;
     private final Publisher publisher;
     private final Audit audit;
     private final AtomicInteger taken = new AtomicInteger();
@@ -62,21 +63,22 @@ public final class Landing implements AutoCloseable {
         this.outlet = outlet;
         this.stopIfCancelled = stopIfCancelled;
         Checkpoint previous = Checkpoint.from(outlet.checkpoint()).orElse(null);
-        this.plan = Planner.plan(previous, extract, table.spec.policy(), table.run.request, target.strictUpdate());
-        this.slices = slice();
+        this.plan = Planner.plan(previous, extract, table.spec.policy(), table.request(), target.strictUpdate());
+        Extract.Slices division = slice();
+        this.slices = new CopyOnWriteArrayList<>(division.all());
         this.ledger = new Ledger(
                 plan.base().ledger(),
-                plan.terms().whereRowsMayMove(slices.mayShareKeys()),
+                plan.terms().whereRowsMayMove(division.mayShareKeys()),
                 new SegmentsInOutlet(outlet),
                 scratch);
         this.guard = new DeleteGuard(plan, extract);
-        this.publisher = new Publisher(plan, outlet, ledger, slices, this::stageEmptyFile);
+        this.publisher = new Publisher(plan, outlet, ledger, slices, division.mayShareKeys(), this::stageEmptyFile);
         this.audit = new Audit(
                 table.run.began(),
                 extract.origin().connection(),
                 extract.origin().table(),
                 table.run.id());
-        table.run.watcher.planned(table.spec.id(), slices.estimatedRows());
+        table.run.watcher.planned(table.spec.id(), division.estimatedRows());
     }
 
     private Extract.Slices slice() {
@@ -84,14 +86,18 @@ public final class Landing implements AutoCloseable {
             extract.tryReading();
             return new Extract.Slices(List.of(), false, 0);
         }
-        return extract.slice(scope(plan, target));
+        // A pass that commits nothing must not make the source start tracking afresh.
+        boolean tracks = !plan.pass().kind().isFull() || (table.run.mode == Mode.LAND && !compares());
+        return extract.slice(scope(
+                plan, target, tracks ? requireNonNullElse(plan.base().progress().bookmark(), "") : null));
     }
 
-    static Scope scope(Plan plan, Settings.Target target) {
+    static Scope scope(Plan plan, Settings.Target target, @Nullable String bookmark) {
         return new Scope(
                 plan.pass().from(),
                 plan.commitsOnce(),
                 plan.pass().rest(),
+                bookmark,
                 Math.min(target.limits().maxRows(), MOST_ROWS_PER_SLICE),
                 target.maxValueBytes(),
                 Set.of(),
@@ -112,20 +118,22 @@ public final class Landing implements AutoCloseable {
 
         public boolean takeSlice() {
             slice = taken.getAndIncrement();
-            return slice < slices.all().size() && !aborted;
+            return slice < slices.size() && !aborted;
         }
 
         void stage() {
-            unlessAborted(() -> publisher.add(slice, read(slices.all().get(slice))));
+            unlessAborted(() -> {
+                Staged staged = read(slices.get(slice));
+                slices.get(slice).sequel().ifPresent(slices::add);
+                publisher.add(slice, staged);
+            });
         }
     }
 
     public List<Lane> lanes() {
         int wanted = requireNonNullElse(
                 table.spec.parallelism(), Runtime.getRuntime().availableProcessors());
-        return Stream.generate(Lane::new)
-                .limit(Math.min(wanted, slices.all().size()))
-                .toList();
+        return Stream.generate(Lane::new).limit(Math.min(wanted, slices.size())).toList();
     }
 
     private Staged read(Extract.Slice slice) {
@@ -197,7 +205,7 @@ public final class Landing implements AutoCloseable {
             if (comparison != null) {
                 comparison.finish(ledger, deletes);
             }
-            publisher.add(slices.all().size(), stager.finish(0, List.of()));
+            publisher.add(slices.size(), stager.finish(0, List.of()));
         }
     }
 

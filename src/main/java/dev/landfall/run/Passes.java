@@ -6,7 +6,8 @@ import dev.landfall.config.Settings;
 import dev.landfall.landing.LandingZone;
 import dev.landfall.landing.Outlet;
 import dev.landfall.landing.TableName;
-import dev.landfall.source.jdbc.Database;
+import dev.landfall.source.ConnectionSettings;
+import dev.landfall.source.Connector;
 import dev.landfall.step.DeletedFlag;
 import dev.landfall.table.Extract;
 import dev.landfall.table.Failure;
@@ -23,15 +24,15 @@ public final class Passes {
     private final Settings settings;
     private final Destination destination;
     private final LandingZone zone;
-    private final Map<String, Database> databases;
+    private final Map<String, Connector> connectors;
     private final Map<String, Semaphore> slots = new ConcurrentHashMap<>();
     private final BooleanSupplier cancelled;
 
-    Passes(Settings settings, Destination destination, Map<String, Database> databases, BooleanSupplier cancelled) {
+    Passes(Settings settings, Destination destination, Map<String, Connector> connectors, BooleanSupplier cancelled) {
         this.settings = settings;
         this.destination = destination;
         this.zone = destination.zone();
-        this.databases = databases;
+        this.connectors = connectors;
         this.cancelled = cancelled;
     }
 
@@ -54,13 +55,14 @@ public final class Passes {
     /** Waits until the table's connection has room for it. */
     public void begin(Exchange exchange) {
         TableRun table = TableRun.of(exchange);
-        int room = database(table).settings().maxConcurrent();
+        int room = connection(table).maxConcurrent();
         table.beginPass(slots.computeIfAbsent(table.spec.connection(), name -> new Semaphore(room, true)));
     }
 
     public Extract openTable(Exchange exchange) {
         TableRun table = TableRun.of(exchange);
-        Extract extract = table.spec.source().open(database(table), table.spec.read());
+        Extract extract =
+                table.spec.source().open(requireNonNull(connectors.get(table.spec.connection())), table.spec.read());
         String flag = table.spec.deletedFlag();
         return flag == null ? extract : new DeletedFlag(flag).apply(extract);
     }
@@ -157,10 +159,10 @@ public final class Passes {
                 ? exchange.getException()
                 : exchange.getProperty(Exchange.EXCEPTION_CAUGHT, Throwable.class);
         return !cancelled.getAsBoolean()
-                && table.mayRetry(error, database(table).settings().retries());
+                && table.mayRetry(error, connection(table).retries());
     }
 
-    private Database database(TableRun table) {
-        return requireNonNull(databases.get(table.spec.connection()));
+    private ConnectionSettings connection(TableRun table) {
+        return requireNonNull(settings.connections().get(table.spec.connection()));
     }
 }

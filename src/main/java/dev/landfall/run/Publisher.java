@@ -24,7 +24,8 @@ final class Publisher {
     private final Plan plan;
     private final Outlet outlet;
     private final Ledger ledger;
-    private final Extract.Slices slices;
+    private final List<Extract.Slice> slices;
+    private final boolean commitsOnce;
     private final Supplier<Staged> emptyFile;
     private final Map<Integer, Staged> waiting = new ConcurrentSkipListMap<>();
 
@@ -36,7 +37,15 @@ final class Publisher {
     /** After a commit that failed, the ledger may describe rows that never landed, so no other may follow. */
     private boolean broken;
 
-    Publisher(Plan plan, Outlet outlet, Ledger ledger, Extract.Slices slices, Supplier<Staged> emptyFile) {
+    /** {@code slices} grows as sequels turn up. */
+    Publisher(
+            Plan plan,
+            Outlet outlet,
+            Ledger ledger,
+            List<Extract.Slice> slices,
+            boolean mayShareKeys,
+            Supplier<Staged> emptyFile) {
+        this.commitsOnce = plan.commitsOnce() || mayShareKeys;
         this.plan = plan;
         this.outlet = outlet;
         this.ledger = ledger;
@@ -54,7 +63,7 @@ final class Publisher {
     }
 
     synchronized void requireAllSlices() {
-        if (!IntStream.range(next, slices.all().size()).allMatch(waiting::containsKey)) {
+        if (!IntStream.range(next, slices.size()).allMatch(waiting::containsKey)) {
             throw new Failure("Part of the table was not read, so the pass was not completed. Please report this.");
         }
     }
@@ -75,10 +84,14 @@ final class Publisher {
         }
         broken = true;
         if (concluded) {
-            completed = commit(List.copyOf(waiting.keySet()), plan::completed, true);
-        } else if (!plan.commitsOnce() && !slices.mayShareKeys()) {
+            Optional<String> bookmark = slices.isEmpty()
+                    ? Optional.empty()
+                    : slices.get(slices.size() - 1).bookmark();
+            completed =
+                    commit(List.copyOf(waiting.keySet()), (state, rows) -> plan.completed(state, rows, bookmark), true);
+        } else if (!commitsOnce) {
             // The last slice goes with the watermark. Deletes wait for it too, so that the guard sees them all.
-            List<Integer> ready = IntStream.range(next, slices.all().size() - 1)
+            List<Integer> ready = IntStream.range(next, slices.size() - 1)
                     .takeWhile(slice -> waiting.containsKey(slice)
                             && requireNonNull(waiting.get(slice)).deletes().isEmpty())
                     .boxed()
@@ -88,7 +101,7 @@ final class Publisher {
                     .anyMatch(
                             slice -> requireNonNull(waiting.get(slice)).counts().files() > 0)) {
                 next += ready.size();
-                List<String> rest = slices.all().get(next - 1).rest();
+                List<String> rest = slices.get(next - 1).rest();
                 commit(ready, (state, rows) -> plan.partly(rest, state, rows), false);
             }
         }

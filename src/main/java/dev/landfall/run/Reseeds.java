@@ -63,13 +63,10 @@ public final class Reseeds {
     private void readAll(Extract extract, Plan plan) {
         try (Scratch scratch = new Scratch();
                 Sieve sieve = Ledger.sieveOfFirstLoad(plan.terms(), scratch)) {
-            for (Extract.Slice slice :
-                    extract.slice(Landing.scope(plan, target)).all()) {
-                slice.read(batch -> {
-                    stopIfCancelled.run();
-                    IntStream.range(0, batch.rows()).forEach(row -> sieve.judge(batch, row));
-                });
-            }
+            extract.slice(Landing.scope(plan, target, null)).readAll(batch -> {
+                stopIfCancelled.run();
+                IntStream.range(0, batch.rows()).forEach(row -> sieve.judge(batch, row));
+            });
             sieve.finish();
         }
     }

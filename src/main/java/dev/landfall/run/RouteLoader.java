@@ -14,7 +14,7 @@ import org.snakeyaml.engine.v2.api.LoadSettings;
 /** Hands Landfall's own routes and the user's checked ones to Camel. */
 final class RouteLoader extends YamlRoutesBuilderLoader {
     private static final List<String> BUILT_IN =
-            List.of("jdbc-table", "steps", "reseed", "publish", "land", "dead-letter", "run");
+            List.of("jdbc-table", "odata-entity", "steps", "reseed", "publish", "land", "dead-letter", "run");
 
     RouteLoader(CamelContext camel) {
         setCamelContext(camel);

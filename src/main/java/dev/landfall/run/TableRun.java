@@ -7,6 +7,7 @@ import dev.landfall.fabric.Intake;
 import dev.landfall.landing.HeldByAnother;
 import dev.landfall.plan.Request;
 import dev.landfall.table.Failure;
+import dev.landfall.table.StartOver;
 import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -17,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 /** One table within a run, across its passes and retries. Only its own exchange changes it. */
 public final class TableRun {
     static final String PROPERTY = "TableRun";
+
+    /** One for a new model, and one for a lost history. */
+    private static final int MOST_FRESH_STARTS = 2;
 
     final Run run;
     final TableSpec spec;
@@ -36,6 +40,8 @@ public final class TableRun {
     private @Nullable Runnable release;
     private boolean wantsPass = true;
     private int retries;
+    private int freshStarts;
+    private boolean needsFullPass;
     private long beganNanos;
     private String window = "not yet known";
 
@@ -62,6 +68,11 @@ public final class TableRun {
 
     public boolean waitsForFabric() {
         return run.waits;
+    }
+
+    /** What the run asks for, and what the source has since. */
+    Request request() {
+        return needsFullPass ? run.request.reconciling() : run.request;
     }
 
     Intake intake() {
@@ -120,10 +131,12 @@ public final class TableRun {
     }
 
     boolean mayRetry(Throwable error, int allowed) {
-        if (!Failure.of(error).isPassing() || retries >= allowed) {
+        Failure failed = Failure.of(error);
+        if (failed instanceof StartOver over && freshStarts++ < MOST_FRESH_STARTS) {
+            needsFullPass |= over.needsFullPass();
+        } else if (!failed.isPassing() || retries++ >= allowed) {
             return false;
         }
-        retries++;
         run.watcher.retrying(spec.id(), Outcome.explain(error, spec.id()));
         return true;
     }

@@ -101,6 +101,16 @@ abstract class Decorated implements Extract {
             public List<String> rest() {
                 return slice.rest();
             }
+
+            @Override
+            public Optional<Slice> sequel() {
+                return slice.sequel().map(Decorated.this::decorate);
+            }
+
+            @Override
+            public Optional<String> bookmark() {
+                return slice.bookmark();
+            }
         };
     }
 }

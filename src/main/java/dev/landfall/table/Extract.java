@@ -35,6 +35,16 @@ public interface Extract {
 
         /** What {@link Scope#resume} must be to get the slices after this one. */
         List<String> rest();
+
+        /** After the read: a slice that could not be known before, such as the next pages of a chain. */
+        default Optional<Slice> sequel() {
+            return Optional.empty();
+        }
+
+        /** After the read: what the next pass needs as {@link Scope#bookmark}, if the source has given a new one. */
+        default Optional<String> bookmark() {
+            return Optional.empty();
+        }
     }
 
     /**
@@ -43,5 +53,14 @@ public interface Extract {
      * @param mayShareKeys whether one key can turn up in two slices, so that none can be committed alone
      * @param estimatedRows for the progress bar
      */
-    record Slices(List<Slice> all, boolean mayShareKeys, long estimatedRows) {}
+    record Slices(List<Slice> all, boolean mayShareKeys, long estimatedRows) {
+        /** One after another, sequels included. */
+        public void readAll(Consumer<Batch> consumer) {
+            for (Slice first : all) {
+                for (Slice slice = first; slice != null; slice = slice.sequel().orElse(null)) {
+                    slice.read(consumer);
+                }
+            }
+        }
+    }
 }

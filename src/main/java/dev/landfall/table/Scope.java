@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param from rows with a lower watermark are left out; rows without one never are
  * @param findsDeletes a missing row will be deleted, so a row must not be able to move between slices
  * @param resume a slice's {@link Extract.Slice#rest}, or empty for all rows
+ * @param bookmark what the source gave at the end of the last pass; empty to ask for a first one, null to want none
  * @param skipped columns that a step drops; the source may give NULL for them
  * @param concealed columns that a step drops or hashes; their values must not reach state or messages
  */
@@ -17,12 +18,18 @@ public record Scope(
         @Nullable Floor from,
         boolean findsDeletes,
         List<String> resume,
+        @Nullable String bookmark,
         int rowsPerSlice,
         int maxValueBytes,
         Set<String> skipped,
         Set<String> concealed) {
 
+    /** A plain read in as few slices as can be, which commits nothing. */
+    public static Scope whole(@Nullable Floor from, Set<String> unwanted) {
+        return new Scope(from, false, List.of(), null, 1, Integer.MAX_VALUE - 1, unwanted, unwanted);
+    }
+
     public Scope withColumns(Set<String> newSkipped, Set<String> newConcealed) {
-        return new Scope(from, findsDeletes, resume, rowsPerSlice, maxValueBytes, newSkipped, newConcealed);
+        return new Scope(from, findsDeletes, resume, bookmark, rowsPerSlice, maxValueBytes, newSkipped, newConcealed);
     }
 }

@@ -20,6 +20,13 @@ public record TypeOverride(ColumnType type, boolean rounded) {
         };
     }
 
+    public void requireExactKey(String column) {
+        if (rounded) {
+            throw new Failure("Key column '%s' cannot be rounded, or two rows could become one. Give it an exact type."
+                    .formatted(column));
+        }
+    }
+
     /** The option as a user would paste it into a route. */
     public static String example(String column, Object type) {
         String name = column.matches("\\w+") ? column : Json.text(column);

@@ -98,10 +98,11 @@ public final class ValueWriter {
 
     /** The same as {@link #putDecimal(BigDecimal)}, without an allocation in the usual case. */
     public void putDecimal(long unscaled, int scale) {
-        if (kind == Kind.DECIMAL && scale == type.scale() && type.heldAsLong()) {
-            long limit = POWERS_OF_TEN[type.precision()];
+        int zeros = type.scale() - scale;
+        if (kind == Kind.DECIMAL && zeros >= 0 && zeros <= type.precision() && type.heldAsLong()) {
+            long limit = POWERS_OF_TEN[type.precision() - zeros];
             if (-limit < unscaled && unscaled < limit) {
-                add(unscaled);
+                add(unscaled * POWERS_OF_TEN[zeros]);
                 return;
             }
         }

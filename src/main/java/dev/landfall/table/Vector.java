@@ -21,6 +21,11 @@ public abstract sealed class Vector permits LongVector, BytesVector {
         size = 0;
     }
 
+    /** Takes back the values from this row on. */
+    public void truncate(int rows) {
+        size = rows;
+    }
+
     public abstract void addNull();
 
     /** Roughly how much memory the values take. */

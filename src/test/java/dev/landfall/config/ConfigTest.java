@@ -2,6 +2,7 @@ package dev.landfall.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.landfall.source.jdbc.DatabaseSettings;
 import dev.landfall.support.Project;
 import dev.landfall.support.Result;
 import java.io.IOException;
@@ -141,7 +142,10 @@ class ConfigTest {
         project.set("connections.db.password", "${DB_PASSWORD}");
         check().fails(2, "needs DB_PASSWORD, which is not set");
         project.environment.put("DB_PASSWORD", "p${a}ss,w\\$rd$$");
-        assertThat(settings(null).connections().get("db").password().reveal()).isEqualTo("p${a}ss,w\\$rd$$");
+        assertThat(((DatabaseSettings) settings(null).connections().get("db"))
+                        .password()
+                        .reveal())
+                .isEqualTo("p${a}ss,w\\$rd$$");
     }
 
     @Test

@@ -144,7 +144,7 @@ class SignInTest extends OnFabric {
                 .set(key + "auth.tenant-id", Entra.TENANT)
                 .set(key + "auth.client-id", Entra.CLIENT)
                 .set(key + "auth.client-secret", fabric.entra.secret);
-        DatabaseSettings azure = Config.load(new ConfigDir(project.folder, null, Map.of(), Map.of()))
+        DatabaseSettings azure = (DatabaseSettings) Config.load(new ConfigDir(project.folder, null, Map.of(), Map.of()))
                 .settings()
                 .connections()
                 .get("azure");

@@ -74,18 +74,35 @@ public final class Project {
         return route("t", "table: t, " + parameters, steps);
     }
 
+    /** Makes {@code db} an OData connection. */
+    public Project service(String url) {
+        return set("connections.db.url", url)
+                .set("connections.db.retries", 0)
+                .set("connections.db.metadata-cache", "cache");
+    }
+
+    /** The route {@code t} of the entity set {@code t}. */
+    public Project entity(String parameters) {
+        return routeOfKind("odata-entity", "t", "entity: t, " + parameters);
+    }
+
     public Project route(String id, String parameters, String... steps) {
+        return routeOfKind("jdbc-table", id, parameters, steps);
+    }
+
+    public Project routeOfKind(String kind, String id, String parameters, String... steps) {
         String connection = parameters.contains("connection:") ? "" : "connection: db, ";
         return write("sources/" + id + ".yaml", """
                 - route:
                     id: %s
                     from:
-                      uri: kamelet:jdbc-table
+                      uri: kamelet:%s
                       parameters: {%s}
                       steps:
                 %s        - to: direct:land
                 """.formatted(
                         id,
+                        kind,
                         connection + parameters,
                         Stream.of(steps).map(step -> "        - " + step + "\n").collect(joining())));
     }

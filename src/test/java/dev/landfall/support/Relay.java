@@ -13,7 +13,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
-/** Passes TCP connections on to a database on this machine, and can cut or stall them. */
+/** Passes TCP connections on to a server on this machine, and can cut or stall them. */
 public final class Relay implements AutoCloseable {
     private static final Pattern PORT = Pattern.compile("(?<=127\\.0\\.0\\.1:)\\d+");
 
@@ -29,7 +29,11 @@ public final class Relay implements AutoCloseable {
     private volatile Consumer<String> onRequest = request -> {};
 
     public Relay(TestDatabase db) {
-        target = db.url();
+        this(db.url());
+    }
+
+    public Relay(String url) {
+        target = url;
         int port = Integer.parseInt(
                 PORT.matcher(target).results().findFirst().orElseThrow().group());
         threads.submit(() -> {

@@ -1,5 +1,8 @@
 package dev.landfall.source.jdbc;
 
+import dev.landfall.source.Connector;
+import dev.landfall.source.Proposal;
+import dev.landfall.source.Source;
 import dev.landfall.source.jdbc.dialect.Dialect;
 import dev.landfall.table.Batch;
 import dev.landfall.table.Failure;
@@ -14,12 +17,14 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Properties;
 import java.util.concurrent.Semaphore;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The pool of one named connection. It connects on first use. */
-public final class Database implements AutoCloseable {
+public final class Database implements Connector {
     /** How long a rejected password is not offered again. Two hundred tables must not lock the account. */
     private static final Duration REJECTION_STANDS = Duration.ofMinutes(1);
 
@@ -56,7 +61,16 @@ public final class Database implements AutoCloseable {
         return dialect;
     }
 
-    /** Connects, and returns the product and version that answered. */
+    @Override
+    public List<Proposal> discover(List<Source> routed) {
+        return Discovery.of(
+                this,
+                routed.stream()
+                        .flatMap(source -> Stream.ofNullable(((JdbcSource) source).table()))
+                        .toList());
+    }
+
+    @Override
     public String ping() {
         return with(session -> {
             DatabaseMetaData metadata = session.connection().getMetaData();

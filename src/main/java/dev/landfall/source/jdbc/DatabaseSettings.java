@@ -1,5 +1,7 @@
 package dev.landfall.source.jdbc;
 
+import dev.landfall.source.ConnectionSettings;
+import dev.landfall.source.Connector;
 import dev.landfall.table.Secret;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -22,7 +24,12 @@ public record DatabaseSettings(
         @Nullable Secret accessToken,
         int maxConcurrent,
         Duration timeout,
-        int retries) {
+        int retries)
+        implements ConnectionSettings {
+    @Override
+    public Connector newConnector() {
+        return new Database(this);
+    }
 
     /** The URL may hold a password. */
     @Override

@@ -1,5 +1,7 @@
 package dev.landfall.source.jdbc;
 
+import dev.landfall.source.Connector;
+import dev.landfall.source.Source;
 import dev.landfall.table.Extract;
 import dev.landfall.table.ReadOptions;
 import org.jspecify.annotations.Nullable;
@@ -10,10 +12,13 @@ public record JdbcSource(
         @Nullable String query,
         @Nullable String where,
         @Nullable String splitColumn,
-        boolean changeTracking) {
+        boolean changeTracking)
+        implements Source {
+    public static final String KIND = "jdbc-table";
 
-    /** Asks the database for the columns and the key. Reads no rows. */
-    public Extract open(Database database, ReadOptions options) {
+    @Override
+    public Extract open(Connector connector, ReadOptions options) {
+        Database database = (Database) connector;
         Relation relation = database.with(session ->
                 Relation.describe(session, this, options, database.settings().name()));
         return new JdbcExtract(database, this, relation);

@@ -66,7 +66,7 @@ record Relation(
         List<Field> keys = keyNames(options, primaryKey).stream()
                 .map(typed -> find(fields, unreadable, typed, "keys"))
                 .toList();
-        keys.forEach(Relation::refuseRounding);
+        keys.forEach(key -> key.target().requireExactKey(key.name()));
         boolean enforced = !primaryKey.isEmpty()
                 && keys.stream().map(Field::name).toList().containsAll(primaryKey)
                 && keys.stream().allMatch(Field::landsExactly)
@@ -98,13 +98,6 @@ record Relation(
                     + "or set appendOnly: true if rows are only ever added.");
         }
         return primaryKey;
-    }
-
-    private static void refuseRounding(Field key) {
-        if (key.target().rounded()) {
-            throw new Failure("Key column '%s' cannot be rounded, or two rows could become one. Give it an exact type."
-                    .formatted(key.name()));
-        }
     }
 
     private static Field asWatermark(Field field) {

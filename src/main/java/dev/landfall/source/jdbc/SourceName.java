@@ -2,7 +2,6 @@ package dev.landfall.source.jdbc;
 
 import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.annotation.JsonValue;
 import dev.landfall.source.jdbc.dialect.Dialect;
 import dev.landfall.table.Names;
 import java.util.Objects;
@@ -50,7 +49,6 @@ public record SourceName(@Nullable String schema, String table) {
     }
 
     /** What {@link #parse} reads back. */
-    @JsonValue
     @Override
     public String toString() {
         return Stream.of(schema, table)

@@ -1,0 +1,123 @@
+package dev.landfall.config;
+
+import dev.landfall.source.odata.ServiceSettings;
+import dev.landfall.table.Secret;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+
+/** Reads a connection to an OData service. */
+record ServiceReader(SettingsFile file, ConfigDir dir, String name) {
+    /** A last part of {@code +} stands for any name. */
+    static final List<String> NAMES = List.of(
+            "headers.+",
+            "query.+",
+            "ca-file",
+            "proxy",
+            "rebase-links",
+            "metadata-cache",
+            "metadata-max-age",
+            "auth.username",
+            "auth.password",
+            "auth.password-file",
+            "auth.token",
+            "auth.token-url");
+
+    private static final List<String> OWN_TYPES = List.of("basic", "bearer", "oauth", "client-certificate");
+    private static final Pattern SECRET_NAME = Pattern.compile("(?i).*(key|token|secret|auth|code|sig|pass|cookie).*");
+
+    ServiceSettings read(String url, int maxConcurrent, Duration timeout, int retries) {
+        if (!url.matches("https?://[\\w.-]+(:\\d{1,5})?(/[\\w./%;=:,()'~@+-]*)?")) {
+            file.problem(
+                    key("url"),
+                    key("url")
+                            + " must be the service's root alone. Put a login in auth, and what follows ? in query.");
+        }
+        boolean certified = file.has(key("auth.certificate-file"))
+                && OWN_TYPES.contains(file.text(key("auth.type")).orElse(""));
+        ServiceSettings.Network network = new ServiceSettings.Network(
+                timeout,
+                file.value(key("proxy"), Parsers::proxy).orElse(null),
+                file.text(key("ca-file")).map(dir::resolve).orElse(null),
+                certified
+                        ? file.text(key("auth.certificate-file"))
+                                .map(dir::resolve)
+                                .orElse(null)
+                        : null,
+                file.secret(key("auth.certificate-password")).orElse(null));
+        return new ServiceSettings(
+                name,
+                url.endsWith("/") ? url : url + "/",
+                login(),
+                network,
+                values("headers"),
+                values("query"),
+                file.value(key("rebase-links"), Parsers::flag).orElse(false),
+                dir.resolve(file.text(key("metadata-cache")).orElse("~/.cache/landfall")),
+                file.value(key("metadata-max-age"), Parsers::duration).orElse(Duration.ofDays(1)),
+                maxConcurrent,
+                retries);
+    }
+
+    private ServiceSettings.Login login() {
+        AuthReader entra = new AuthReader(file, dir, key("auth"));
+        String type = file.text(key("auth.type")).orElse("");
+        if (type.isEmpty()
+                && !entra.isGiven()
+                && NAMES.stream().noneMatch(each -> each.startsWith("auth.") && file.has(key(each)))) {
+            return file.has(key("username")) ? basic("") : new ServiceSettings.Anonymous();
+        }
+        switch (type) {
+            case "basic" -> {
+                return basic(file.has(key("username")) ? "" : "auth.");
+            }
+            case "bearer" -> {
+                return new ServiceSettings.Bearer(file.requiredSecret(key("auth.token")));
+            }
+            case "oauth" -> {
+                file.required(key("auth.token-url"));
+                return new ServiceSettings.OAuth(
+                        file.value(key("auth.token-url"), Parsers::url).orElse(""),
+                        file.required(key("auth.client-id")).orElse(""),
+                        file.requiredSecret(key("auth.client-secret")),
+                        file.text(key("auth.scope")).orElse(null));
+            }
+            case "client-certificate" -> file.required(key("auth.certificate-file"));
+            default -> {
+                if (AuthReader.types().contains(type)) {
+                    return new ServiceSettings.Bearer(
+                            entra.token(file.required(key("auth.scope")).orElse(""))
+                                    .orElse(Secret.of("")));
+                }
+                file.problem(
+                        key("auth.type"),
+                        "%s must be one of: %s, %s."
+                                .formatted(
+                                        key("auth.type"),
+                                        String.join(", ", OWN_TYPES),
+                                        String.join(", ", AuthReader.types())));
+            }
+        }
+        return new ServiceSettings.Anonymous();
+    }
+
+    private ServiceSettings.Login basic(String block) {
+        return new ServiceSettings.Basic(
+                file.required(key(block + "username")).orElse(""), file.requiredSecret(key(block + "password")));
+    }
+
+    private Map<String, String> values(String block) {
+        Map<String, String> values = new TreeMap<>();
+        for (String each : file.keysBelow(key(block))) {
+            String value = file.text(key(block + "." + each)).orElse("").strip();
+            values.put(each, SECRET_NAME.matcher(each).matches() ? Secret.remember(value) : value);
+        }
+        return values;
+    }
+
+    private String key(String setting) {
+        return "landfall.connections." + name + "." + setting;
+    }
+}

@@ -1,0 +1,15 @@
+package dev.landfall.source;
+
+import java.util.List;
+
+/** The live side of a connection, shared by its tables. Thread-safe. */
+public interface Connector extends AutoCloseable {
+    /** Connects, and says what answered. */
+    String ping();
+
+    /** Proposes a route for everything that can be read, except what {@code routed} already covers. */
+    List<Proposal> discover(List<Source> routed);
+
+    @Override
+    void close();
+}

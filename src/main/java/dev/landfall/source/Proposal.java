@@ -1,0 +1,33 @@
+package dev.landfall.source;
+
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The options that suit one discovered table.
+ *
+ * @param kind the route's kind, such as {@code jdbc-table}
+ * @param name as a route names it
+ * @param schema with {@code table}, what it lands as by default
+ * @param keys the declared key or else a unique index; empty if there is neither
+ * @param problem why the table could not be described
+ */
+public record Proposal(
+        String kind,
+        String name,
+        @Nullable String schema,
+        String table,
+        List<String> keys,
+        boolean keyIsPrimary,
+        @Nullable String watermarkColumn,
+        List<String> unknownTypes,
+        @Nullable String problem) {
+    private static final Pattern CHANGE_STAMP =
+            Pattern.compile("(?!.*exchang).*(modif|updat|chang|edited|lastmod|modstamp).*", Pattern.CASE_INSENSITIVE);
+
+    /** Whether a column's name says that it moves on every update. A creation time or an identity would miss updates. */
+    public static boolean isChangeStamp(String column) {
+        return CHANGE_STAMP.matcher(column).matches();
+    }
+}

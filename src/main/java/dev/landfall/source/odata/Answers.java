@@ -1,0 +1,64 @@
+package dev.landfall.source.odata;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.landfall.table.Json;
+import dev.landfall.table.Secret;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.HttpURLConnection;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
+
+/** Reads bodies, and what services say of their errors. */
+final class Answers {
+    private static final int LARGEST_SMALL_BODY = 256 * 1024;
+    private static final int LONGEST_TEXT = 400;
+    private static final Pattern XML_MESSAGE =
+            Pattern.compile("<(?:\\w+:)?message[^>]*>([^<]+)<", Pattern.CASE_INSENSITIVE);
+
+    private Answers() {}
+
+    static InputStream body(HttpURLConnection http) throws IOException {
+        InputStream raw = http.getResponseCode() >= 400 ? http.getErrorStream() : http.getInputStream();
+        if (raw == null) {
+            return InputStream.nullInputStream();
+        }
+        return "gzip".equalsIgnoreCase(http.getContentEncoding()) ? new GZIPInputStream(raw, 32 * 1024) : raw;
+    }
+
+    static String smallBody(HttpURLConnection http) throws IOException {
+        try (InputStream in = body(http)) {
+            return new String(in.readNBytes(LARGEST_SMALL_BODY), UTF_8);
+        }
+    }
+
+    static JsonNode json(String text) {
+        try {
+            return Json.MAPPER.readTree(text);
+        } catch (IOException e) {
+            return Json.MAPPER.missingNode();
+        }
+    }
+
+    /** In brackets after a space, or empty. It knows v2, v4, OAuth, XML and plain text, and ignores HTML. */
+    static String errorText(String body) {
+        JsonNode json = json(body);
+        Matcher xml = XML_MESSAGE.matcher(body);
+        String other = xml.find() ? xml.group(1) : body.replaceFirst("(?s)^\\s*<.*", "");
+        String text = Stream.of("/error/message/value", "/error/message", "/error_description", "/error", "/message")
+                .map(path -> json.at(path).asText(""))
+                .filter(found -> !found.isBlank())
+                .findFirst()
+                .orElse(other);
+        String line = Secret.redact(text).strip().replaceAll("\\s+", " ");
+        return line.isEmpty() ? "" : " (" + line.substring(0, Math.min(line.length(), LONGEST_TEXT)) + ")";
+    }
+
+    static boolean isPassing(int status) {
+        return status == 408 || status == 429 || (status >= 502 && status <= 504);
+    }
+}

@@ -1,0 +1,50 @@
+package dev.landfall.source.odata;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.landfall.table.Failure;
+import dev.landfall.table.Names;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Business Central keeps each entity set once for every company, and leaves the company out of its key. */
+final class Companies {
+    private Companies() {}
+
+    /** The API has {@code companies}, known by id. Published pages have {@code Company}, known by name. */
+    static List<Query> queries(Model model, Query query, List<String> wanted) {
+        Entity companies =
+                Entity.of(model, model.sets().containsKey("Company") ? "Company" : "companies", List.of(), Map.of());
+        Entity.Leaf key = companies.ownKeys().get(0);
+        Entity.Leaf name = companies.leaf("name", "companies");
+        Map<String, String> keys = new TreeMap<>();
+        for (JsonNode row : new Query(query.client(), companies, companies.set(), null, List.of(), query.pageSize())
+                .rows(List.of(), List.of(), clock -> {})) {
+            keys.put(Trees.text(row, name).orElse(""), Trees.text(row, key).orElse(""));
+        }
+        if (keys.isEmpty()) {
+            throw new Failure("The service shows this user no company. Check the user's rights.");
+        }
+        Stream<String> chosen = wanted.equals(List.of("*"))
+                ? keys.values().stream()
+                : wanted.stream()
+                        .map(typed -> keys.containsValue(Names.fold(typed))
+                                ? Names.fold(typed)
+                                : requireNonNull(keys.get(Names.match(typed, keys.keySet())
+                                        .orElseThrow(() -> new Failure("The service has no company '%s'. %s"
+                                                .formatted(typed, Names.suggestion(typed, keys.keySet())))))));
+        return chosen.distinct()
+                .sorted()
+                .map(id -> new Query(
+                        query.client(),
+                        query.entity(),
+                        companies.set() + "(" + Links.escape(key.edm().literal(id, true)) + ")/" + query.path(),
+                        id,
+                        query.conditions(),
+                        query.pageSize()))
+                .toList();
+    }
+}

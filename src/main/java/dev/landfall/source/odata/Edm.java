@@ -1,0 +1,130 @@
+package dev.landfall.source.odata;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.landfall.table.ColumnType;
+import dev.landfall.table.Names;
+import dev.landfall.table.ValueWriter;
+import dev.landfall.table.Watermark;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.util.Optional;
+
+/** How values of the primitive types are read from JSON and written in a URL. No number passes through a double. */
+enum Edm {
+    BOOLEAN,
+    INT,
+    LONG,
+    DECIMAL,
+    FLOAT,
+    DOUBLE,
+    /** Also times of day, durations and enums, and as JSON text anything that has structure. */
+    TEXT,
+    GUID,
+    BINARY,
+    DATE,
+    LOCAL_TIME,
+    INSTANT;
+
+    static Optional<Edm> of(Model.Property property) {
+        return Optional.ofNullable(
+                switch (property.type()) {
+                    case "Edm.Boolean" -> BOOLEAN;
+                    case "Edm.Byte", "Edm.SByte", "Edm.Int16", "Edm.Int32" -> INT;
+                    case "Edm.Int64" -> LONG;
+                    case "Edm.Decimal" -> DECIMAL;
+                    case "Edm.Single" -> FLOAT;
+                    case "Edm.Double" -> DOUBLE;
+                    case "Edm.Guid" -> GUID;
+                    case "Edm.Binary" -> BINARY;
+                    case "Edm.Date" -> DATE;
+                    case "Edm.DateTime" -> property.dateOnly() ? DATE : LOCAL_TIME;
+                    case "Edm.DateTimeOffset" -> INSTANT;
+                    case "Edm.String", "Edm.Time", "Edm.TimeOfDay", "Edm.Duration", "Edm.Untyped" -> TEXT;
+                    default -> property.type().matches("Collection\\(.*|Edm\\.Geo.*") ? TEXT : null;
+                });
+    }
+
+    ColumnType landsAs(Model.Property property) {
+        Integer scale = property.scale();
+        return switch (this) {
+            case BOOLEAN -> ColumnType.BOOLEAN;
+            case INT -> ColumnType.INT;
+            case LONG -> ColumnType.LONG;
+            case DECIMAL ->
+                scale == null ? ColumnType.UNDECLARED_DECIMAL : ColumnType.declaredDecimal(property.precision(), scale);
+            case FLOAT -> ColumnType.FLOAT;
+            case DOUBLE -> ColumnType.DOUBLE;
+            case TEXT, GUID -> ColumnType.STRING;
+            case BINARY -> ColumnType.BINARY;
+            case DATE -> ColumnType.DATE;
+            case LOCAL_TIME, INSTANT -> ColumnType.TIMESTAMP;
+        };
+    }
+
+    Optional<Watermark.Kind> watermark() {
+        return Optional.ofNullable(
+                switch (this) {
+                    case INT, LONG, DECIMAL -> Watermark.Kind.NUMBER;
+                    case DATE -> Watermark.Kind.DATE;
+                    case LOCAL_TIME -> Watermark.Kind.LOCAL_TIME;
+                    case INSTANT -> Watermark.Kind.INSTANT;
+                    default -> null;
+                });
+    }
+
+    /** A value, given as Landfall prints it, as a literal in a filter. */
+    String literal(String value, boolean v4) {
+        return switch (this) {
+            case TEXT -> "'" + value.replace("'", "''") + "'";
+            case LONG -> v4 ? value : value + "L";
+            case DECIMAL -> v4 ? value : value + "M";
+            case GUID -> v4 ? value : "guid'" + value + "'";
+            case DATE -> v4 ? value : "datetime'" + value + "T00:00:00'";
+            case LOCAL_TIME -> "datetime'" + value + "'";
+            case INSTANT -> v4 ? value : "datetimeoffset'" + value + "'";
+            default -> value;
+        };
+    }
+
+    /** Reads the value that the parser is at. */
+    void read(JsonParser json, ValueWriter to) throws IOException {
+        JsonToken token = json.currentToken();
+        if (token == JsonToken.VALUE_NULL) {
+            to.putNull();
+        } else if (token.isStructStart()) {
+            to.putString(asText(json));
+        } else if (token.isBoolean() && this == BOOLEAN) {
+            to.putBoolean(token == JsonToken.VALUE_TRUE);
+        } else {
+            switch (this) {
+                case INT, LONG, DECIMAL -> JsonValues.putExact(json, to);
+                case FLOAT, DOUBLE -> JsonValues.putApproximate(json.getText(), this == FLOAT, to);
+                case BINARY -> JsonValues.putBase64(json.getText(), to);
+                case DATE, LOCAL_TIME, INSTANT -> JsonValues.putTime(json.getText(), this, to);
+                case GUID -> to.putString(Names.fold(json.getText()));
+                case BOOLEAN, TEXT -> to.putString(json.getText());
+            }
+        }
+    }
+
+    /** Numbers are copied as they were written. */
+    static String asText(JsonParser json) throws IOException {
+        StringWriter text = new StringWriter();
+        try (JsonGenerator out = Page.JSON.createGenerator(text)) {
+            int depth = 0;
+            do {
+                JsonToken token = json.currentToken();
+                depth += token.isStructStart() ? 1 : 0;
+                depth -= token.isStructEnd() ? 1 : 0;
+                if (token.isNumeric()) {
+                    out.writeNumber(json.getText());
+                } else {
+                    out.copyCurrentEvent(json);
+                }
+            } while (depth > 0 && json.nextToken() != null);
+        }
+        return text.toString();
+    }
+}

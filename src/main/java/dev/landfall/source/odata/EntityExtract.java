@@ -1,0 +1,152 @@
+package dev.landfall.source.odata;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.landfall.table.Extract;
+import dev.landfall.table.Floor;
+import dev.landfall.table.Origin;
+import dev.landfall.table.Probe;
+import dev.landfall.table.Schema;
+import dev.landfall.table.Scope;
+import dev.landfall.table.StartOver;
+import dev.landfall.table.Watermark;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** An entity set as an extract, with one query for each company. */
+record EntityExtract(EntitySource source, Shape shape, List<Query> queries) implements Extract {
+    /** A delta link has no number. This stands in for one, so that the planner knows when there is a link to go on from. */
+    private static final Watermark TRACKED = new Watermark(Watermark.Kind.VERSION, BigDecimal.ZERO);
+
+    @Override
+    public Schema schema() {
+        return shape.schema();
+    }
+
+    @Override
+    public Origin origin() {
+        Entity.Leaf watermark = shape.watermark();
+        Origin.Tracking tracking = shape.tracksChanges() ? new Origin.Tracking(null, Watermark.Kind.VERSION) : null;
+        if (watermark != null) {
+            tracking = new Origin.Tracking(
+                    watermark.name(), watermark.edm().watermark().orElseThrow());
+        }
+        String connection = queries.get(0).client().settings.name();
+        // A delta link keeps the $select that it began with.
+        Stream<String> chosen = Stream.concat(
+                queries.stream().map(Query::path),
+                shape.tracksChanges() ? shape.entity().select().stream() : Stream.of());
+        List<String> selection = Stream.concat(Stream.of(connection, requireNonNullElse(source.filter(), "")), chosen)
+                .toList();
+        return new Origin(
+                "OData", connection, shape.entity().set(), Origin.digest(selection), tracking, false, List.of());
+    }
+
+    @Override
+    public List<Unreadable> unreadable() {
+        return shape.entity().unreadable();
+    }
+
+    @Override
+    public Optional<String> markColumn() {
+        return Optional.ofNullable(shape.watermark())
+                .filter(leaf -> leaf.target().type().equals(leaf.ownType()))
+                .map(Entity.Leaf::name);
+    }
+
+    @Override
+    public void tryReading() {
+        queries.forEach(query -> query.rows(shape.entity().select(), List.of("$top=1"), clock -> {}));
+    }
+
+    @Override
+    public Probe probe(@Nullable Floor floor) {
+        Entity.Leaf leaf = shape.watermark();
+        if (leaf == null) {
+            return probe(TRACKED, Instant.now());
+        }
+        List<Instant> clocks = new ArrayList<>();
+        Optional<Watermark> newest = queries.stream()
+                .flatMap(query -> newest(query, leaf, clocks).stream())
+                .max(Comparator.naturalOrder());
+        return probe(newest.orElse(null), clocks.get(0));
+    }
+
+    private static Probe probe(@Nullable Watermark newest, Instant clock) {
+        return new Probe(newest, clock, LocalDateTime.ofInstant(clock, ZoneOffset.UTC), false, false);
+    }
+
+    /** One request, unless its answer is NULL or in the future. */
+    private Optional<Watermark> newest(Query query, Entity.Leaf leaf, List<Instant> clocks) {
+        Watermark.Kind kind = leaf.edm().watermark().orElseThrow();
+        List<String> select = List.of(leaf.path().split("/", 2)[0]);
+        List<String> highestFirst = List.of("$orderby=" + Links.escape(leaf.path() + " desc"), "$top=1");
+        List<JsonNode> rows = query.rows(select, highestFirst, clocks::add);
+        Watermark now = kind.temporal() ? probe(null, clocks.get(0)).now(kind) : null;
+        Predicate<Watermark> usable = value -> now == null || value.compareTo(now) <= 0;
+        Optional<Watermark> newest = first(rows, leaf).filter(usable);
+        if (newest.isPresent() || rows.isEmpty()) {
+            return newest;
+        }
+        Query bounded = query.where(leaf.path() + (now == null ? " ne null" : " le " + literal(leaf, now)));
+        return first(bounded.rows(select, highestFirst, clock -> {}), leaf).filter(usable);
+    }
+
+    private static Optional<Watermark> first(List<JsonNode> rows, Entity.Leaf leaf) {
+        try {
+            return rows.stream()
+                    .findFirst()
+                    .flatMap(row -> Trees.text(row, leaf))
+                    .map(text -> Watermark.parse(leaf.edm().watermark().orElseThrow(), text));
+        } catch (IllegalArgumentException outsideTheCalendar) {
+            return Optional.empty();
+        }
+    }
+
+    private String literal(Entity.Leaf leaf, Watermark value) {
+        String text = leaf.edm() == Edm.INT || leaf.edm() == Edm.LONG
+                ? Long.toString(value.mark(RoundingMode.CEILING))
+                : value.toString();
+        return leaf.edm().literal(text, shape.entity().v4());
+    }
+
+    @Override
+    public Slices slice(Scope scope) {
+        Floor from = scope.from();
+        Entity.Leaf leaf = shape.watermark();
+        String bookmark = scope.bookmark();
+        if (shape.tracksChanges() && from != null) {
+            if (bookmark == null || bookmark.isEmpty()) {
+                throw new StartOver(
+                        "'%s' has no delta link yet, so all rows are read."
+                                .formatted(shape.entity().set()),
+                        true);
+            }
+            return new Slices(List.of(new Delta(shape, scope, queries.get(0), bookmark)), false, 0);
+        }
+        // Always ge, since a service may show fewer digits than it compares. The ledger drops what comes again.
+        List<Query> bounded = from == null || leaf == null
+                ? queries
+                : queries.stream()
+                        .map(query -> query.where(leaf.path() + " ge " + literal(leaf, from.value())
+                                + (leaf.property().nullable() ? " or " + leaf.path() + " eq null" : "")))
+                        .toList();
+        // A resumed read may have to start again, which only keys make harmless; and a stored link can show a key.
+        List<String> ownKeys =
+                shape.entity().ownKeys().stream().map(Entity.Leaf::name).toList();
+        boolean resumable =
+                shape.keys().containsAll(ownKeys) && ownKeys.stream().noneMatch(scope.concealed()::contains);
+        return new Slices(List.of(new PageChain(shape, scope, source.paging(), bounded)), !resumable, 0);
+    }
+}

@@ -1,0 +1,44 @@
+package dev.landfall.source.odata;
+
+import dev.landfall.source.Connector;
+import dev.landfall.source.Source;
+import dev.landfall.table.Extract;
+import dev.landfall.table.Names;
+import dev.landfall.table.ReadOptions;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The options of an {@code odata-entity} route for one entity set.
+ *
+ * @param companies Business Central companies by name or id, or {@code *}; empty for a service without them
+ */
+public record EntitySource(
+        String entity,
+        List<String> select,
+        @Nullable String filter,
+        int pageSize,
+        Paging paging,
+        boolean changeTracking,
+        List<String> companies)
+        implements Source {
+    public static final String KIND = "odata-entity";
+
+    public enum Paging {
+        AUTO,
+        /** Only the service's links, whatever they look like. */
+        LINKS,
+        /** Only checked offsets. */
+        SKIP;
+
+        @Override
+        public String toString() {
+            return Names.fold(name());
+        }
+    }
+
+    @Override
+    public Extract open(Connector connector, ReadOptions options) {
+        return ((ODataService) connector).open(this, options);
+    }
+}

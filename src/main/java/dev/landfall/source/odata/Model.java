@@ -1,0 +1,68 @@
+package dev.landfall.source.odata;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a service's {@code $metadata} says. Type names are qualified by namespace or by alias.
+ *
+ * @param sets the type of each entity set
+ * @param simple the underlying type of each enum and type definition
+ */
+record Model(
+        boolean v4,
+        Map<String, String> sets,
+        Map<String, Structure> structures,
+        Map<String, Property> simple,
+        Map<String, String> aliases) {
+    /** {@code scale} is null where it varies or is not given. */
+    record Property(
+            String name,
+            String type,
+            int precision,
+            @Nullable Integer scale,
+            boolean nullable,
+            boolean dateOnly,
+            boolean sortable) {}
+
+    /** An entity type or a complex type, without what it inherits. */
+    record Structure(
+            String name,
+            @Nullable String base,
+            List<String> keys,
+            List<Property> properties,
+            List<String> navigations) {}
+
+    String canonical(String type) {
+        int dot = type.lastIndexOf('.');
+        return dot < 0
+                ? type
+                : aliases.getOrDefault(type.substring(0, dot), type.substring(0, dot)) + type.substring(dot);
+    }
+
+    Optional<Structure> structure(@Nullable String type) {
+        return Optional.ofNullable(type).map(this::canonical).map(structures::get);
+    }
+
+    /** From the root type down to this one. */
+    List<Structure> ancestry(Structure type) {
+        List<Structure> line = new ArrayList<>();
+        for (Structure at = type;
+                at != null && !line.contains(at);
+                at = structure(at.base).orElse(null)) {
+            line.add(0, at);
+        }
+        return line;
+    }
+
+    /** The ancestry, and then every type that derives from this one, since a set can hold those too. */
+    List<Structure> family(Structure type) {
+        Stream<Structure> derived = structures.values().stream()
+                .filter(other -> other.base != null && ancestry(other).contains(type));
+        return Stream.concat(ancestry(type).stream(), derived).distinct().toList();
+    }
+}

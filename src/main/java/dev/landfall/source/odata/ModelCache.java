@@ -1,0 +1,105 @@
+package dev.landfall.source.odata;
+
+import dev.landfall.table.Failure;
+import dev.landfall.table.Origin;
+import dev.landfall.table.Scratch;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import javax.xml.stream.XMLStreamException;
+import org.jspecify.annotations.Nullable;
+
+/** A connection's model: fetched once, and kept on disk between runs where that is possible. Thread-safe. */
+final class ModelCache {
+    private static final long LARGEST_DOCUMENT = 512L << 20;
+
+    private final Client client;
+    private final Path file;
+    private @Nullable Model model;
+    private boolean fresh;
+
+    ModelCache(Client client) {
+        ServiceSettings settings = client.settings;
+        this.client = client;
+        this.file = settings.metadataFolder().resolve(Origin.digest(List.of(settings.name(), settings.url())) + ".xml");
+    }
+
+    synchronized Model get() {
+        if (model == null) {
+            Instant saved = Instant.ofEpochMilli(file.toFile().lastModified());
+            try {
+                model = saved.plus(client.settings.metadataMaxAge()).isAfter(Instant.now()) ? parse(file) : fetched();
+            } catch (IOException | XMLStreamException e) {
+                model = fetched();
+            }
+        }
+        return model;
+    }
+
+    /** The model as the service has it in this run. */
+    synchronized Model fetched() {
+        if (model == null || !fresh) {
+            try (Scratch scratch = new Scratch()) {
+                Path copy = scratch.newFile();
+                download(copy);
+                model = parse(copy);
+                fresh = true;
+                keep(copy);
+            } catch (IOException e) {
+                throw client.broken(e);
+            } catch (XMLStreamException e) {
+                throw new Failure(
+                        "The $metadata of connection '%s' cannot be read: %s. Check that its url is the service's root."
+                                .formatted(
+                                        client.settings.name(),
+                                        String.valueOf(e.getMessage())
+                                                .replaceAll("\\s+", " ")
+                                                .replaceFirst("\\.$", "")),
+                        e);
+            }
+        }
+        return model;
+    }
+
+    /** Whether {@code used} came from the disk, and so may be out of date. */
+    synchronized boolean mayBeStale(Model used) {
+        return !fresh || !used.equals(model);
+    }
+
+    private void download(Path to) throws IOException {
+        try (InputStream in = client.get(client.settings.url() + "$metadata", Map.of("Accept", "application/xml"))
+                        .body();
+                OutputStream out = Files.newOutputStream(to)) {
+            for (byte[] piece = in.readNBytes(1 << 20); piece.length > 0; piece = in.readNBytes(1 << 20)) {
+                out.write(piece);
+                if (Files.size(to) > LARGEST_DOCUMENT) {
+                    throw new Failure("The $metadata of connection '%s' is over 512 MiB. Use a smaller service."
+                            .formatted(client.settings.name()));
+                }
+            }
+        }
+    }
+
+    private void keep(Path copy) {
+        try {
+            Path draft = Files.createTempFile(Files.createDirectories(client.settings.metadataFolder()), "draft", null);
+            Files.copy(copy, draft, StandardCopyOption.REPLACE_EXISTING);
+            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            // Without a writable folder, every run fetches it.
+        }
+    }
+
+    private static Model parse(Path path) throws IOException, XMLStreamException {
+        try (InputStream in = new BufferedInputStream(Files.newInputStream(path))) {
+            return ModelReader.read(in);
+        }
+    }
+}

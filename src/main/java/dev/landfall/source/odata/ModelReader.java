@@ -1,0 +1,120 @@
+package dev.landfall.source.odata;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.TreeMap;
+import javax.xml.stream.XMLInputFactory;
+import javax.xml.stream.XMLStreamConstants;
+import javax.xml.stream.XMLStreamException;
+import javax.xml.stream.XMLStreamReader;
+import org.jspecify.annotations.Nullable;
+
+/** Reads {@code $metadata} as a stream, by local names, since v2 has several namespaces. It fetches nothing. */
+final class ModelReader {
+    private final XMLStreamReader xml;
+    private final Map<String, String> sets = new TreeMap<>();
+    private final Map<String, Model.Structure> structures = new LinkedHashMap<>();
+    private final Map<String, Model.Property> simple = new HashMap<>();
+    private final Map<String, String> aliases = new HashMap<>();
+    private @Nullable String version;
+    private String namespace = "";
+    private Model.@Nullable Structure open;
+
+    private ModelReader(XMLStreamReader xml) {
+        this.xml = xml;
+    }
+
+    static Model read(InputStream in) throws XMLStreamException {
+        XMLInputFactory factory = XMLInputFactory.newDefaultFactory();
+        factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
+        factory.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
+        return new ModelReader(factory.createXMLStreamReader(in)).read();
+    }
+
+    private Model read() throws XMLStreamException {
+        while (xml.hasNext()) {
+            int event = xml.next();
+            if (event == XMLStreamConstants.DTD) {
+                throw new XMLStreamException("it has a DTD");
+            } else if (event == XMLStreamConstants.START_ELEMENT) {
+                start(xml.getLocalName());
+            } else if (event == XMLStreamConstants.END_ELEMENT
+                    && (xml.getLocalName().equals("EntityType")
+                            || xml.getLocalName().equals("ComplexType"))) {
+                open = null;
+            }
+        }
+        if (version == null) {
+            throw new XMLStreamException("it is not EDMX");
+        }
+        return new Model(version.startsWith("4"), sets, structures, simple, aliases);
+    }
+
+    private void start(String element) {
+        switch (element) {
+            case "Edmx" -> version = text("Version");
+            case "Schema" -> {
+                namespace = text("Namespace");
+                aliases.put(text("Alias"), namespace);
+            }
+            case "EntityType", "ComplexType" -> {
+                open = new Model.Structure(
+                        qualifiedName(),
+                        xml.getAttributeValue(null, "BaseType"),
+                        new ArrayList<>(),
+                        new ArrayList<>(),
+                        new ArrayList<>());
+                structures.put(open.name(), open);
+            }
+            case "EnumType" -> simple.put(qualifiedName(), property("Edm.String"));
+            case "TypeDefinition" -> simple.put(qualifiedName(), property(text("UnderlyingType")));
+            case "EntitySet" -> sets.putIfAbsent(text("Name"), text("EntityType"));
+            default -> {
+                if (open != null) {
+                    member(element, open);
+                }
+            }
+        }
+    }
+
+    private void member(String element, Model.Structure structure) {
+        switch (element) {
+            case "PropertyRef" -> structure.keys().add(text("Name"));
+            case "Property" -> structure.properties().add(property(text("Type")));
+            case "NavigationProperty" -> structure.navigations().add(text("Name"));
+            default -> {}
+        }
+    }
+
+    private Model.Property property(String type) {
+        Integer precision = number("Precision");
+        // Without a Scale, a decimal that has a Precision is whole.
+        Integer scale = text("Scale").isEmpty() && precision != null ? Integer.valueOf(0) : number("Scale");
+        return new Model.Property(
+                text("Name"),
+                type.intern(),
+                requireNonNullElse(precision, 0),
+                scale,
+                !text("Nullable").equals("false"),
+                text("display-format").equals("Date"),
+                !text("sortable").equals("false"));
+    }
+
+    private String qualifiedName() {
+        return namespace + "." + text("Name");
+    }
+
+    private String text(String attribute) {
+        return requireNonNullElse(xml.getAttributeValue(null, attribute), "");
+    }
+
+    private @Nullable Integer number(String attribute) {
+        String text = text(attribute);
+        return !text.isEmpty() && text.matches("\\d{1,4}") ? Integer.valueOf(text) : null;
+    }
+}

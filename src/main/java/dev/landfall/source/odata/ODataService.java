@@ -1,0 +1,136 @@
+package dev.landfall.source.odata;
+
+import dev.landfall.source.Connector;
+import dev.landfall.source.Proposal;
+import dev.landfall.source.Source;
+import dev.landfall.table.Extract;
+import dev.landfall.table.Failure;
+import dev.landfall.table.ReadOptions;
+import dev.landfall.table.StartOver;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** One OData service, shared by the routes of its connection. */
+final class ODataService implements Connector {
+    private final Client client;
+    private final ModelCache models;
+
+    ODataService(ServiceSettings settings) {
+        this.client = new Client(settings);
+        this.models = new ModelCache(client);
+    }
+
+    @Override
+    public String ping() {
+        Model model = models.fetched();
+        return "OData %s with %d entity sets"
+                .formatted(model.v4() ? "v4" : "v2", model.sets().size());
+    }
+
+    Extract open(EntitySource source, ReadOptions options) {
+        Model model = models.get();
+        try {
+            return open(model, source, options);
+        } catch (Failure e) {
+            // What the route names may be newer than the cached model.
+            if (e.isPassing() || !models.mayBeStale(model)) {
+                throw e;
+            }
+            return open(models.fetched(), source, options);
+        }
+    }
+
+    private Extract open(Model model, EntitySource source, ReadOptions options) {
+        List<String> select = source.select().isEmpty()
+                ? List.of()
+                : Stream.concat(source.select().stream(), Stream.ofNullable(options.watermarkColumn()))
+                        .toList();
+        Entity entity = Entity.of(model, source.entity(), select, options.types());
+        Entity.Leaf watermark =
+                options.watermarkColumn() == null ? null : entity.leaf(options.watermarkColumn(), "watermarkColumn");
+        if (watermark != null && watermark.edm().watermark().isEmpty()) {
+            throw new Failure("watermarkColumn '%s' has type %s. Name a number, a date or a time."
+                    .formatted(watermark.name(), watermark.property().type()));
+        }
+        boolean hasCompanies = !source.companies().isEmpty();
+        List<Entity.Leaf> keys = options.keys().isEmpty()
+                ? entity.ownKeys()
+                : options.keys().stream().map(name -> entity.leaf(name, "keys")).toList();
+        keys.forEach(key -> key.target().requireExactKey(key.name()));
+        List<String> keyNames = options.appendOnly()
+                ? List.of()
+                : Stream.concat(
+                                Stream.of(Shape.COMPANY).filter(company -> hasCompanies),
+                                keys.stream().map(Entity.Leaf::name))
+                        .toList();
+        Shape shape = new Shape(
+                entity,
+                keyNames,
+                watermark,
+                hasCompanies,
+                source.changeTracking(),
+                path -> refuseUnknown(model, entity, path));
+        Query query = new Query(
+                client,
+                entity,
+                Links.escape(entity.set()),
+                null,
+                Stream.ofNullable(source.filter()).toList(),
+                source.pageSize());
+        return new EntityExtract(
+                source, shape, hasCompanies ? Companies.queries(model, query, source.companies()) : List.of(query));
+    }
+
+    private void refuseUnknown(Model used, Entity entity, String path) {
+        if (models.mayBeStale(used)) {
+            models.fetched();
+            throw new StartOver(
+                    "'%s' has a new property, '%s', so its $metadata was fetched again.".formatted(entity.set(), path),
+                    false);
+        }
+        throw new Failure(
+                "A row of '%s' has the property '%s', which $metadata does not declare. Name the properties to land in select."
+                        .formatted(entity.set(), path));
+    }
+
+    @Override
+    public List<Proposal> discover(List<Source> routed) {
+        Model model = models.fetched();
+        return model.sets().keySet().stream()
+                .filter(set -> routed.stream()
+                        .noneMatch(source -> ((EntitySource) source).entity().equalsIgnoreCase(set)))
+                .map(set -> propose(model, set))
+                .toList();
+    }
+
+    private static Proposal propose(Model model, String set) {
+        try {
+            Entity entity = Entity.of(model, set, List.of(), Map.of());
+            // A date alone is usually paired with a time of day, and says too little.
+            String stamp = entity.leaves().stream()
+                    .filter(leaf -> (leaf.edm() == Edm.INSTANT || leaf.edm() == Edm.LOCAL_TIME)
+                            && leaf.property().sortable()
+                            && !leaf.ofSubtype())
+                    .map(Entity.Leaf::name)
+                    .filter(Proposal::isChangeStamp)
+                    .findFirst()
+                    .orElse(null);
+            return new Proposal(
+                    EntitySource.KIND,
+                    set,
+                    null,
+                    set,
+                    entity.ownKeys().stream().map(Entity.Leaf::name).toList(),
+                    true,
+                    stamp,
+                    entity.unreadable().stream().map(Extract.Unreadable::name).toList(),
+                    null);
+        } catch (Failure e) {
+            return new Proposal(EntitySource.KIND, set, null, set, List.of(), false, null, List.of(), e.getMessage());
+        }
+    }
+
+    @Override
+    public void close() {}
+}

@@ -1,0 +1,86 @@
+package dev.landfall.source.odata;
+
+import dev.landfall.table.Batch;
+import dev.landfall.table.Extract;
+import dev.landfall.table.Failure;
+import dev.landfall.table.Scope;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** A stretch of pages, company after company. Each stretch is committed before the next is read. */
+final class PageChain implements Extract.Slice {
+    private final Shape shape;
+    private final Scope scope;
+    private final EntitySource.Paging paging;
+    private final Deque<Query> waiting;
+    private Query query;
+    private Pager pager;
+
+    PageChain(Shape shape, Scope scope, EntitySource.Paging paging, List<Query> queries) {
+        List<String> resume = scope.resume();
+        this.shape = shape;
+        this.scope = scope;
+        this.paging = paging;
+        this.waiting = new ArrayDeque<>(queries);
+        boolean resumes = !resume.isEmpty()
+                && queries.stream().anyMatch(each -> each.path().equals(resume.get(0)));
+        while (resumes && !waiting.element().path().equals(resume.get(0))) {
+            waiting.remove();
+        }
+        this.query = waiting.remove();
+        this.pager = new Pager(query, paging, shape.tracksChanges() && scope.bookmark() != null);
+        if (resumes) {
+            pager.resume(resume.subList(1, resume.size()));
+        }
+    }
+
+    @Override
+    public void read(Consumer<Batch> consumer) {
+        try {
+            Conveyor.run(() -> new RowDecoder(shape, scope), this::readPages, consumer);
+        } catch (IOException e) {
+            throw query.client().broken(e);
+        }
+    }
+
+    /** Stops at the last page that still fits, so that a stretch makes one file. */
+    private void readPages(Conveyor conveyor) throws IOException {
+        long rows = 0;
+        for (long page = 0; !pager.isDone() && rows + page <= scope.rowsPerSlice(); ) {
+            page = pager.readPage(conveyor);
+            rows += page;
+            if (pager.isDone() && !waiting.isEmpty()) {
+                query = waiting.remove();
+                pager = new Pager(query, paging, false);
+            }
+        }
+        if (pager.isDone()
+                && shape.tracksChanges()
+                && scope.bookmark() != null
+                && pager.deltaLink().isEmpty()) {
+            throw new Failure(
+                    "'%s' gave no delta link, so the service does not track its changes. Use watermarkColumn, or neither."
+                            .formatted(shape.entity().set()));
+        }
+    }
+
+    @Override
+    public List<String> rest() {
+        return Stream.concat(Stream.of(query.path()), pager.state().stream()).toList();
+    }
+
+    @Override
+    public Optional<Extract.Slice> sequel() {
+        return pager.isDone() ? Optional.empty() : Optional.of(this);
+    }
+
+    @Override
+    public Optional<String> bookmark() {
+        return pager.deltaLink().map(query.client().links::toStore);
+    }
+}

@@ -1,0 +1,286 @@
+package dev.landfall.source.odata;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import dev.landfall.table.Failure;
+import dev.landfall.table.Origin;
+import java.io.IOException;
+import java.net.URLDecoder;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Walks through the pages of one query.
+ *
+ * <p>A link that names the last row's key is followed as it is. Any other may count rows, however opaque it looks, and
+ * a delete during the read would then shift a live row out of sight. So the next page is asked for with {@code $skip},
+ * one row early: if its first row is one that was just read, nothing lies between. If it is not, the request steps
+ * further back. A service that has no {@code $skip} has its links followed after all.
+ */
+final class Pager {
+    /** How many keys are remembered, and so how far rows can shift between two pages. */
+    private static final int WINDOW = 2048;
+
+    private static final int KEYS_STORED = 16;
+    private static final long BEYOND_ANY_END = 2_000_000_000;
+    private static final int MOST_FRUITLESS = 100;
+    private static final Pattern OWN_OPTIONS = Pattern.compile("^[^?]*|[?&](\\$|%24)(filter|select|orderby|top)=[^&]*");
+
+    private final Query query;
+    private final boolean tracks;
+    private final long top;
+    private final Deque<Long> recent = new ArrayDeque<>();
+    private final Set<String> followed = new HashSet<>();
+
+    private EntitySource.Paging paging;
+    private @Nullable String link;
+    /** The link that was passed over for {@code $skip}. */
+    private @Nullable String spare;
+
+    private @Nullable String deltaLink;
+    private long position;
+    private long topEndsAt;
+    private long firstKey;
+    private int back = 1;
+    private int fruitless;
+    private boolean remembersAll = true;
+    private boolean linksSeen;
+    /** Set after a resume until the first row, while starting again is still harmless. */
+    private boolean mayRestart;
+
+    private boolean done;
+
+    /** With {@code tracks}, the read asks for a delta link, which only the service's own links lead to. */
+    Pager(Query query, EntitySource.Paging paging, boolean tracks) {
+        this.query = query;
+        this.paging = tracks ? EntitySource.Paging.LINKS : paging;
+        this.tracks = tracks;
+        // Version 2 has no way to ask for a page size but $top, which also ends the service's own links there.
+        this.top = this.paging == EntitySource.Paging.SKIP
+                        || (this.paging == EntitySource.Paging.AUTO
+                                && !query.entity().v4())
+                ? query.pageSize()
+                : 0;
+    }
+
+    /** Where to go on from. Keys are stored only as hashes. */
+    List<String> state() {
+        return Stream.concat(
+                        Stream.of(
+                                link == null ? "" : query.client().links.toStore(link),
+                                Long.toString(position),
+                                paging.name()),
+                        recent.stream()
+                                .skip(Math.max(0, recent.size() - KEYS_STORED))
+                                .map(String::valueOf))
+                .toList();
+    }
+
+    void resume(List<String> state) {
+        link = state.get(0).isEmpty()
+                ? null
+                : query.client().links.fromStore(state.get(0)).orElse(null);
+        paging = state.get(2).equals(EntitySource.Paging.LINKS.name()) && link != null
+                ? EntitySource.Paging.LINKS
+                : paging;
+        position = link == null && paging == EntitySource.Paging.LINKS ? 0 : Long.parseLong(state.get(1));
+        state.stream().skip(3).map(Long::valueOf).forEach(recent::add);
+        topEndsAt = top == 0 ? Long.MAX_VALUE : top;
+        remembersAll = false;
+        mayRestart = true;
+    }
+
+    boolean isDone() {
+        return done;
+    }
+
+    Optional<String> deltaLink() {
+        return Optional.ofNullable(deltaLink);
+    }
+
+    /** Returns how many new rows the page had. */
+    long readPage(Conveyor conveyor) throws IOException {
+        boolean overlaps = link == null && position > 0;
+        long skip = overlaps ? Math.max(0, position - back) : position;
+        if (overlaps && ++fruitless > MOST_FRUITLESS) {
+            throw new Failure("'%s' gives the same rows whatever $skip says. Set paging: links."
+                    .formatted(query.entity().set()));
+        }
+        if (link == null) {
+            topEndsAt = top == 0 ? Long.MAX_VALUE : skip + top;
+        }
+        Set<Long> known = overlaps ? Set.copyOf(recent) : Set.of();
+        long rows = 0;
+        long fresh = 0;
+        try (Page page = query.open(link != null ? link : url(skip), tracks && link == null)) {
+            while (page.nextRow()) {
+                long key = conveyor.decoder().decode(page.json, query.company());
+                if (rows++ == 0 && !isInPlace(key, overlaps, skip, known)) {
+                    conveyor.decoder().drop();
+                    return 0;
+                }
+                if (overlaps && known.contains(key)) {
+                    conveyor.decoder().drop();
+                } else {
+                    conveyor.keep(false);
+                    remember(key);
+                    fresh++;
+                }
+            }
+            if (overlaps && rows == 0 && skip > 0) {
+                stepBack(skip);
+            } else {
+                position = skip + rows;
+                back = 1;
+                deltaLink = page.deltaLink().orElse(null);
+                advance(page.nextLink(), rows, overlaps, conveyor.lastKey());
+            }
+        } catch (Client.Refused e) {
+            if (mayRestart && link != null && !e.isPassing()) {
+                // A stored link may have expired.
+                restart();
+            } else if (!overlaps || !Set.of(400, 404, 501).contains(e.status) || !doWithoutSkip()) {
+                throw e;
+            }
+        }
+        return fresh;
+    }
+
+    private boolean isInPlace(long key, boolean overlaps, long skip, Set<Long> known) {
+        if (overlaps && skip > 0 && key == firstKey && ignoresSkip()) {
+            if (!doWithoutSkip()) {
+                throw new Failure(
+                        "'%s' ignores $skip, so its pages cannot be checked against each other. Set paging: links."
+                                .formatted(query.entity().set()));
+            }
+            return false;
+        }
+        if (overlaps && !known.contains(key) && !(skip == 0 && remembersAll)) {
+            stepBack(skip);
+            return false;
+        }
+        firstKey = skip == 0 ? key : firstKey;
+        return true;
+    }
+
+    /** Takes the service's word for what comes next. False where only {@code $skip} could get the rest. */
+    private boolean doWithoutSkip() {
+        if (paging != EntitySource.Paging.AUTO || (top > 0 && position >= top)) {
+            return false;
+        }
+        paging = EntitySource.Paging.LINKS;
+        link = spare;
+        done = link == null;
+        return true;
+    }
+
+    private boolean ignoresSkip() {
+        try (Page page = query.open(url(BEYOND_ANY_END), false)) {
+            return page.nextRow();
+        } catch (IOException e) {
+            throw query.client().broken(e);
+        }
+    }
+
+    private void stepBack(long skip) {
+        if (skip > 0 && (back < recent.size() || remembersAll)) {
+            back *= 2;
+        } else if (mayRestart) {
+            restart();
+        } else {
+            throw Failure.passing(
+                    "Too many rows of '%s' came or went between two pages. Run it when the source is quieter."
+                            .formatted(query.entity().set()),
+                    null);
+        }
+    }
+
+    private void restart() {
+        followed.clear();
+        link = null;
+        position = 0;
+        back = 1;
+        recent.clear();
+        remembersAll = true;
+        mayRestart = false;
+    }
+
+    private void advance(Optional<String> next, long rows, boolean overlapped, List<String> lastKey) {
+        link = null;
+        spare = next.orElse(null);
+        if (next.isPresent()) {
+            linksSeen = true;
+            // A page of one row leaves no room to overlap.
+            if (rows < 2
+                    || paging == EntitySource.Paging.LINKS
+                    || (paging == EntitySource.Paging.AUTO && namesKey(next.get(), lastKey))) {
+                link = next.get();
+                requireNew(followed, link, query);
+            }
+        } else {
+            if (paging == EntitySource.Paging.LINKS && position >= topEndsAt) {
+                throw new Failure("'%s' has no $skip, and its links end at pageSize. Set paging: links."
+                        .formatted(query.entity().set()));
+            }
+            // Until a service has sent a link, the lack of one proves nothing.
+            done = paging == EntitySource.Paging.LINKS
+                    || (position < topEndsAt && (linksSeen || rows <= (overlapped ? 1 : 0)));
+        }
+    }
+
+    static void requireNew(Set<String> followed, String url, Query query) {
+        if (!followed.add(Origin.digest(List.of(url)))) {
+            throw new Failure("'%s' sent the same next link twice, so it would never end. Try paging: skip."
+                    .formatted(query.entity().set()));
+        }
+    }
+
+    /** A key that equals the number of rows read could be either. */
+    private boolean namesKey(String next, List<String> key) {
+        String token =
+                URLDecoder.decode(OWN_OPTIONS.matcher(next).replaceAll("").replace("+", "%2B"), UTF_8);
+        return !key.isEmpty()
+                && !token.contains("$skip=")
+                && !key.contains(Long.toString(position))
+                && key.stream()
+                        .allMatch(value -> Pattern.compile("(?i)(?<![\\w+/])" + Pattern.quote(value) + "(?![\\w+/=])")
+                                .matcher(token)
+                                .find());
+    }
+
+    private void remember(long key) {
+        fruitless = 0;
+        mayRestart = false;
+        if (recent.size() == WINDOW) {
+            recent.removeFirst();
+            remembersAll = false;
+        }
+        recent.addLast(key);
+    }
+
+    private String url(long skip) {
+        List<Entity.Leaf> keys = query.entity().ownKeys();
+        List<String> options = new ArrayList<>();
+        if (paging != EntitySource.Paging.LINKS
+                && keys.stream().allMatch(key -> key.property().sortable())) {
+            options.add("$orderby="
+                    + keys.stream().map(key -> Links.escape(key.path())).collect(joining(",")));
+        }
+        if (skip > 0) {
+            options.add("$skip=" + skip);
+        }
+        if (top > 0) {
+            options.add("$top=" + top);
+        }
+        return query.url(query.entity().select(), options);
+    }
+}

@@ -1,0 +1,85 @@
+package dev.landfall.source.odata;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The requests for one entity set, in one company if there are several.
+ *
+ * @param path the set's address below the service's root
+ * @param company what the company column holds
+ */
+record Query(
+        Client client, Entity entity, String path, @Nullable String company, List<String> conditions, int pageSize) {
+    Query where(String condition) {
+        return new Query(
+                client,
+                entity,
+                path,
+                company,
+                Stream.concat(conditions.stream(), Stream.of(condition)).toList(),
+                pageSize);
+    }
+
+    /** {@code options} are system query options such as {@code $top=1}, with their values escaped. */
+    String url(List<String> select, List<String> options) {
+        List<String> all = new ArrayList<>();
+        if (!select.isEmpty()) {
+            all.add("$select=" + select.stream().map(Links::escape).collect(joining(",")));
+        }
+        if (!conditions.isEmpty()) {
+            all.add("$filter="
+                    + Links.escape(
+                            conditions.size() == 1
+                                    ? conditions.get(0)
+                                    : conditions.stream().collect(joining(") and (", "(", ")"))));
+        }
+        all.addAll(options);
+        return client.settings.url() + path + (all.isEmpty() ? "" : "?" + String.join("&", all));
+    }
+
+    Page open(String url, boolean startsTracking) throws IOException {
+        // The page size is a wish for one request, so every request repeats it.
+        String prefer = "odata.maxpagesize=" + pageSize + (startsTracking ? ",odata.track-changes" : "");
+        return new Page(
+                client,
+                url,
+                Map.of(
+                        "Accept",
+                        entity.v4() ? "application/json;IEEE754Compatible=true" : "application/json",
+                        "Prefer",
+                        prefer));
+    }
+
+    /** Reads a small result whole, following its links. */
+    List<JsonNode> rows(List<String> select, List<String> options, Consumer<Instant> clock) {
+        List<JsonNode> rows = new ArrayList<>();
+        Set<String> followed = new HashSet<>();
+        for (String url = url(select, options); url != null; ) {
+            Pager.requireNew(followed, url, this);
+            try (Page page = open(url, false)) {
+                while (page.nextRow()) {
+                    rows.add(Trees.read(Edm.asText(page.json)));
+                }
+                clock.accept(page.clock());
+                url = options.contains("$top=1") && !rows.isEmpty()
+                        ? null
+                        : page.nextLink().orElse(null);
+            } catch (IOException e) {
+                throw client.broken(e);
+            }
+        }
+        return rows;
+    }
+}
