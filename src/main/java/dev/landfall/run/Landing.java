@@ -24,6 +24,7 @@ import dev.landfall.table.Scope;
 import dev.landfall.table.Scratch;
 import dev.landfall.table.Watermark;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -242,19 +243,22 @@ public final class Landing implements AutoCloseable {
                 window(),
                 checkpoint.watermark().map(Watermark::toString).orElse(null),
                 publisher.counts(),
-                Stream.of(
-                                table.startsAfresh
-                                        ? List.of(
-                                                table.wasDropped
-                                                        ? "The table was dropped and rebuilt."
-                                                        : "A reseed is due.")
-                                        : List.<String>of(),
-                                plan.notes(),
-                                comparison == null ? List.<String>of() : comparison.notes())
-                        .flatMap(List::stream)
-                        .toList(),
+                notes(),
                 comparison == null ? null : comparison.result(),
                 null);
+    }
+
+    private List<String> notes() {
+        List<String> notes = new ArrayList<>();
+        if (table.startsAfresh) {
+            notes.add(table.wasDropped ? "The table was dropped and rebuilt." : "A reseed is due.");
+        }
+        notes.addAll(plan.notes());
+        slices.stream().flatMap(slice -> slice.caveat().stream()).distinct().forEach(notes::add);
+        if (comparison != null) {
+            notes.addAll(comparison.notes());
+        }
+        return notes;
     }
 
     String window() {

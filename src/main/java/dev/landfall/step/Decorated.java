@@ -108,6 +108,11 @@ abstract class Decorated implements Extract {
             }
 
             @Override
+            public Optional<String> caveat() {
+                return slice.caveat();
+            }
+
+            @Override
             public Optional<String> bookmark() {
                 return slice.bookmark();
             }

@@ -41,6 +41,11 @@ public interface Extract {
             return Optional.empty();
         }
 
+        /** After the read: what the user should know of how it went. */
+        default Optional<String> caveat() {
+            return Optional.empty();
+        }
+
         /** After the read: what the next pass needs as {@link Scope#bookmark}, if the source has given a new one. */
         default Optional<String> bookmark() {
             return Optional.empty();

@@ -31,6 +31,9 @@ final class Delta implements Extract.Slice {
 
     private static final Pattern KEY_PART = Pattern.compile("(?:([\\w/]+)=)?(?:[\\w.]*'((?:[^']++|'')*+)'|([^,]+))");
 
+    /** Where SAP's ODP marks a row as deleted. */
+    static final String ODP_CHANGE_MODE = "ODQ_CHANGEMODE";
+
     private record Change(boolean removed, String json) {}
 
     private final Shape shape;
@@ -44,6 +47,24 @@ final class Delta implements Extract.Slice {
         this.scope = scope;
         this.query = query;
         this.since = since;
+    }
+
+    /** Starts tracking, and passes over the rows on the way to the delta link. */
+    static Optional<String> start(Query query) throws IOException {
+        Set<String> followed = new HashSet<>();
+        String url = query.url(query.entity().select(), List.of());
+        while (true) {
+            Pager.requireNew(followed, url, query);
+            try (Page page = query.open(url, followed.size() == 1)) {
+                while (page.nextRow()) {
+                    page.json.skipChildren();
+                }
+                if (page.nextLink().isEmpty()) {
+                    return page.deltaLink();
+                }
+                url = page.nextLink().get();
+            }
+        }
     }
 
     @Override
@@ -108,7 +129,7 @@ final class Delta implements Extract.Slice {
         boolean removed = tombstone
                 || entry.has("@removed")
                 || entry.has("@odata.removed")
-                || entry.path("ODQ_CHANGEMODE").asText().equals("D");
+                || entry.path(ODP_CHANGE_MODE).asText().equals("D");
         // In a 4.0 tombstone, id is the address and not a property of that name.
         Optional<JsonNode> address = Stream.of("/@id", "/@odata.id", tombstone ? "/id" : "/__metadata/uri")
                 .map(entry::at)

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 /**
  * An entity set flattened into columns.
  *
- * @param ownKeys the columns of the key that the service declares
+ * @param ownKeys the columns that identify a row at the service
  * @param ignored paths that are known and do not land: navigation, streams, unknown types, and what is not selected
  * @param select the {@code $select} list; empty for all
  */
@@ -101,6 +101,18 @@ record Entity(
 
     private static String top(String path) {
         return path.split("/", 2)[0];
+    }
+
+    /** A route names keys of its own where the declared ones do not tell rows apart. */
+    Entity alsoKeyedBy(List<Leaf> more) {
+        return new Entity(
+                set,
+                v4,
+                leaves,
+                Stream.concat(ownKeys.stream(), more.stream()).distinct().toList(),
+                ignored,
+                unreadable,
+                select);
     }
 
     Leaf leaf(String typed, String option) {

@@ -121,6 +121,13 @@ record EntityExtract(EntitySource source, Shape shape, List<Query> queries) impl
         return leaf.edm().literal(text, shape.entity().v4());
     }
 
+    private String orUndated(Entity.Leaf leaf) {
+        return (leaf.property().nullable() ? " or " + leaf.path() + " eq null" : "")
+                + shape.lastBlank()
+                        .map(blank -> " or " + leaf.path() + " le " + literal(leaf, blank))
+                        .orElse("");
+    }
+
     @Override
     public Slices slice(Scope scope) {
         Floor from = scope.from();
@@ -139,14 +146,15 @@ record EntityExtract(EntitySource source, Shape shape, List<Query> queries) impl
         List<Query> bounded = from == null || leaf == null
                 ? queries
                 : queries.stream()
-                        .map(query -> query.where(leaf.path() + " ge " + literal(leaf, from.value())
-                                + (leaf.property().nullable() ? " or " + leaf.path() + " eq null" : "")))
+                        .map(query -> query.where(leaf.path() + " ge " + literal(leaf, from.value()) + orUndated(leaf)))
                         .toList();
         // A resumed read may have to start again, which only keys make harmless; and a stored link can show a key.
         List<String> ownKeys =
                 shape.entity().ownKeys().stream().map(Entity.Leaf::name).toList();
-        boolean resumable =
-                shape.keys().containsAll(ownKeys) && ownKeys.stream().noneMatch(scope.concealed()::contains);
+        boolean resumable = shape.keys().containsAll(ownKeys)
+                && ownKeys.stream().noneMatch(scope.concealed()::contains)
+                // Its delta link would come last, and miss what was deleted before a new start.
+                && !(shape.tracksChanges() && source.paging() == EntitySource.Paging.LINKS);
         return new Slices(List.of(new PageChain(shape, scope, source.paging(), bounded)), !resumable, 0);
     }
 }

@@ -22,6 +22,7 @@ final class JsonValues {
     /** How a service with Java's Julian calendar writes 0001-01-01, its blank date. By the Gregorian it is two days earlier. */
     private static final long JULIAN_FIRST_DAY = -62_135_769_600_000L;
 
+    private static final int MOST_FLOAT_DIGITS = 9;
     private static final int SHORTEST_INSTANT = "2026-01-31T10:00:00Z".length();
 
     private JsonValues() {}
@@ -58,6 +59,13 @@ final class JsonValues {
             double value = single ? Float.parseFloat(java) : Double.parseDouble(java);
             if (Double.isInfinite(value) && !java.endsWith("Infinity")) {
                 to.putString(text);
+            } else if (single
+                    && text.replaceFirst("[eE].*", "")
+                                    .replaceAll("^[-0.]+|\\.", "")
+                                    .length()
+                            > MOST_FLOAT_DIGITS) {
+                // More digits than a float prints, so the writer decides whether any would be lost.
+                to.putDouble(Double.parseDouble(java));
             } else if (single) {
                 to.putFloat((float) value);
             } else {

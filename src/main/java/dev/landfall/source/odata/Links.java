@@ -89,6 +89,7 @@ record Links(ServiceSettings settings) {
     }
 
     private static Pattern parameter(String name) {
-        return Pattern.compile("(?<=[?&])" + Pattern.quote(escape(name)) + "=[^&]*&?");
+        return Pattern.compile(
+                "(?<=[?&])" + "(?:" + Pattern.quote(escape(name)) + "|" + Pattern.quote(name) + ")=[^&]*&?");
     }
 }

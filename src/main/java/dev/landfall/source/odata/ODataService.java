@@ -7,8 +7,10 @@ import dev.landfall.table.Extract;
 import dev.landfall.table.Failure;
 import dev.landfall.table.ReadOptions;
 import dev.landfall.table.StartOver;
+import dev.landfall.table.Watermark;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** One OData service, shared by the routes of its connection. */
@@ -42,11 +44,7 @@ final class ODataService implements Connector {
     }
 
     private Extract open(Model model, EntitySource source, ReadOptions options) {
-        List<String> select = source.select().isEmpty()
-                ? List.of()
-                : Stream.concat(source.select().stream(), Stream.ofNullable(options.watermarkColumn()))
-                        .toList();
-        Entity entity = Entity.of(model, source.entity(), select, options.types());
+        Entity entity = Entity.of(model, source.entity(), select(model, source, options), options.types());
         Entity.Leaf watermark =
                 options.watermarkColumn() == null ? null : entity.leaf(options.watermarkColumn(), "watermarkColumn");
         if (watermark != null && watermark.edm().watermark().isEmpty()) {
@@ -54,6 +52,13 @@ final class ODataService implements Connector {
                     .formatted(watermark.name(), watermark.property().type()));
         }
         boolean hasCompanies = !source.companies().isEmpty();
+        if (hasCompanies
+                && watermark != null
+                && watermark.edm().watermark().equals(Optional.of(Watermark.Kind.NUMBER))) {
+            throw new Failure(
+                    "Each company counts '%s' on its own, so one watermark would skip rows. Use a time, or one route for each company's URL."
+                            .formatted(watermark.name()));
+        }
         List<Entity.Leaf> keys = options.keys().isEmpty()
                 ? entity.ownKeys()
                 : options.keys().stream().map(name -> entity.leaf(name, "keys")).toList();
@@ -64,16 +69,17 @@ final class ODataService implements Connector {
                                 Stream.of(Shape.COMPANY).filter(company -> hasCompanies),
                                 keys.stream().map(Entity.Leaf::name))
                         .toList();
+        Entity ordered = entity.alsoKeyedBy(keys);
         Shape shape = new Shape(
-                entity,
+                ordered,
                 keyNames,
                 watermark,
                 hasCompanies,
                 source.changeTracking(),
-                path -> refuseUnknown(model, entity, path));
+                () -> startOverIfStale(model, entity));
         Query query = new Query(
                 client,
-                entity,
+                ordered,
                 Links.escape(entity.set()),
                 null,
                 Stream.ofNullable(source.filter()).toList(),
@@ -82,16 +88,24 @@ final class ODataService implements Connector {
                 source, shape, hasCompanies ? Companies.queries(model, query, source.companies()) : List.of(query));
     }
 
-    private void refuseUnknown(Model used, Entity entity, String path) {
-        if (models.mayBeStale(used)) {
-            models.fetched();
-            throw new StartOver(
-                    "'%s' has a new property, '%s', so its $metadata was fetched again.".formatted(entity.set(), path),
-                    false);
+    /** What the route selects, and what reading it needs besides. */
+    private static List<String> select(Model model, EntitySource source, ReadOptions options) {
+        if (source.select().isEmpty()) {
+            return List.of();
         }
-        throw new Failure(
-                "A row of '%s' has the property '%s', which $metadata does not declare. Name the properties to land in select."
-                        .formatted(entity.set(), path));
+        Stream<String> changeMode = Entity.of(model, source.entity(), List.of(), options.types()).leaves().stream()
+                .map(Entity.Leaf::name)
+                .filter(name -> source.changeTracking() && name.equals(Delta.ODP_CHANGE_MODE));
+        return Stream.of(source.select().stream(), Stream.ofNullable(options.watermarkColumn()), changeMode)
+                .flatMap(names -> names)
+                .toList();
+    }
+
+    private void startOverIfStale(Model used, Entity entity) {
+        if (models.mayBeStale(used) && !models.fetched().equals(used)) {
+            throw new StartOver(
+                    "The $metadata of '%s' has changed, and was fetched again.".formatted(entity.set()), false);
+        }
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.landfall.source.odata;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.landfall.table.Batch;
 import dev.landfall.table.Extract;
 import dev.landfall.table.Failure;
@@ -11,6 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A stretch of pages, company after company. Each stretch is committed before the next is read. */
 final class PageChain implements Extract.Slice {
@@ -20,6 +23,8 @@ final class PageChain implements Extract.Slice {
     private final Deque<Query> waiting;
     private Query query;
     private Pager pager;
+    private @Nullable String deltaLink;
+    private boolean unchecked;
 
     PageChain(Shape shape, Scope scope, EntitySource.Paging paging, List<Query> queries) {
         List<String> resume = scope.resume();
@@ -33,9 +38,10 @@ final class PageChain implements Extract.Slice {
             waiting.remove();
         }
         this.query = waiting.remove();
-        this.pager = new Pager(query, paging, shape.tracksChanges() && scope.bookmark() != null);
+        this.pager = new Pager(query, paging, wantsDeltaLink() && paging == EntitySource.Paging.LINKS);
         if (resumes) {
-            pager.resume(resume.subList(1, resume.size()));
+            deltaLink = resume.get(1).isEmpty() ? null : resume.get(1);
+            pager.resume(resume.subList(2, resume.size()));
         }
     }
 
@@ -48,30 +54,43 @@ final class PageChain implements Extract.Slice {
         }
     }
 
+    private boolean wantsDeltaLink() {
+        return shape.tracksChanges() && scope.bookmark() != null;
+    }
+
     /** Stops at the last page that still fits, so that a stretch makes one file. */
     private void readPages(Conveyor conveyor) throws IOException {
+        // Only the service's own links lead to a delta link, and they may skip rows. So the rows are read after it.
+        if (wantsDeltaLink() && deltaLink == null && paging != EntitySource.Paging.LINKS) {
+            keep(Delta.start(query));
+        }
         long rows = 0;
         for (long page = 0; !pager.isDone() && rows + page <= scope.rowsPerSlice(); ) {
             page = pager.readPage(conveyor);
             rows += page;
+            unchecked |= pager.followedUnchecked();
             if (pager.isDone() && !waiting.isEmpty()) {
                 query = waiting.remove();
                 pager = new Pager(query, paging, false);
             }
         }
-        if (pager.isDone()
-                && shape.tracksChanges()
-                && scope.bookmark() != null
-                && pager.deltaLink().isEmpty()) {
-            throw new Failure(
-                    "'%s' gave no delta link, so the service does not track its changes. Use watermarkColumn, or neither."
-                            .formatted(shape.entity().set()));
+        if (pager.isDone() && wantsDeltaLink() && deltaLink == null) {
+            keep(pager.deltaLink());
         }
+    }
+
+    private void keep(Optional<String> link) {
+        deltaLink = query.client()
+                .links
+                .toStore(link.orElseThrow(() -> new Failure(
+                        "'%s' gave no delta link, so the service does not track its changes. Use watermarkColumn, or neither."
+                                .formatted(shape.entity().set()))));
     }
 
     @Override
     public List<String> rest() {
-        return Stream.concat(Stream.of(query.path()), pager.state().stream()).toList();
+        return Stream.concat(Stream.of(query.path(), requireNonNullElse(deltaLink, "")), pager.state().stream())
+                .toList();
     }
 
     @Override
@@ -81,6 +100,13 @@ final class PageChain implements Extract.Slice {
 
     @Override
     public Optional<String> bookmark() {
-        return pager.deltaLink().map(query.client().links::toStore);
+        return Optional.ofNullable(deltaLink);
+    }
+
+    @Override
+    public Optional<String> caveat() {
+        return Optional.of(
+                        "The service has no $skip, so its pages were not checked: a delete during the read may have hidden a row. compare finds that.")
+                .filter(text -> unchecked);
     }
 }

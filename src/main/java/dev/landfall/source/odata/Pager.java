@@ -54,15 +54,17 @@ final class Pager {
     private int fruitless;
     private boolean remembersAll = true;
     private boolean linksSeen;
+    private boolean skipHasWorked;
+    private boolean followedUnchecked;
     /** Set after a resume until the first row, while starting again is still harmless. */
     private boolean mayRestart;
 
     private boolean done;
 
-    /** With {@code tracks}, the read asks for a delta link, which only the service's own links lead to. */
+    /** With {@code tracks}, the read asks for a delta link, which only {@code paging: links} leads to. */
     Pager(Query query, EntitySource.Paging paging, boolean tracks) {
         this.query = query;
-        this.paging = tracks ? EntitySource.Paging.LINKS : paging;
+        this.paging = paging;
         this.tracks = tracks;
         // Version 2 has no way to ask for a page size but $top, which also ends the service's own links there.
         this.top = this.paging == EntitySource.Paging.SKIP
@@ -103,6 +105,11 @@ final class Pager {
         return done;
     }
 
+    /** Whether it had to follow a link that may count rows, though the route did not ask for that. */
+    boolean followedUnchecked() {
+        return followedUnchecked;
+    }
+
     Optional<String> deltaLink() {
         return Optional.ofNullable(deltaLink);
     }
@@ -118,7 +125,7 @@ final class Pager {
         if (link == null) {
             topEndsAt = top == 0 ? Long.MAX_VALUE : skip + top;
         }
-        Set<Long> known = overlaps ? Set.copyOf(recent) : Set.of();
+        Set<Long> known = overlaps ? new HashSet<>(recent) : Set.of();
         long rows = 0;
         long fresh = 0;
         try (Page page = query.open(link != null ? link : url(skip), tracks && link == null)) {
@@ -128,7 +135,7 @@ final class Pager {
                     conveyor.decoder().drop();
                     return 0;
                 }
-                if (overlaps && known.contains(key)) {
+                if (overlaps && known.remove(key)) {
                     conveyor.decoder().drop();
                 } else {
                     conveyor.keep(false);
@@ -139,14 +146,15 @@ final class Pager {
             if (overlaps && rows == 0 && skip > 0) {
                 stepBack(skip);
             } else {
+                skipHasWorked |= overlaps && skip > 0;
                 position = skip + rows;
                 back = 1;
                 deltaLink = page.deltaLink().orElse(null);
                 advance(page.nextLink(), rows, overlaps, conveyor.lastKey());
             }
         } catch (Client.Refused e) {
-            if (mayRestart && link != null && !e.isPassing()) {
-                // A stored link may have expired.
+            if (mayRestart && !e.isPassing()) {
+                // A stored link may have expired, or the service may turn out to have no $skip.
                 restart();
             } else if (!overlaps || !Set.of(400, 404, 501).contains(e.status) || !doWithoutSkip()) {
                 throw e;
@@ -174,12 +182,13 @@ final class Pager {
 
     /** Takes the service's word for what comes next. False where only {@code $skip} could get the rest. */
     private boolean doWithoutSkip() {
-        if (paging != EntitySource.Paging.AUTO || (top > 0 && position >= top)) {
+        if (paging != EntitySource.Paging.AUTO || skipHasWorked || mayRestart || (top > 0 && position >= top)) {
             return false;
         }
         paging = EntitySource.Paging.LINKS;
         link = spare;
         done = link == null;
+        followedUnchecked = !done;
         return true;
     }
 
@@ -246,8 +255,12 @@ final class Pager {
 
     /** A key that equals the number of rows read could be either. */
     private boolean namesKey(String next, List<String> key) {
-        String token =
-                URLDecoder.decode(OWN_OPTIONS.matcher(next).replaceAll("").replace("+", "%2B"), UTF_8);
+        String token = URLDecoder.decode(
+                OWN_OPTIONS
+                        .matcher(query.client().links.toStore(next))
+                        .replaceAll("")
+                        .replace("+", "%2B"),
+                UTF_8);
         return !key.isEmpty()
                 && !token.contains("$skip=")
                 && !key.contains(Long.toString(position))
@@ -258,6 +271,11 @@ final class Pager {
     }
 
     private void remember(long key) {
+        if (paging != EntitySource.Paging.LINKS && Long.valueOf(key).equals(recent.peekLast())) {
+            throw new Failure(
+                    "Two rows of '%s' have the same key, so its pages cannot be checked. Name columns that tell them apart in keys."
+                            .formatted(query.entity().set()));
+        }
         fruitless = 0;
         mayRestart = false;
         if (recent.size() == WINDOW) {

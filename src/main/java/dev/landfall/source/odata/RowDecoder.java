@@ -6,6 +6,8 @@ import com.fasterxml.jackson.core.JsonToken;
 import dev.landfall.table.Batch;
 import dev.landfall.table.BytesVector;
 import dev.landfall.table.ColumnType;
+import dev.landfall.table.Failure;
+import dev.landfall.table.Floor;
 import dev.landfall.table.LongVector;
 import dev.landfall.table.Misfit;
 import dev.landfall.table.Schema;
@@ -37,6 +39,7 @@ final class RowDecoder {
     private final Map<String, Member> members = new HashMap<>();
     private final int[] ownKeys;
     private final int watermark;
+    private final long firstDatedMark;
     private @Nullable Misfit misfit;
     private int misfitColumn;
 
@@ -53,6 +56,8 @@ final class RowDecoder {
         this.ownKeys =
                 entity.ownKeys().stream().mapToInt(entity.leaves()::indexOf).toArray();
         this.watermark = shape.watermark() == null ? -1 : entity.leaves().indexOf(shape.watermark());
+        this.firstDatedMark =
+                Floor.lowestMarkCovered(shape.lastBlank().map(Floor::above).orElse(null));
         entity.ignored().forEach(path -> place(path, Member.IGNORED));
         for (int column = 0; column < leaves.length; column++) {
             boolean unwanted = scope.skipped().contains(leaves[column].name())
@@ -84,6 +89,7 @@ final class RowDecoder {
             writers[leaves.length].putString(company);
         }
         if (misfit != null) {
+            shape.startOverIfStale().run();
             Schema schema = shape.schema();
             List<String> keys =
                     shape.entity().ownKeys().stream().map(Entity.Leaf::name).toList();
@@ -115,7 +121,10 @@ final class RowDecoder {
                     && !name.startsWith("__")
                     && !name.startsWith("#")
                     && shape.entity().select().isEmpty()) {
-                shape.unknownProperty().accept(prefix + name);
+                shape.startOverIfStale().run();
+                throw new Failure(
+                        "A row of '%s' has the property '%s', which $metadata does not declare. Name the properties to land in select."
+                                .formatted(shape.entity().set(), prefix + name));
             }
             if (member != null
                     && member.column >= 0
@@ -142,7 +151,9 @@ final class RowDecoder {
     }
 
     void keep(boolean deleted) {
-        batch.endRow(shape.tracksChanges() ? Long.MIN_VALUE : mark(), deleted);
+        long mark = mark();
+        long dated = mark < firstDatedMark ? Batch.UNDATED : mark;
+        batch.endRow(shape.tracksChanges() ? Long.MIN_VALUE : dated, deleted);
     }
 
     private long mark() {

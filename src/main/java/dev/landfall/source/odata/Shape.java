@@ -3,15 +3,17 @@ package dev.landfall.source.odata;
 import dev.landfall.table.Column;
 import dev.landfall.table.ColumnType;
 import dev.landfall.table.Schema;
+import dev.landfall.table.Watermark;
+import java.time.LocalDateTime;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * An entity with a route's options resolved against it.
  *
- * @param unknownProperty is told of a member that the model does not have, and throws
+ * @param startOverIfStale is called when a row disagrees with the model, and throws if a newer model may explain that
  */
 record Shape(
         Entity entity,
@@ -19,8 +21,16 @@ record Shape(
         Entity.@Nullable Leaf watermark,
         boolean hasCompanies,
         boolean tracksChanges,
-        Consumer<String> unknownProperty) {
+        Runnable startOverIfStale) {
     static final String COMPANY = "_company";
+
+    /** Business Central writes a blank time as year 1, and Finance and Operations as 1900. Both count as NULL. */
+    Optional<Watermark> lastBlank() {
+        return Optional.ofNullable(watermark)
+                .flatMap(leaf -> leaf.edm().watermark())
+                .filter(Watermark.Kind::temporal)
+                .map(kind -> Watermark.of(kind, LocalDateTime.of(1900, 1, 1, 0, 0)));
+    }
 
     Schema schema() {
         Stream<Column> own = entity.leaves().stream()

@@ -68,6 +68,19 @@ class DeltaTest extends OnService {
     }
 
     @Test
+    void odpDeleteIsSeenWhateverIsSelected() {
+        service.declare("1.0", "", "id Edm.String", "ODQ_CHANGEMODE Edm.String");
+        service.script =
+                asked -> Reply.json("{`d`:{`results`:[{`id`:`a`,`ODQ_CHANGEMODE`:`%s`}],`__delta`:`t?!deltatoken='1'`}}"
+                        .formatted(asked.raw().contains("!deltatoken") ? "D" : "C"));
+        project.set("connections.db.metadata-max-age", 0)
+                .entity("changeTracking: true, paging: links, select: [id], targetTable: u")
+                .land();
+        assertThat(service.count("$select=id,ODQ_CHANGEMODE")).isEqualTo(1);
+        assertThat(project.land().count("deleted")).isEqualTo(1);
+    }
+
+    @Test
     void compareLeavesTheTrackingAlone() {
         project.execute("compare").ok();
         assertThat(service.requests)

@@ -122,20 +122,41 @@ class ModelTest extends OnService {
             delimiter = ';',
             quoteCharacter = '~',
             value = {
-                "4.0; Edm.DateTimeOffset; `2025-01-31T10:00:00.5Z`; v ge 2025-01-31T09:45:00.5Z",
-                "4.0; Edm.Date; `2025-01-31`; v ge 2025-01-30",
-                "4.0; Edm.Int64; 50000; v ge 40000",
-                "1.0; Edm.Int64; `50000`; v ge 40000L",
-                "1.0; Edm.Decimal; `50000.5`; v ge 40000.5M",
-                "1.0; Edm.DateTime; `/Date(86400000)/`; v ge datetime'1970-01-01T22:45:00'",
-                "1.0; Edm.DateTimeOffset; `/Date(86400000+0000)/`; v ge datetimeoffset'1970-01-01T23:45:00Z'"
+                "4.0; Edm.DateTimeOffset; `2025-01-31T10:00:00.5Z`; v ge 2025-01-31T09:45:00.5Z; 1900-01-01T00:00:00Z",
+                "4.0; Edm.Date; `2025-01-31`; v ge 2025-01-30; 1900-01-01",
+                "4.0; Edm.Int64; 50000; v ge 40000;",
+                "1.0; Edm.Int64; `50000`; v ge 40000L;",
+                "1.0; Edm.Decimal; `50000.5`; v ge 40000.5M;",
+                "1.0; Edm.DateTime; `/Date(86400000)/`; v ge datetime'1970-01-01T22:45:00'; datetime'1900-01-01T00:00:00'",
+                "1.0; Edm.DateTimeOffset; `/Date(86400000+0000)/`; v ge datetimeoffset'1970-01-01T23:45:00Z'; datetimeoffset'1900-01-01T00:00:00Z'"
             })
-    void watermarkHasTheLiteralOfItsVersionAndType(String version, String type, String value, String condition) {
+    void watermarkHasTheLiteralOfItsVersionAndType(
+            String version, String type, String value, String condition, String blank) {
         service.declare(version, "", "id Edm.Int32", "v " + type);
         serve("{`id`:1,`v`:" + value + "}");
         project.entity("watermarkColumn: v, filter: \"name eq 'A&B+O''Neil'\"").land();
         assertThat(project.land().count("sent")).isZero();
         assertThat(service.requests.get(service.requests.size() - 1).option("$filter"))
-                .isEqualTo("(name eq 'A&B+O''Neil') and (" + condition + " or v eq null)");
+                .isEqualTo("(name eq 'A&B+O''Neil') and (" + condition + " or v eq null"
+                        + (blank == null ? "" : " or v le " + blank) + ")");
+    }
+
+    @Test
+    void rowWithABlankStampLandsOnce() {
+        service.declare("4.0", "", "id Edm.Int32", "v Edm.DateTimeOffset Nullable='false'");
+        serve("{`id`:1,`v`:`2025-01-01T00:00:00Z`}", "{`id`:2,`v`:`0001-01-01T00:00:00Z`}");
+        project.entity("watermarkColumn: v").land();
+        assertThat(project.land().count("unchanged")).isEqualTo(2);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"Edm.Int32, Edm.Int64, 3000000000", "Edm.Single, Edm.Double, 0.1234567890123"})
+    void typeThatGrewSinceMetadataWasCachedIsNoticed(String before, String after, String value) {
+        service.declare("4.0", "", "id Edm.Int32", "v " + before);
+        serve();
+        project.land();
+        service.declare("4.0", "", "id Edm.Int32", "v " + after);
+        serve("{`id`:1,`v`:" + value + "}");
+        project.execute("run").fails(1, "Fabric cannot change a type");
     }
 }

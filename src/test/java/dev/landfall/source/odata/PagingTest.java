@@ -12,6 +12,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -93,7 +94,7 @@ class PagingTest extends OnService {
             case "/svc/t?p=5" -> Reply.json("{`d`:[{`id`:5}]}");
             default -> Reply.json("{}").withStatus(404);
         };
-        project.entity("pageSize: 2").land();
+        assertThat(project.entity("pageSize: 2").land().out()).contains("its pages were not checked");
         assertThat(project.rows()).containsExactly("1", "2", "3", "4", "5");
         assertThat(service.count("$skip=")).as("tried once, and refused").isEqualTo(1);
         assertThat(service.requests.stream().skip(1))
@@ -113,6 +114,71 @@ class PagingTest extends OnService {
     void serviceThatMakesNoProgressFails() {
         service.script = asked -> page(asked.option("$skip").isEmpty() ? ids(1, 2, 3) : ids(), "");
         project.execute("run").fails(1, "paging: links");
+    }
+
+    @Test
+    void errorAfterSkipHasWorkedIsNotTheEnd() {
+        IntStream.range(0, 10).forEach(live::add);
+        service.script =
+                asked -> asked.number("$skip", 0) > 3 ? Reply.json("").withStatus(404) : byOffset(asked, 4, "");
+        project.execute("run").fails(1, "answered 404");
+    }
+
+    @Test
+    void resumeOnAServiceWithoutSkipLosesNothing() {
+        service.declare("4.0", "", "id Edm.Int32");
+        IntStream.range(0, 8).forEach(id -> live.add(id * 10));
+        AtomicBoolean failing = new AtomicBoolean(true);
+        service.script = asked -> {
+            if (!asked.option("$skip").isEmpty()) {
+                return Reply.json("").withStatus(failing.getAndSet(false) ? 500 : 400);
+            }
+            return byOffset(asked, 2, "t?$skiptoken=#");
+        };
+        project.set("target.max-rows-per-file", 2).execute("run").fails(1, "answered 500");
+        assertThat(project.rows()).hasSize(2);
+        assertThat(project.land().count("sent")).isEqualTo(6);
+        assertThat(project.landed().file(2)).containsExactly("20|4", "30|4");
+    }
+
+    @Test
+    void rowsThatShareTheDeclaredKeyAreNeverTakenForAnOverlap() {
+        service.declare("4.0", "", "id Edm.Int32", "v Edm.Int32");
+        service.script = asked -> page(
+                Stream.of("{`id`:1,`v`:1}", "{`id`:2,`v`:2}", "{`id`:2,`v`:3}", "{`id`:3,`v`:4}")
+                        .skip(asked.number("$skip", 0))
+                        .limit(2),
+                "");
+        project.entity("appendOnly: true").execute("run").fails(1, "have the same key");
+        assertThat(project.entity("keys: [id, v]").land().count("sent")).isEqualTo(4);
+    }
+
+    @Test
+    void trackedLoadChecksItsPagesAndKeepsItsFirstLinkAcrossAResume() {
+        IntStream.range(0, 8).forEach(id -> live.add(id * 10));
+        AtomicInteger skips = new AtomicInteger();
+        service.script = asked -> {
+            if (asked.header().apply("Prefer").contains("track-changes")) {
+                return page(ids(), ",`@odata.deltaLink`:`t?$deltatoken=" + live.size() + "`");
+            }
+            if (!asked.option("$deltatoken").isEmpty()) {
+                return page(
+                        asked.option("$deltatoken").equals("8") ? Stream.of("{`@removed`:{},`id`:0}") : Stream.of(),
+                        ",`@odata.deltaLink`:`t?$deltatoken=0`");
+            }
+            if (!asked.option("$skip").isEmpty() && skips.incrementAndGet() == 1) {
+                live.remove(0);
+                return Reply.json("").withStatus(500);
+            }
+            return byOffset(asked, 2, "t?$skiptoken=#");
+        };
+        project.set("target.max-rows-per-file", 2)
+                .entity("changeTracking: true")
+                .execute("run")
+                .fails(1, "answered 500");
+        project.land();
+        assertThat(project.rows())
+                .containsExactlyElementsOf(live.stream().map(String::valueOf).toList());
     }
 
     @Test
@@ -193,6 +259,9 @@ class PagingTest extends OnService {
             default -> page(ids(1).skip(asked.number("$skip", 0)), "");
         };
         project.entity("companies: [Olso]").execute("run").fails(1, "Did you mean 'Oslo'?");
+        project.entity("companies: '*', watermarkColumn: id")
+                .execute("run")
+                .fails(1, "Each company counts 'id' on its own");
         project.entity("companies: '*'").land();
         assertThat(project.rows()).containsExactly("1|a-1", "2|a-1", "1|b-2");
         assertThat(project.entity("companies: [oslo]").land().count("deleted")).isEqualTo(1);
