@@ -111,11 +111,7 @@ public record Config(SettingsFile file, Settings settings, List<SourceRoute> rou
         List<TableSpec> all = tables();
         for (String glob : globs) {
             if (all.stream().noneMatch(table -> matches(glob, table))) {
-                throw new BadConfig("No table has the id '%s'. %s"
-                        .formatted(
-                                glob,
-                                Names.suggestion(
-                                        glob, all.stream().map(TableSpec::id).toList())));
+                throw unknownId(glob);
             }
         }
         return all.stream()
@@ -125,15 +121,15 @@ public record Config(SettingsFile file, Settings settings, List<SourceRoute> rou
 
     /** The one table with exactly this id, for commands that should never hit more by accident. */
     public TableSpec table(String id) {
-        List<TableSpec> all = tables();
-        return all.stream()
+        return tables().stream()
                 .filter(table -> table.id().equals(id))
                 .findFirst()
-                .orElseThrow(() -> new BadConfig("No table has the id '%s'. %s"
-                        .formatted(
-                                id,
-                                Names.suggestion(
-                                        id, all.stream().map(TableSpec::id).toList()))));
+                .orElseThrow(() -> unknownId(id));
+    }
+
+    private BadConfig unknownId(String typed) {
+        List<String> ids = tables().stream().map(TableSpec::id).toList();
+        return new BadConfig("No table has the id '%s'. %s".formatted(typed, Names.suggestion(typed, ids)));
     }
 
     private static boolean matches(String glob, TableSpec table) {

@@ -3,7 +3,6 @@ package dev.landfall.ledger;
 import dev.landfall.table.Batch;
 import dev.landfall.table.Floor;
 import dev.landfall.table.Scratch;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.LongAdder;
@@ -44,22 +43,6 @@ public final class Ledger {
         this.uncommitted = newSorter();
         this.history = terms.rebuilds() ? List.of() : state.history();
         this.recent = terms.rebuilds() ? List.of() : state.recent();
-    }
-
-    /** Refuses the rows that a first load would, and needs no store. */
-    public static Sieve sieveOfFirstLoad(Terms terms, Scratch scratch) {
-        SegmentStore unused = new SegmentStore() {
-            @Override
-            public String stage(Path file) {
-                throw new IllegalStateException("A sieve stages nothing");
-            }
-
-            @Override
-            public void fetch(String name, Path to) {
-                throw new IllegalStateException("An empty ledger has nothing to fetch");
-            }
-        };
-        return new Ledger(LedgerState.EMPTY, terms, unused, scratch).newSieve();
     }
 
     public Sieve newSieve() {

@@ -7,7 +7,6 @@ import dev.landfall.config.Settings;
 import dev.landfall.landing.Outlet;
 import dev.landfall.ledger.Ledger;
 import dev.landfall.ledger.MirrorImage;
-import dev.landfall.ledger.SegmentStore;
 import dev.landfall.ledger.Sieve;
 import dev.landfall.ledger.Verdict;
 import dev.landfall.mirror.Mirror;
@@ -23,7 +22,6 @@ import dev.landfall.table.Failure;
 import dev.landfall.table.Scope;
 import dev.landfall.table.Scratch;
 import dev.landfall.table.Watermark;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -288,18 +286,6 @@ public final class Landing implements AutoCloseable {
     public void close() {
         try (scratch) {
             outlet.close();
-        }
-    }
-
-    private record SegmentsInOutlet(Outlet outlet) implements SegmentStore {
-        @Override
-        public String stage(Path file) {
-            return outlet.stage(file);
-        }
-
-        @Override
-        public void fetch(String name, Path to) {
-            outlet.fetch(name, to);
         }
     }
 

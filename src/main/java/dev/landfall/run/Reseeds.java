@@ -2,6 +2,8 @@ package dev.landfall.run;
 
 import dev.landfall.config.Settings;
 import dev.landfall.landing.LandingZone;
+import dev.landfall.landing.Outlet;
+import dev.landfall.landing.TableName;
 import dev.landfall.ledger.Ledger;
 import dev.landfall.ledger.Sieve;
 import dev.landfall.plan.Plan;
@@ -54,15 +56,20 @@ public final class Reseeds {
         Extract extract = Passes.extractOf(exchange);
         try {
             table.intake().requireDroppable();
-            readAll(extract, Planner.plan(null, extract, table.spec.policy(), table.run.request, false));
+            readAll(
+                    table.spec.target(),
+                    extract,
+                    Planner.plan(null, extract, table.spec.policy(), table.run.request, false));
         } catch (Failure e) {
             throw e.isPassing() ? e : new Failure("Nothing was dropped. " + e.getMessage(), e);
         }
     }
 
-    private void readAll(Extract extract, Plan plan) {
+    private void readAll(TableName name, Extract extract, Plan plan) {
         try (Scratch scratch = new Scratch();
-                Sieve sieve = Ledger.sieveOfFirstLoad(plan.terms(), scratch)) {
+                Outlet nowhere = zone.openDryAsNew(name, extract.schema().keys());
+                Sieve sieve = new Ledger(plan.base().ledger(), plan.terms(), new SegmentsInOutlet(nowhere), scratch)
+                        .newSieve()) {
             extract.slice(Landing.scope(plan, target, null)).readAll(batch -> {
                 stopIfCancelled.run();
                 IntStream.range(0, batch.rows()).forEach(row -> sieve.judge(batch, row));

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  * An entity set flattened into columns.
  *
  * @param ownKeys the columns that identify a row at the service
- * @param ignored paths that are known and do not land: navigation, streams, unknown types, and what is not selected
+ * @param ignored paths that are known and do not land: navigation, streams and unknown types
  * @param select the {@code $select} list; empty for all
  */
 record Entity(
@@ -99,7 +99,8 @@ record Entity(
                 select);
     }
 
-    private static String top(String path) {
+    /** The property that {@code $select} must name to get a path. */
+    static String top(String path) {
         return path.split("/", 2)[0];
     }
 

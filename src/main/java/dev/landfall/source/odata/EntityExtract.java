@@ -90,7 +90,7 @@ record EntityExtract(EntitySource source, Shape shape, List<Query> queries) impl
     /** One request, unless its answer is NULL or in the future. */
     private Optional<Watermark> newest(Query query, Entity.Leaf leaf, List<Instant> clocks) {
         Watermark.Kind kind = leaf.edm().watermark().orElseThrow();
-        List<String> select = List.of(leaf.path().split("/", 2)[0]);
+        List<String> select = List.of(Entity.top(leaf.path()));
         List<String> highestFirst = List.of("$orderby=" + Links.escape(leaf.path() + " desc"), "$top=1");
         List<JsonNode> rows = query.rows(select, highestFirst, clocks::add);
         Watermark now = kind.temporal() ? probe(null, clocks.get(0)).now(kind) : null;
