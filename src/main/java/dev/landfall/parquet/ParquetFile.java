@@ -32,16 +32,8 @@ final class ParquetFile implements AutoCloseable {
         this.path = path;
         this.schema = schema;
         this.fileSchema = ParquetSchema.of(schema);
-        // Every column has a page and a dictionary open, so wide tables get smaller ones.
-        int columnBytes = Math.max(
-                4 * KIB, Math.min(256 * KIB, 4096 * KIB / schema.columns().size()));
-        this.properties = ParquetProperties.builder()
-                .withPageSize(columnBytes)
-                .withDictionaryPageSize(columnBytes)
-                .withStatisticsTruncateLength(64)
-                .withSizeStatisticsEnabled(false)
-                .withMinRowCountForPageSizeCheck(1)
-                .build();
+        this.properties =
+                ParquetProperties.builder().withStatisticsTruncateLength(64).build();
         this.writer = new ParquetFileWriter(
                 new LocalOutputFile(path),
                 fileSchema,
@@ -54,12 +46,11 @@ final class ParquetFile implements AutoCloseable {
         OPEN.incrementAndGet();
     }
 
-    /** Returns roughly how many bytes the row takes before compression. */
-    long write(Vector[] vectors, int row, Marker marker) {
+    void write(Vector[] vectors, Selection chosen, int from, int to) throws IOException {
         if (group == null) {
             group = new RowGroup(schema, fileSchema, properties);
         }
-        return group.write(vectors, row, marker);
+        group.write(vectors, chosen, from, to);
     }
 
     /** Writes the row group out if it has used its share of memory, and estimates the size of the file. */

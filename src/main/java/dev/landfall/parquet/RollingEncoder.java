@@ -9,23 +9,24 @@ import org.jspecify.annotations.Nullable;
 
 /** Encodes rows into as many files as the limits call for. Without rows it makes no file. Not thread-safe. */
 public final class RollingEncoder implements AutoCloseable {
-    private static final long LONGEST_UNMEASURED = 256 * 1024;
+    /** The file's size is looked at this many times on the way to its limit, at least. */
+    private static final int MEASUREMENTS = 64;
 
     private final Schema schema;
     private final FileLimits limits;
     private final Scratch scratch;
     private final Consumer<EncodedFile> finished;
-    private final long measureEvery;
+    private final long largestStep;
     private @Nullable ParquetFile file;
     private int rows;
-    private long unmeasuredBytes;
+    private long bytes;
 
     public RollingEncoder(Schema schema, FileLimits limits, Scratch scratch, Consumer<EncodedFile> finished) {
         this.schema = schema;
         this.limits = limits;
         this.scratch = scratch;
         this.finished = finished;
-        this.measureEvery = Math.min(LONGEST_UNMEASURED, limits.maxBytes() / 64);
+        this.largestStep = limits.maxBytes() / MEASUREMENTS;
     }
 
     /** A file with the columns and no rows, which makes Fabric create a table or add a column to one. */
@@ -37,30 +38,29 @@ public final class RollingEncoder implements AutoCloseable {
         }
     }
 
-    /** Adds a row. An append-only table has no marker column, so there {@code marker} is not used. */
-    public void write(Vector[] vectors, int row, Marker marker) {
+    /** Adds rows. An append-only table has no marker column, so there the markers are not used. */
+    public void write(Vector[] vectors, Selection chosen) {
         try {
-            // A full file waits for the next row, so that the last one is handed on only by finish().
-            if (rows >= limits.maxRows() || isTooLarge()) {
-                finish();
+            for (int from = 0; from < chosen.size; ) {
+                // A full file waits for the next row, so that the last one is handed on only by finish().
+                if (rows >= limits.maxRows() || bytes + largestStep >= limits.maxBytes()) {
+                    finish();
+                }
+                if (file == null) {
+                    file = new ParquetFile(scratch.newFile(), schema);
+                }
+                int step = Math.min(chosen.size - from, limits.maxRows() - rows);
+                while (step > 1 && chosen.bytes(vectors, from, from + step) > largestStep) {
+                    step /= 2;
+                }
+                file.write(vectors, chosen, from, from + step);
+                bytes = file.settle();
+                rows += step;
+                from += step;
             }
-            if (file == null) {
-                file = new ParquetFile(scratch.newFile(), schema);
-            }
-            unmeasuredBytes += file.write(vectors, row, marker);
-            rows++;
         } catch (IOException e) {
             throw Scratch.failure(e);
         }
-    }
-
-    /** Measured by bytes, not by rows: narrow rows say nothing about the wide ones that may follow. */
-    private boolean isTooLarge() throws IOException {
-        if (file == null || unmeasuredBytes < measureEvery) {
-            return false;
-        }
-        unmeasuredBytes = 0;
-        return file.settle() + measureEvery >= limits.maxBytes();
     }
 
     /** Completes the open file, if there is one. */
@@ -72,6 +72,7 @@ public final class RollingEncoder implements AutoCloseable {
         try (ParquetFile ending = file) {
             file = null;
             rows = 0;
+            bytes = 0;
             encoded = ending.finish();
         } catch (IOException e) {
             throw Scratch.failure(e);

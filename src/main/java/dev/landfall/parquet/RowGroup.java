@@ -1,25 +1,29 @@
 package dev.landfall.parquet;
 
+import dev.landfall.table.Batch;
+import dev.landfall.table.ColumnType;
 import dev.landfall.table.Schema;
 import dev.landfall.table.Vector;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.parquet.column.ColumnDescriptor;
-import org.apache.parquet.column.ColumnWriteStore;
-import org.apache.parquet.column.ColumnWriter;
 import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
 import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.schema.MessageType;
-import org.jspecify.annotations.Nullable;
 
 /** Rows encoded in memory, until they are written to a file together. */
 final class RowGroup {
+    private static final int KIB = 1024;
+    private static final int[] EVERY_ROW = IntStream.range(0, Batch.CAPACITY).toArray();
+
     private final ColumnChunkPageWriteStore pages;
-    private final ColumnWriteStore columns;
+
+    /** One for each column, and then the marker's if there is one. */
     private final ColumnEncoder[] encoders;
-    private final @Nullable ColumnWriter marker;
+
     private long rows;
 
     RowGroup(Schema schema, MessageType fileSchema, ParquetProperties properties) {
@@ -29,42 +33,44 @@ final class RowGroup {
                 properties.getAllocator(),
                 properties.getColumnIndexTruncateLength(),
                 properties.getPageWriteChecksumEnabled());
-        columns = properties.newColumnWriteStore(fileSchema, pages);
-        List<ColumnDescriptor> descriptors = fileSchema.getColumns();
-        encoders = new ColumnEncoder[schema.columns().size()];
+        List<ColumnDescriptor> columns = fileSchema.getColumns();
+        // Every column has a page and a dictionary open, so wide tables get smaller ones.
+        int pageBytes = Math.max(4 * KIB, Math.min(128 * KIB, 2048 * KIB / columns.size()));
+        encoders = new ColumnEncoder[columns.size()];
         Arrays.setAll(
                 encoders,
                 index -> new ColumnEncoder(
-                        schema.type(index),
-                        columns.getColumnWriter(descriptors.get(index)),
-                        descriptors.get(index).getMaxDefinitionLevel()));
-        marker = schema.keyed() ? columns.getColumnWriter(descriptors.get(encoders.length)) : null;
+                        index < schema.columns().size() ? schema.type(index) : ColumnType.INT,
+                        columns.get(index),
+                        pages.getPageWriter(columns.get(index)),
+                        pageBytes));
     }
 
-    /** Returns roughly how many bytes the row takes before compression. */
-    long write(Vector[] vectors, int row, Marker change) {
-        long bytes = 0;
-        for (int index = 0; index < encoders.length; index++) {
-            bytes += encoders[index].write(vectors[index], row);
+    void write(Vector[] vectors, Selection chosen, int from, int to) throws IOException {
+        for (int index = 0; index < vectors.length; index++) {
+            encoders[index].write(vectors[index], chosen.rows, from, to);
         }
-        if (marker != null) {
-            marker.write(change.code, 0, 0);
+        if (encoders.length > vectors.length) {
+            encoders[vectors.length].write(chosen.markers, EVERY_ROW, from, to);
         }
-        columns.endRecord();
-        rows++;
-        return bytes;
+        rows += to - from;
     }
 
     long bufferedBytes() {
-        return columns.getBufferedSize();
+        long bytes = 0;
+        for (ColumnEncoder encoder : encoders) {
+            bytes += encoder.bufferedBytes();
+        }
+        return bytes;
     }
 
     void flushTo(ParquetFileWriter file) throws IOException {
+        for (ColumnEncoder encoder : encoders) {
+            encoder.finish();
+        }
         file.startBlock(rows);
-        columns.flush();
         pages.flushToFileWriter(file);
         file.endBlock();
-        columns.close();
         pages.close();
     }
 }

@@ -9,11 +9,18 @@ import org.xerial.snappy.Snappy;
 
 /** Stands in for parquet-java's own Snappy codec, which needs Hadoop. */
 final class SnappyCompressor implements BytesInputCompressor {
+    private final PageBuffer raw = new PageBuffer();
+    private byte[] compressed = new byte[0];
+
+    /** The result is valid until the next call. The page store copies it at once. */
     @Override
     public BytesInput compress(BytesInput page) throws IOException {
-        PageBuffer raw = new PageBuffer(Math.toIntExact(page.size()));
+        raw.reset();
         page.writeAllTo(raw);
-        byte[] compressed = new byte[Snappy.maxCompressedLength(raw.size())];
+        int most = Snappy.maxCompressedLength(raw.size());
+        if (compressed.length < most) {
+            compressed = new byte[most];
+        }
         return BytesInput.from(compressed, 0, Snappy.compress(raw.array(), 0, raw.size(), compressed, 0));
     }
 
@@ -26,9 +33,6 @@ final class SnappyCompressor implements BytesInputCompressor {
     public void release() {}
 
     private static final class PageBuffer extends ByteArrayOutputStream {
-        PageBuffer(int size) {
-            super(size);
-        }
 
         byte[] array() {
             return buf;

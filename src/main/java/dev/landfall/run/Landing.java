@@ -29,7 +29,6 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -146,16 +145,13 @@ public final class Landing implements AutoCloseable {
             slice.read(source -> {
                 checkStillWanted();
                 Batch batch = conformer.conform(source);
-                for (int row = 0; row < batch.rows(); row++) {
+                stager.add(batch, row -> {
                     Verdict verdict = sieve.judge(batch, row);
                     if (verdict == Verdict.DELETE) {
                         guard.reported(batch.mark(row));
                     }
-                    stager.add(
-                            batch,
-                            row,
-                            against == null ? verdict : against.review(requireNonNull(mirror), batch, row, verdict));
-                }
+                    return against == null ? verdict : against.review(requireNonNull(mirror), batch, row, verdict);
+                });
                 rowsRead.add(source.rows());
                 table.run.watcher.read(table.spec.id(), source.rows());
             });
@@ -196,7 +192,7 @@ public final class Landing implements AutoCloseable {
         try (Stager stager = newStager()) {
             Consumer<Batch> deletes = batch -> {
                 checkStillWanted();
-                IntStream.range(0, batch.rows()).forEach(row -> stager.add(batch, row, Verdict.DELETE));
+                stager.add(batch, row -> Verdict.DELETE);
             };
             if (plan.findsDeletes() && !onlyCompares()) {
                 guard.swept(ledger.sweep(plan.pass().from(), deletes));

@@ -7,12 +7,14 @@ import dev.landfall.ledger.Verdict;
 import dev.landfall.parquet.EncodedFile;
 import dev.landfall.parquet.Marker;
 import dev.landfall.parquet.RollingEncoder;
+import dev.landfall.parquet.Selection;
 import dev.landfall.table.Batch;
 import dev.landfall.table.Failure;
 import dev.landfall.table.Schema;
 import dev.landfall.table.Scratch;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
 
 /** Encodes the rows of one slice, and uploads each file as it fills. Not thread-safe. */
 final class Stager implements AutoCloseable {
@@ -24,6 +26,8 @@ final class Stager implements AutoCloseable {
     private final List<String> upsertFiles = new ArrayList<>();
     private final RollingEncoder deletes;
     private final RollingEncoder upserts;
+    private final Selection toDelete = new Selection();
+    private final Selection toSend = new Selection();
     private long unchanged;
     private long sent;
     private long deleted;
@@ -39,18 +43,26 @@ final class Stager implements AutoCloseable {
         this.upserts = new RollingEncoder(schema, target.limits(), scratch, file -> upload(file, upsertFiles));
     }
 
-    void add(Batch batch, int row, Verdict verdict) {
-        switch (verdict) {
-            case SKIP -> unchanged++;
-            case SEND, UPDATE -> {
-                upserts.write(batch.columns(), row, verdict == Verdict.UPDATE ? forKnownKeys : Marker.UPSERT);
-                sent++;
-            }
-            case DELETE -> {
-                deletes.write(batch.columns(), row, Marker.DELETE);
-                deleted++;
+    /** {@code verdicts} is asked once for each row, in order. */
+    void add(Batch batch, IntFunction<Verdict> verdicts) {
+        toSend.clear();
+        toDelete.clear();
+        for (int row = 0; row < batch.rows(); row++) {
+            Verdict verdict = verdicts.apply(row);
+            switch (verdict) {
+                case SKIP -> unchanged++;
+                case SEND, UPDATE -> {
+                    toSend.add(row, verdict == Verdict.UPDATE ? forKnownKeys : Marker.UPSERT);
+                    sent++;
+                }
+                case DELETE -> {
+                    toDelete.add(row, Marker.DELETE);
+                    deleted++;
+                }
             }
         }
+        upserts.write(batch.columns(), toSend);
+        deletes.write(batch.columns(), toDelete);
     }
 
     void addEmptyFile() {

@@ -34,7 +34,9 @@ class RollingEncoderTest {
                 ValueWriter text = new ValueWriter(ColumnType.STRING);
                 key.putLong(id);
                 text.putString(texts.get(id));
-                encoder.write(new Vector[] {key.vector(), text.vector()}, 0, Marker.UPSERT);
+                Selection one = new Selection();
+                one.add(0, Marker.UPSERT);
+                encoder.write(new Vector[] {key.vector(), text.vector()}, one);
             }
             encoder.finish();
         }

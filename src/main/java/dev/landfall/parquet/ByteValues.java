@@ -1,0 +1,144 @@
+package dev.landfall.parquet;
+
+import com.dynatrace.hash4j.hashing.Hasher64;
+import com.dynatrace.hash4j.hashing.Hashing;
+import dev.landfall.table.Batch;
+import dev.landfall.table.BytesVector;
+import dev.landfall.table.ColumnType;
+import dev.landfall.table.Vector;
+import java.util.Arrays;
+import org.apache.parquet.bytes.BytesInput;
+import org.apache.parquet.column.statistics.Statistics;
+import org.apache.parquet.io.api.Binary;
+
+/** The values of a column that lives in a {@link BytesVector}, kept in their plain encoding. */
+final class ByteValues implements PageValues {
+    private static final Hasher64 HASHER = Hashing.xxh3_64();
+
+    /** A decimal is padded to this width. For other values it is zero, and their length goes before them. */
+    private final int width;
+
+    private final int prefix;
+    private byte[] data = new byte[0];
+    private int[] starts = new int[16];
+    private int count;
+
+    ByteValues(ColumnType type) {
+        this.width = type.kind() == ColumnType.Kind.DECIMAL ? ParquetSchema.decimalBytes(type.precision()) : 0;
+        this.prefix = width == 0 ? Integer.BYTES : 0;
+    }
+
+    @Override
+    public void add(Vector vector, int[] rows, int from, int to) {
+        BytesVector bytes = (BytesVector) vector;
+        for (int at = from; at < to; at++) {
+            if (!bytes.isNull(rows[at])) {
+                add(bytes.data(), bytes.offset(rows[at]), bytes.length(rows[at]));
+            }
+        }
+    }
+
+    @Override
+    public void add(PageValues other, int index) {
+        ByteValues from = (ByteValues) other;
+        add(from.data, from.start(index), from.end(index) - from.start(index));
+    }
+
+    private void add(byte[] source, int offset, int length) {
+        int start = starts[count];
+        int end = start + (width == 0 ? prefix + length : width);
+        if (end > data.length) {
+            data = Arrays.copyOf(data, Math.max(end, Math.min(data.length * 2, end + Batch.FULL_BYTES)));
+        }
+        if (count + 1 == starts.length) {
+            starts = Arrays.copyOf(starts, starts.length * 2);
+        }
+        if (width == 0) {
+            for (int at = 0; at < Integer.BYTES; at++) {
+                data[start + at] = (byte) (length >> (at * Byte.SIZE));
+            }
+        } else {
+            Arrays.fill(data, start, end - length, (byte) (source[offset] < 0 ? -1 : 0));
+        }
+        System.arraycopy(source, offset, data, end - length, length);
+        starts[++count] = end;
+    }
+
+    private int start(int index) {
+        return starts[index] + prefix;
+    }
+
+    private int end(int index) {
+        return starts[index + 1];
+    }
+
+    @Override
+    public int count() {
+        return count;
+    }
+
+    @Override
+    public int plainBytes() {
+        return starts[count];
+    }
+
+    @Override
+    public int hash(int index) {
+        int start = start(index);
+        int length = end(index) - start;
+        if (length > Long.BYTES + Integer.BYTES) {
+            return HASHER.hashBytesToInt(data, start, length);
+        }
+        int hash = length;
+        for (int at = start; at < start + length; at++) {
+            hash = (hash + data[at]) * 0x9E3779B1;
+        }
+        return hash ^ (hash >>> Short.SIZE);
+    }
+
+    @Override
+    public boolean isSame(int index, PageValues other, int otherIndex) {
+        ByteValues theirs = (ByteValues) other;
+        return Arrays.equals(
+                data, start(index), end(index), theirs.data, theirs.start(otherIndex), theirs.end(otherIndex));
+    }
+
+    @Override
+    public void describeTo(Statistics<?> statistics) {
+        int least = 0;
+        int greatest = 0;
+        for (int index = 1; index < count; index++) {
+            if (compare(index, greatest) > 0) {
+                greatest = index;
+            } else if (compare(index, least) < 0) {
+                least = index;
+            }
+        }
+        if (count > 0) {
+            statistics.updateStats(Binary.fromReusedByteArray(data, start(least), end(least) - start(least)));
+            statistics.updateStats(Binary.fromReusedByteArray(data, start(greatest), end(greatest) - start(greatest)));
+        }
+    }
+
+    private int compare(int one, int other) {
+        if (width > 0 && data[start(one)] != data[start(other)]) {
+            // A decimal's first byte has its sign.
+            return Byte.compare(data[start(one)], data[start(other)]);
+        }
+        return Arrays.compareUnsigned(data, start(one), end(one), data, start(other), end(other));
+    }
+
+    @Override
+    public BytesInput plain() {
+        return BytesInput.from(data, 0, plainBytes());
+    }
+
+    @Override
+    public void truncate(int kept) {
+        count = kept;
+        // Otherwise every column would keep the room that its largest value ever needed.
+        if (kept == 0 && data.length > Batch.FULL_BYTES * 2) {
+            data = new byte[0];
+        }
+    }
+}
