@@ -6,6 +6,7 @@ import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.zip.CRC32C;
 
@@ -14,16 +15,17 @@ import java.util.zip.CRC32C;
  * rest, the rest, eight bytes of value, and the zigzag difference from the mark before. Lengths and the difference
  * are unsigned base-128 varints.
  */
-final class EntryWriter implements AutoCloseable {
-    private static final byte[] NO_KEY = {};
+final class EntryWriter {
     private static final int BUFFER_BYTES = 64 * 1024;
     private static final int MOST_OVERHEAD = 32;
 
     private final Path path;
-    private final OutputStream out;
+
     private final CRC32C crc = new CRC32C();
     private ByteBuffer buffer = ByteBuffer.allocate(BUFFER_BYTES);
-    private byte[] lastKey = NO_KEY;
+    private byte[] lastKey = new byte[64];
+    private int lastLength;
+    private boolean unrecorded;
     private long lastMark;
     private long flushed;
     private long entries;
@@ -31,36 +33,44 @@ final class EntryWriter implements AutoCloseable {
 
     EntryWriter(Path path) {
         this.path = path;
-        try {
-            out = Files.newOutputStream(path);
-        } catch (IOException e) {
-            throw Scratch.failure(e);
-        }
     }
 
     void write(Entry entry) {
-        byte[] key = entry.key();
-        if (buffer.remaining() < key.length + MOST_OVERHEAD) {
+        write(entry.key(), entry.key().length, entry.value(), entry.mark());
+    }
+
+    void write(byte[] key, int length, long value, long mark) {
+        if (buffer.remaining() < length + MOST_OVERHEAD) {
             flush();
-            if (buffer.capacity() < key.length + MOST_OVERHEAD) {
-                buffer = ByteBuffer.allocate(key.length + MOST_OVERHEAD);
+            if (buffer.capacity() < length + MOST_OVERHEAD) {
+                buffer = ByteBuffer.allocate(length + MOST_OVERHEAD);
             }
         }
-        int shared = Math.max(Arrays.mismatch(lastKey, key), 0);
+        int shared = Math.max(Arrays.mismatch(lastKey, 0, lastLength, key, 0, length), 0);
         putVarint(shared);
-        putVarint(key.length - shared);
-        buffer.put(key, shared, key.length - shared).putLong(entry.value());
-        long step = entry.mark() - lastMark;
+        putVarint(length - shared);
+        buffer.put(key, shared, length - shared).putLong(value);
+        long step = mark - lastMark;
         putVarint((step << 1) ^ (step >> 63));
-        lastKey = key;
-        lastMark = entry.mark();
-        oldestMark = Math.min(oldestMark, lastMark);
+        if (lastKey.length < length) {
+            lastKey = new byte[length * 2];
+        }
+        System.arraycopy(key, 0, lastKey, 0, length);
+        lastLength = length;
+        lastMark = mark;
+        oldestMark = Math.min(oldestMark, mark);
+        unrecorded |= value == Entry.UNRECORDED;
         entries++;
+    }
+
+    /** Whether this key may be written next. */
+    boolean isBefore(byte[] key, int length) {
+        return entries == 0 || Arrays.compareUnsigned(lastKey, 0, lastLength, key, 0, length) < 0;
     }
 
     /** Makes the next entry readable without those before it, and returns its position. */
     long restart() {
-        lastKey = NO_KEY;
+        lastLength = 0;
         lastMark = 0;
         return flushed + buffer.position();
     }
@@ -71,8 +81,7 @@ final class EntryWriter implements AutoCloseable {
 
     EntryFile finish() {
         flush();
-        close();
-        return new EntryFile(path, entries, oldestMark, crc.getValue());
+        return new EntryFile(path, entries, oldestMark, crc.getValue(), unrecorded);
     }
 
     private void putVarint(long value) {
@@ -84,8 +93,9 @@ final class EntryWriter implements AutoCloseable {
         buffer.put((byte) rest);
     }
 
+    /** The file is open only here, so a writer that is abandoned holds nothing. */
     private void flush() {
-        try {
+        try (OutputStream out = Files.newOutputStream(path, StandardOpenOption.CREATE, StandardOpenOption.APPEND)) {
             out.write(buffer.array(), 0, buffer.position());
         } catch (IOException e) {
             throw Scratch.failure(e);
@@ -93,14 +103,5 @@ final class EntryWriter implements AutoCloseable {
         crc.update(buffer.array(), 0, buffer.position());
         flushed += buffer.position();
         buffer.clear();
-    }
-
-    @Override
-    public void close() {
-        try {
-            out.close();
-        } catch (IOException e) {
-            throw Scratch.failure(e);
-        }
     }
 }

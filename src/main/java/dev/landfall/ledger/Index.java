@@ -30,16 +30,15 @@ final class Index {
                 .sum();
         blockEntries = Math.max(SMALLEST_BLOCK, Math.max(entries / MOST_BLOCKS, bytes / MOST_KEY_BYTES) + 1);
         offsets = new long[(int) (entries / blockEntries) + 1];
-        try (EntryWriter writer = new EntryWriter(scratch.newFile())) {
-            Merge.of(segments, combine, entry -> {
-                if (writer.entries() % blockEntries == 0) {
-                    offsets[firstKeys.size()] = writer.restart();
-                    firstKeys.add(entry.key());
-                }
-                writer.write(entry);
-            });
-            file = writer.finish();
-        }
+        EntryWriter writer = new EntryWriter(scratch.newFile());
+        Merge.of(segments, combine, entry -> {
+            if (writer.entries() % blockEntries == 0) {
+                offsets[firstKeys.size()] = writer.restart();
+                firstKeys.add(entry.key());
+            }
+            writer.write(entry);
+        });
+        file = writer.finish();
         tally = new Tally(scratch.newFile(), file.entries());
     }
 

@@ -69,7 +69,7 @@ final class KeyedSieve extends Sieve {
     }
 
     private void note(ByteBuffer key, long value, long mark) {
-        entries.add(new Entry(Arrays.copyOf(key.array(), key.position()), value, mark));
+        entries.add(key.array(), key.position(), value, mark);
     }
 
     private void refuseNullKey(Vector[] vectors, int row) {

@@ -93,8 +93,7 @@ public final class Ledger {
      * end of a pass, because slices that a crash leaves unread still need them.
      */
     public LedgerState stage(boolean last) {
-        Optional<EntryFile> fresh =
-                uncommitted.finish(entry -> entry.value() != Entry.UNRECORDED).filter(file -> file.entries() > 0);
+        Optional<EntryFile> fresh = uncommitted.finish().map(this::toBeStored).filter(file -> file.entries() > 0);
         long floorMark = Floor.lowestMarkRead(terms.nextFloor());
         boolean ages = last
                 && (fresh.stream().anyMatch(file -> file.oldestMark() < floorMark)
@@ -112,20 +111,25 @@ public final class Ledger {
                 terms.rebuilds() ? List.of() : initial.blurred());
     }
 
+    private EntryFile toBeStored(EntryFile file) {
+        return file.unrecorded()
+                ? Merge.toFile(List.of(file), override, entry -> entry.value() != Entry.UNRECORDED, scratch.newFile())
+                : file;
+    }
+
     private void age(List<EntryFile> files, long floorMark) {
-        try (EntryWriter young = new EntryWriter(scratch.newFile());
-                EntryWriter old = new EntryWriter(scratch.newFile())) {
-            Merge.of(files, override, entry -> {
-                if (entry.mark() >= floorMark && entry.value() != Entry.GONE) {
-                    young.write(entry);
-                } else if (initial.keepsHistory()) {
-                    old.write(entry);
-                }
-            });
-            recent = segments.stage(young.finish());
-            if (old.entries() > 0) {
-                history = extend(history, old.finish(), true);
+        EntryWriter young = new EntryWriter(scratch.newFile());
+        EntryWriter old = new EntryWriter(scratch.newFile());
+        Merge.of(files, override, entry -> {
+            if (entry.mark() >= floorMark && entry.value() != Entry.GONE) {
+                young.write(entry);
+            } else if (initial.keepsHistory()) {
+                old.write(entry);
             }
+        });
+        recent = segments.stage(young.finish());
+        if (old.entries() > 0) {
+            history = extend(history, old.finish(), true);
         }
     }
 
@@ -178,7 +182,7 @@ public final class Ledger {
                 override,
                 entry -> sorter.add(
                         new Entry(RowHasher.blur(entry.key(), initial.blurred()), entry.value(), entry.mark())));
-        return sorter.finish(entry -> true).stream().toList();
+        return sorter.finish().stream().toList();
     }
 
     Terms terms() {

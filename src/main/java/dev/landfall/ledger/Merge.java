@@ -55,14 +55,13 @@ final class Merge {
     }
 
     static EntryFile toFile(List<EntryFile> files, BinaryOperator<Entry> combine, Predicate<Entry> keep, Path path) {
-        try (EntryWriter writer = new EntryWriter(path)) {
-            of(files, combine, entry -> {
-                if (keep.test(entry)) {
-                    writer.write(entry);
-                }
-            });
-            return writer.finish();
-        }
+        EntryWriter writer = new EntryWriter(path);
+        of(files, combine, entry -> {
+            if (keep.test(entry)) {
+                writer.write(entry);
+            }
+        });
+        return writer.finish();
     }
 
     /** Folds neighbours with equal keys in a sorted stream. */

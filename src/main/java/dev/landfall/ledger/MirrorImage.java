@@ -81,7 +81,7 @@ public final class MirrorImage {
             count.add(batch.rows());
         });
         this.rows = count.sum();
-        this.index = new Index(sorter.finish(entry -> true).stream().toList(), combine, scratch);
+        this.index = new Index(sorter.finish().stream().toList(), combine, scratch);
     }
 
     public long rows() {

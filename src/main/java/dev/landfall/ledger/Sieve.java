@@ -28,7 +28,7 @@ public abstract sealed class Sieve implements AutoCloseable permits KeyedSieve, 
 
     /** The slice's entries. Refuses duplicate keys among them. */
     public Optional<EntryFile> finish() {
-        return entries.finish(entry -> true);
+        return entries.finish();
     }
 
     /** Null if the ledger is empty. It is loaded for the first row, so a pass without rows never fetches it. */

@@ -2,10 +2,11 @@ package dev.landfall.ledger;
 
 import dev.landfall.table.Scratch;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BinaryOperator;
-import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Sorts any number of entries in a few megabytes, by spilling sorted runs to disk. Not thread-safe. */
 final class Sorter {
@@ -19,6 +20,9 @@ final class Sorter {
     private final List<EntryFile> runs = new ArrayList<>();
     private long heldBytes;
 
+    /** Entries that come in order, as most tables give them, go straight to this run. */
+    private @Nullable EntryWriter ascending;
+
     /** {@code combine} must not depend on the order of its arguments. */
     Sorter(Scratch scratch, BinaryOperator<Entry> combine) {
         this.scratch = scratch;
@@ -26,8 +30,20 @@ final class Sorter {
     }
 
     void add(Entry entry) {
-        held.add(entry);
-        heldBytes += entry.key().length + ENTRY_OVERHEAD;
+        add(entry.key(), entry.key().length, entry.value(), entry.mark());
+    }
+
+    /** The key is the start of an array that the caller may use again. */
+    void add(byte[] key, int length, long value, long mark) {
+        if (ascending == null) {
+            ascending = new EntryWriter(scratch.newFile());
+        }
+        if (ascending.isBefore(key, length)) {
+            ascending.write(key, length, value, mark);
+            return;
+        }
+        held.add(new Entry(Arrays.copyOf(key, length), value, mark));
+        heldBytes += length + ENTRY_OVERHEAD;
         if (heldBytes >= MEMORY_BYTES) {
             spill();
         }
@@ -38,17 +54,21 @@ final class Sorter {
         runs.add(run);
     }
 
-    /** One sorted file with every entry that passes {@code keep}, or empty if nothing was added. */
-    Optional<EntryFile> finish(Predicate<Entry> keep) {
+    /** One sorted file with every entry, or empty if nothing was added. */
+    Optional<EntryFile> finish() {
         spill();
-        while (runs.size() > MOST_MERGED_AT_ONCE) {
-            runs.add(merge(runs.subList(0, MOST_MERGED_AT_ONCE), entry -> true));
+        if (ascending != null) {
+            runs.add(ascending.finish());
+            ascending = null;
         }
-        return runs.isEmpty() ? Optional.empty() : Optional.of(merge(runs, keep));
+        while (runs.size() > 1) {
+            runs.add(merge(runs.subList(0, Math.min(runs.size(), MOST_MERGED_AT_ONCE))));
+        }
+        return runs.isEmpty() ? Optional.empty() : Optional.of(runs.remove(0));
     }
 
-    private EntryFile merge(List<EntryFile> some, Predicate<Entry> keep) {
-        EntryFile merged = Merge.toFile(some, combine, keep, scratch.newFile());
+    private EntryFile merge(List<EntryFile> some) {
+        EntryFile merged = Merge.toFile(some, combine, entry -> true, scratch.newFile());
         some.forEach(run -> Scratch.discard(run.path()));
         some.clear();
         return merged;
@@ -59,12 +79,11 @@ final class Sorter {
             return;
         }
         held.sort(Entry.BY_KEY);
-        try (EntryWriter writer = new EntryWriter(scratch.newFile())) {
-            Merge.Combiner combiner = new Merge.Combiner(combine, writer::write);
-            held.forEach(combiner::accept);
-            combiner.finish();
-            runs.add(writer.finish());
-        }
+        EntryWriter writer = new EntryWriter(scratch.newFile());
+        Merge.Combiner combiner = new Merge.Combiner(combine, writer::write);
+        held.forEach(combiner::accept);
+        combiner.finish();
+        runs.add(writer.finish());
         held.clear();
         heldBytes = 0;
     }
