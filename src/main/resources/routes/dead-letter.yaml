@@ -24,7 +24,9 @@
               - doTry:
                   steps:
                     - bean: {ref: alerts, method: address}
-                    - to:
+                    # toD, so that a run that posts nothing never pays for setting up TLS.
+                    - toD:
+                        allowOptimisedComponents: false
                         # The real address is a secret, and travels in a header.
                         uri: http://teams.invalid
                         parameters:

@@ -10,6 +10,7 @@ import dev.landfall.table.Secret;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -22,8 +23,9 @@ import picocli.CommandLine.ScopeType;
         description =
                 "Lands database tables and OData entities as Parquet in a Microsoft Fabric Open Mirroring landing zone.",
         footer = {"", "Exit status: 0 done, 1 a table failed or differs, 2 bad usage or config."},
-        synopsisSubcommandLabel = "COMMAND",
-        subcommands = {
+        synopsisSubcommandLabel = "COMMAND")
+public final class Landfall {
+    private static final List<Class<? extends Subcommand>> COMMANDS = List.of(
             DemoCommand.class,
             RunCommand.class,
             CheckCommand.class,
@@ -33,9 +35,8 @@ import picocli.CommandLine.ScopeType;
             CompareCommand.class,
             RereadCommand.class,
             ReseedCommand.class,
-            InspectCommand.class
-        })
-public final class Landfall {
+            InspectCommand.class);
+
     static final int DONE = 0;
     static final int FAILED = 1;
     static final int BAD_USAGE = 2;
@@ -81,8 +82,9 @@ public final class Landfall {
     /** Runs one command line and returns its exit status. */
     public static int execute(Surroundings surroundings, String... args) {
         Landfall root = new Landfall(surroundings);
-        CommandLine line = new CommandLine(root)
-                .setOut(surroundings.out())
+        CommandLine line = new CommandLine(root);
+        commandsFor(args).forEach(line::addSubcommand);
+        line.setOut(surroundings.out())
                 .setErr(surroundings.err())
                 .setExpandAtFiles(false)
                 .setUsageHelpWidth(110)
@@ -95,6 +97,15 @@ public final class Landfall {
         int status = line.execute(args);
         // Flushes too. A result that was cut off by a full disk must not pass for a whole one.
         return surroundings.out().checkError() && status == DONE ? FAILED : status;
+    }
+
+    /** Only the command that comes first, if one does: describing them all to picocli takes a tenth of a second. */
+    private static List<Class<? extends Subcommand>> commandsFor(String... args) {
+        List<Class<? extends Subcommand>> named = COMMANDS.stream()
+                .filter(command -> args.length > 0
+                        && command.getAnnotation(Command.class).name().equals(args[0]))
+                .toList();
+        return named.isEmpty() ? COMMANDS : named;
     }
 
     private int refuse(CommandLine.ParameterException error) {

@@ -9,6 +9,7 @@ import dev.landfall.run.Engine;
 import dev.landfall.run.Mode;
 import dev.landfall.run.Report;
 import dev.landfall.run.Run;
+import dev.landfall.run.WarmUp;
 import dev.landfall.table.Scratch;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -76,6 +77,7 @@ final class Workspace {
 
     /** All that a command does which makes one run. */
     int runOnce(List<TableSpec> tables, Mode mode, Request request, boolean waits) {
+        WarmUp.begin();
         announceTarget();
         if (waits && destination.fabric().isEmpty()) {
             cli.log("Nothing takes files from a local folder, so --wait has nothing to wait for.");

@@ -1,0 +1,49 @@
+package dev.landfall.run;
+
+import dev.landfall.landing.JournalRecord;
+import dev.landfall.parquet.FileLimits;
+import dev.landfall.parquet.Marker;
+import dev.landfall.parquet.RollingEncoder;
+import dev.landfall.parquet.Selection;
+import dev.landfall.plan.Checkpoint;
+import dev.landfall.table.Column;
+import dev.landfall.table.ColumnType;
+import dev.landfall.table.Json;
+import dev.landfall.table.LongVector;
+import dev.landfall.table.Schema;
+import dev.landfall.table.Scratch;
+import dev.landfall.table.Vector;
+import java.util.List;
+
+/** Loads on a spare core, while Camel starts, what a run's first file and first commit would otherwise wait for. */
+public final class WarmUp {
+    private WarmUp() {}
+
+    public static void begin() {
+        if (Runtime.getRuntime().availableProcessors() > 1) {
+            Thread thread = new Thread(WarmUp::load, "warm-up");
+            thread.setDaemon(true);
+            // Whatever fails here fails again in the run, which reports it.
+            thread.setUncaughtExceptionHandler((same, error) -> {});
+            thread.start();
+        }
+    }
+
+    private static void load() {
+        for (Class<?> stored : List.of(Checkpoint.class, JournalRecord.class, StatusFile.History.class)) {
+            Json.MAPPER.readerFor(stored);
+            Json.MAPPER.writerFor(stored);
+        }
+        Schema schema = new Schema(List.of(new Column("key", ColumnType.LONG)), List.of("key"));
+        LongVector key = new LongVector();
+        key.add(1);
+        Selection row = new Selection();
+        row.add(0, Marker.UPSERT);
+        try (Scratch scratch = new Scratch();
+                RollingEncoder encoder =
+                        new RollingEncoder(schema, new FileLimits(1, Long.MAX_VALUE), scratch, file -> {})) {
+            encoder.write(new Vector[] {key}, row);
+            encoder.finish();
+        }
+    }
+}
