@@ -67,7 +67,7 @@ public final class ODataBench {
     private static byte[] page(int number) {
         Random random = new Random(number);
         String[] metals = {"Copper", "Aluminium", "Zinc", "Nickel", "Lead", "Tin"};
-        String link = number + 1 < PAGES ? ",'@odata.nextLink':'Trades?page=" + (number + 1) + "'" : "";
+        String link = number + 1 < PAGES ? ",'@odata.nextLink':'Trades?after=" + ((number + 1) * PAGE_ROWS - 1) + "&page=" + (number + 1) + "'" : "";
         StringJoiner rows = new StringJoiner(",", "{'value':[", "]" + link + "}");
         for (long key = (long) number * PAGE_ROWS; key < (number + 1L) * PAGE_ROWS; key++) {
             rows.add(String.format(

@@ -1,5 +1,7 @@
 package dev.landfall.table;
 
+import java.util.Arrays;
+
 /**
  * Some rows, by column. The producer reuses the memory, so a consumer must be done with a batch when it returns.
  *
@@ -14,6 +16,7 @@ public final class Batch {
     public static final long UNDATED = Long.MAX_VALUE;
 
     private final Vector[] columns;
+    private final BytesVector[] varying;
     private final long[] marks;
     private final boolean[] deleted;
     private int rows;
@@ -24,6 +27,8 @@ public final class Batch {
 
     private Batch(Vector[] columns, long[] marks, boolean[] deleted, int rows) {
         this.columns = columns;
+        this.varying =
+                Arrays.stream(columns).filter(BytesVector.class::isInstance).toArray(BytesVector[]::new);
         this.marks = marks;
         this.deleted = deleted;
         this.rows = rows;
@@ -61,8 +66,8 @@ public final class Batch {
     }
 
     public boolean isFull() {
-        long bytes = 0;
-        for (Vector column : columns) {
+        long bytes = (long) rows * columns.length * Long.BYTES;
+        for (BytesVector column : varying) {
             bytes += column.bytes();
         }
         return rows == CAPACITY || bytes >= FULL_BYTES;

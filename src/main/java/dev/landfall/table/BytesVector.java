@@ -53,8 +53,7 @@ public final class BytesVector extends Vector {
         }
     }
 
-    @Override
-    public int bytes() {
+    int bytes() {
         return offsets[size];
     }
 }

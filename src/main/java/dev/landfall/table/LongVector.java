@@ -17,9 +17,4 @@ public final class LongVector extends Vector {
     public void addNull() {
         nulls[size++] = true;
     }
-
-    @Override
-    public int bytes() {
-        return size * Long.BYTES;
-    }
 }

@@ -6,6 +6,7 @@ import dev.landfall.table.ColumnType.Kind;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
+import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -29,6 +30,7 @@ public final class ValueWriter {
     private final boolean rounded;
     private final int maxValueBytes;
     private final Vector vector;
+    private final PlainText plain = new PlainText();
 
     public ValueWriter(TypeOverride target, int maxValueBytes) {
         this.type = target.type();
@@ -120,6 +122,12 @@ public final class ValueWriter {
     }
 
     public void putString(String value) {
+        if (kind != Kind.STRING) {
+            byte[] narrow = value.getBytes(StandardCharsets.ISO_8859_1);
+            if (putIfPlain(narrow, 0, narrow.length)) {
+                return;
+            }
+        }
         switch (kind) {
             case STRING, BINARY -> {
                 byte[] utf8 = encode(value);
@@ -139,9 +147,18 @@ public final class ValueWriter {
     public void putUtf8(byte[] source, int offset, int length) {
         if (kind == Kind.STRING) {
             addBytes(source, offset, length);
-        } else {
+        } else if (!putIfPlain(source, offset, length)) {
             putString(new String(source, offset, length, UTF_8));
         }
+    }
+
+    /** Takes a plainly written number or time if that is what the column holds. Otherwise does nothing. */
+    public boolean putIfPlain(byte[] text, int offset, int length) {
+        return switch (kind) {
+            case INT, LONG, DECIMAL -> PlainText.putNumber(text, offset, offset + length, this);
+            case DATE, TIMESTAMP -> plain.putTime(text, offset, offset + length, this);
+            default -> false;
+        };
     }
 
     public void putBytes(byte[] source, int offset, int length) {

@@ -27,7 +27,4 @@ public abstract sealed class Vector permits LongVector, BytesVector {
     }
 
     public abstract void addNull();
-
-    /** Roughly how much memory the values take. */
-    public abstract int bytes();
 }

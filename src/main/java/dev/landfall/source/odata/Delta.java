@@ -12,12 +12,11 @@ import dev.landfall.table.Scope;
 import dev.landfall.table.StartOver;
 import java.io.IOException;
 import java.net.URLDecoder;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -51,20 +50,12 @@ final class Delta implements Extract.Slice {
 
     /** Starts tracking, and passes over the rows on the way to the delta link. */
     static Optional<String> start(Query query) throws IOException {
-        Set<String> followed = new HashSet<>();
-        String url = query.url(query.entity().select(), List.of());
-        while (true) {
-            Pager.requireNew(followed, url, query);
-            try (Page page = query.open(url, followed.size() == 1)) {
-                while (page.nextRow()) {
-                    page.json.skipChildren();
-                }
-                if (page.nextLink().isEmpty()) {
-                    return page.deltaLink();
-                }
-                url = page.nextLink().get();
+        return query.follow(query.url(query.entity().select(), List.of()), true, page -> {
+            while (page.nextRow()) {
+                page.json.skipChildren();
             }
-        }
+            return true;
+        });
     }
 
     @Override
@@ -85,28 +76,23 @@ final class Delta implements Extract.Slice {
 
     private Map<List<String>, Change> changes() throws IOException {
         Map<List<String>, Change> changes = new LinkedHashMap<>();
-        Set<String> followed = new HashSet<>();
-        long characters = 0;
-        for (String url = query.client().links.fromStore(since).orElseThrow(() -> fullPass("is for another host"));
-                url != null; ) {
-            Pager.requireNew(followed, url, query);
-            try (Page page = query.open(url, false)) {
-                while (page.nextRow()) {
-                    String json = Edm.asText(page.json);
-                    characters += json.length();
-                    if (characters > MOST_CHARACTERS) {
-                        throw fullPass("has very many changes");
-                    }
-                    note(json, changes);
-                }
-                next = page.deltaLink().orElse(null);
-                url = page.nextLink().orElse(null);
-            } catch (Client.Refused e) {
-                throw e.status == 410 || e.status == 404 || e.status == 400 ? fullPass("has expired") : e;
-            }
-        }
-        if (next == null) {
-            throw fullPass("led to no new one");
+        LongAdder characters = new LongAdder();
+        String first = query.client().links.fromStore(since).orElseThrow(() -> fullPass("is for another host"));
+        try {
+            next = query.follow(first, false, page -> {
+                        while (page.nextRow()) {
+                            String json = Edm.asText(page.json);
+                            characters.add(json.length());
+                            if (characters.sum() > MOST_CHARACTERS) {
+                                throw fullPass("has very many changes");
+                            }
+                            note(json, changes);
+                        }
+                        return true;
+                    })
+                    .orElseThrow(() -> fullPass("led to no new one"));
+        } catch (Client.Refused e) {
+            throw e.status == 410 || e.status == 404 || e.status == 400 ? fullPass("has expired") : e;
         }
         return changes;
     }

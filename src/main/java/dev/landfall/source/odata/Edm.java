@@ -88,6 +88,11 @@ enum Edm {
         };
     }
 
+    /** Whether a value that looks like a plain number, a plain time or text is just that. */
+    boolean isSpeltPlainly() {
+        return this != BOOLEAN && this != FLOAT && this != DOUBLE && this != GUID && this != BINARY;
+    }
+
     /** Reads the value that the parser is at. */
     void read(JsonParser json, ValueWriter to) throws IOException {
         JsonToken token = json.currentToken();
@@ -99,7 +104,7 @@ enum Edm {
             to.putBoolean(token == JsonToken.VALUE_TRUE);
         } else {
             switch (this) {
-                case INT, LONG, DECIMAL -> JsonValues.putExact(json, to);
+                case INT, LONG, DECIMAL -> JsonValues.putExact(json.getText(), to);
                 case FLOAT, DOUBLE -> JsonValues.putApproximate(json.getText(), this == FLOAT, to);
                 case BINARY -> JsonValues.putBase64(json.getText(), to);
                 case DATE, LOCAL_TIME, INSTANT -> JsonValues.putTime(json.getText(), this, to);

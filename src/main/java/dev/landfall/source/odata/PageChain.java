@@ -24,7 +24,6 @@ final class PageChain implements Extract.Slice {
     private Query query;
     private Pager pager;
     private @Nullable String deltaLink;
-    private boolean unchecked;
 
     PageChain(Shape shape, Scope scope, EntitySource.Paging paging, List<Query> queries) {
         List<String> resume = scope.resume();
@@ -68,7 +67,7 @@ final class PageChain implements Extract.Slice {
         for (long page = 0; !pager.isDone() && rows + page <= scope.rowsPerSlice(); ) {
             page = pager.readPage(conveyor);
             rows += page;
-            unchecked |= pager.followedUnchecked();
+
             if (pager.isDone() && !waiting.isEmpty()) {
                 query = waiting.remove();
                 pager = new Pager(query, paging, false);
@@ -101,12 +100,5 @@ final class PageChain implements Extract.Slice {
     @Override
     public Optional<String> bookmark() {
         return Optional.ofNullable(deltaLink);
-    }
-
-    @Override
-    public Optional<String> caveat() {
-        return Optional.of(
-                        "The service has no $skip, so its pages were not checked: a delete during the read may have hidden a row. compare finds that.")
-                .filter(text -> unchecked);
     }
 }

@@ -2,14 +2,13 @@ package dev.landfall.source.odata;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import dev.landfall.table.Failure;
-import dev.landfall.table.Origin;
+import dev.landfall.table.StartOver;
 import java.io.IOException;
 import java.net.URLDecoder;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -24,11 +23,10 @@ import org.jspecify.annotations.Nullable;
  * <p>A link that names the last row's key is followed as it is. Any other may count rows, however opaque it looks, and
  * a delete during the read would then shift a live row out of sight. So the next page is asked for with {@code $skip},
  * one row early: if its first row is one that was just read, nothing lies between. If it is not, the request steps
- * further back. A service that has no {@code $skip} has its links followed after all.
+ * further back. A service that has no {@code $skip} has its links followed after all, and is then
+ * read a second time to see that no row has shifted.
  */
 final class Pager {
-    /** How many keys are remembered, and so how far rows can shift between two pages. */
-    private static final int WINDOW = 2048;
 
     private static final int KEYS_STORED = 16;
     private static final long BEYOND_ANY_END = 2_000_000_000;
@@ -38,7 +36,7 @@ final class Pager {
     private final Query query;
     private final boolean tracks;
     private final long top;
-    private final Deque<Long> recent = new ArrayDeque<>();
+    private final KeyTrail trail = new KeyTrail();
     private final Set<String> followed = new HashSet<>();
 
     private EntitySource.Paging paging;
@@ -52,7 +50,8 @@ final class Pager {
     private long firstKey;
     private int back = 1;
     private int fruitless;
-    private boolean remembersAll = true;
+    private String firstUrl = "";
+    private boolean beganMidway;
     private boolean linksSeen;
     private boolean skipHasWorked;
     private boolean followedUnchecked;
@@ -76,14 +75,16 @@ final class Pager {
 
     /** Where to go on from. Keys are stored only as hashes. */
     List<String> state() {
+        if (followedUnchecked) {
+            // Only a read from the start can be checked.
+            return List.of("", "0", EntitySource.Paging.AUTO.name());
+        }
         return Stream.concat(
                         Stream.of(
                                 link == null ? "" : query.client().links.toStore(link),
                                 Long.toString(position),
                                 paging.name()),
-                        recent.stream()
-                                .skip(Math.max(0, recent.size() - KEYS_STORED))
-                                .map(String::valueOf))
+                        trail.last(KEYS_STORED).mapToObj(Long::toString))
                 .toList();
     }
 
@@ -95,19 +96,14 @@ final class Pager {
                 ? EntitySource.Paging.LINKS
                 : paging;
         position = link == null && paging == EntitySource.Paging.LINKS ? 0 : Long.parseLong(state.get(1));
-        state.stream().skip(3).map(Long::valueOf).forEach(recent::add);
+        state.stream().skip(3).mapToLong(Long::parseLong).forEach(trail::add);
         topEndsAt = top == 0 ? Long.MAX_VALUE : top;
-        remembersAll = false;
-        mayRestart = true;
+        beganMidway = position > 0 || link != null;
+        mayRestart = beganMidway;
     }
 
     boolean isDone() {
         return done;
-    }
-
-    /** Whether it had to follow a link that may count rows, though the route did not ask for that. */
-    boolean followedUnchecked() {
-        return followedUnchecked;
     }
 
     Optional<String> deltaLink() {
@@ -125,10 +121,12 @@ final class Pager {
         if (link == null) {
             topEndsAt = top == 0 ? Long.MAX_VALUE : skip + top;
         }
-        Set<Long> known = overlaps ? new HashSet<>(recent) : Set.of();
+        Set<Long> known = overlaps ? trail.last(KeyTrail.WINDOW).boxed().collect(toSet()) : Set.of();
+        String url = link != null ? link : url(skip);
+        firstUrl = link == null && skip == 0 ? url : firstUrl;
         long rows = 0;
         long fresh = 0;
-        try (Page page = query.open(link != null ? link : url(skip), tracks && link == null)) {
+        try (Page page = query.open(url, tracks && link == null)) {
             while (page.nextRow()) {
                 long key = conveyor.decoder().decode(page.json, query.company());
                 if (rows++ == 0 && !isInPlace(key, overlaps, skip, known)) {
@@ -160,7 +158,32 @@ final class Pager {
                 throw e;
             }
         }
+        if (done && followedUnchecked) {
+            requireUnshifted(conveyor.decoder());
+        }
         return fresh;
+    }
+
+    /** Rows added at the end do no harm. Any other difference may have moved a row past the first read. */
+    private void requireUnshifted(RowDecoder decoder) throws IOException {
+        KeyTrail again = new KeyTrail();
+        query.follow(firstUrl, false, page -> {
+            while (again.count() < trail.count() && page.nextRow()) {
+                again.add(decoder.decode(page.json, query.company()));
+                decoder.drop();
+            }
+            return again.count() < trail.count();
+        });
+        if (!again.isSameAs(trail)) {
+            throw new StartOver(
+                    "'%s' has no $skip, and its rows shifted during the read. Run it when the source is quieter, or set paging: links to trust its links."
+                            .formatted(query.entity().set()),
+                    false);
+        }
+    }
+
+    private boolean remembersAll() {
+        return !beganMidway && trail.count() <= KeyTrail.WINDOW;
     }
 
     private boolean isInPlace(long key, boolean overlaps, long skip, Set<Long> known) {
@@ -172,7 +195,7 @@ final class Pager {
             }
             return false;
         }
-        if (overlaps && !known.contains(key) && !(skip == 0 && remembersAll)) {
+        if (overlaps && !known.contains(key) && !(skip == 0 && remembersAll())) {
             stepBack(skip);
             return false;
         }
@@ -201,7 +224,7 @@ final class Pager {
     }
 
     private void stepBack(long skip) {
-        if (skip > 0 && (back < recent.size() || remembersAll)) {
+        if (skip > 0 && (back < Math.min(trail.count(), KeyTrail.WINDOW) || remembersAll())) {
             back *= 2;
         } else if (mayRestart) {
             restart();
@@ -218,8 +241,8 @@ final class Pager {
         link = null;
         position = 0;
         back = 1;
-        recent.clear();
-        remembersAll = true;
+        trail.clear();
+        beganMidway = false;
         mayRestart = false;
     }
 
@@ -233,7 +256,7 @@ final class Pager {
                     || paging == EntitySource.Paging.LINKS
                     || (paging == EntitySource.Paging.AUTO && namesKey(next.get(), lastKey))) {
                 link = next.get();
-                requireNew(followed, link, query);
+                query.requireNew(followed, link);
             }
         } else {
             if (paging == EntitySource.Paging.LINKS && position >= topEndsAt) {
@@ -243,13 +266,6 @@ final class Pager {
             // Until a service has sent a link, the lack of one proves nothing.
             done = paging == EntitySource.Paging.LINKS
                     || (position < topEndsAt && (linksSeen || rows <= (overlapped ? 1 : 0)));
-        }
-    }
-
-    static void requireNew(Set<String> followed, String url, Query query) {
-        if (!followed.add(Origin.digest(List.of(url)))) {
-            throw new Failure("'%s' sent the same next link twice, so it would never end. Try paging: skip."
-                    .formatted(query.entity().set()));
         }
     }
 
@@ -271,18 +287,14 @@ final class Pager {
     }
 
     private void remember(long key) {
-        if (paging != EntitySource.Paging.LINKS && Long.valueOf(key).equals(recent.peekLast())) {
+        if (paging != EntitySource.Paging.LINKS && trail.endsWith(key)) {
             throw new Failure(
                     "Two rows of '%s' have the same key, so its pages cannot be checked. Name columns that tell them apart in keys."
                             .formatted(query.entity().set()));
         }
         fruitless = 0;
         mayRestart = false;
-        if (recent.size() == WINDOW) {
-            recent.removeFirst();
-            remembersAll = false;
-        }
-        recent.addLast(key);
+        trail.add(key);
     }
 
     private String url(long skip) {

@@ -3,12 +3,15 @@ package dev.landfall.source.odata;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.landfall.table.Failure;
+import dev.landfall.table.Origin;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -62,23 +65,46 @@ record Query(
                         prefer));
     }
 
-    /** Reads a small result whole, following its links. */
+    interface PageReader {
+        /** Reads a page's rows, and returns whether the next page is wanted. */
+        boolean read(Page page) throws IOException;
+    }
+
+    /** Follows the service's own links from {@code first}. Returns the last page's delta link. */
+    Optional<String> follow(String first, boolean startsTracking, PageReader reader) throws IOException {
+        Set<String> followed = new HashSet<>();
+        String url = first;
+        while (true) {
+            requireNew(followed, url);
+            try (Page page = open(url, startsTracking && followed.size() == 1)) {
+                if (!reader.read(page) || page.nextLink().isEmpty()) {
+                    return page.deltaLink();
+                }
+                url = page.nextLink().get();
+            }
+        }
+    }
+
+    void requireNew(Set<String> followed, String url) {
+        if (!followed.add(Origin.digest(List.of(url)))) {
+            throw new Failure("'%s' sent the same next link twice, so it would never end. Try paging: skip."
+                    .formatted(entity.set()));
+        }
+    }
+
+    /** Reads a small result whole. */
     List<JsonNode> rows(List<String> select, List<String> options, Consumer<Instant> clock) {
         List<JsonNode> rows = new ArrayList<>();
-        Set<String> followed = new HashSet<>();
-        for (String url = url(select, options); url != null; ) {
-            Pager.requireNew(followed, url, this);
-            try (Page page = open(url, false)) {
+        try {
+            follow(url(select, options), false, page -> {
                 while (page.nextRow()) {
                     rows.add(Trees.read(Edm.asText(page.json)));
                 }
                 clock.accept(page.clock());
-                url = options.contains("$top=1") && !rows.isEmpty()
-                        ? null
-                        : page.nextLink().orElse(null);
-            } catch (IOException e) {
-                throw client.broken(e);
-            }
+                return rows.isEmpty() || !options.contains("$top=1");
+            });
+        } catch (IOException e) {
+            throw client.broken(e);
         }
         return rows;
     }

@@ -3,6 +3,7 @@ package dev.landfall.source.odata;
 import com.dynatrace.hash4j.hashing.Hashing;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.io.SerializedString;
 import dev.landfall.table.Batch;
 import dev.landfall.table.BytesVector;
 import dev.landfall.table.ColumnType;
@@ -27,16 +28,36 @@ import org.jspecify.annotations.Nullable;
 /** Decodes JSON rows into one batch. A row is decoded first, and then kept or dropped. Not thread-safe. */
 final class RowDecoder {
     /** A member of a row: a column, a complex value with members of its own, or neither. */
-    private record Member(int column, Map<String, Member> members) {
-        static final Member IGNORED = new Member(-1, Map.of());
+    private static final class Member {
+        final SerializedString name;
+        final Map<String, Member> members = new HashMap<>();
+        int column = -1;
+
+        /** What came after this member, and first within it, in the last row. The parser is quickest when told. */
+        @Nullable
+        Member next;
+
+        @Nullable
+        Member first;
+
+        Member(String name) {
+            this.name = new SerializedString(name);
+        }
     }
+
+    /** Longer text is rare enough to go through a String. */
+    private static final int LONGEST_COPIED = 256;
+
+    /** How many names that are no property are remembered at one level. */
+    private static final int MOST_MEMBERS = 4096;
 
     final Batch batch;
     private final Shape shape;
     private final Scope scope;
     private final Entity.Leaf[] leaves;
     private final ValueWriter[] writers;
-    private final Map<String, Member> members = new HashMap<>();
+    private final Member root = new Member("");
+    private final byte[] ascii = new byte[LONGEST_COPIED];
     private final int[] ownKeys;
     private final int watermark;
     private final long firstDatedMark;
@@ -58,28 +79,27 @@ final class RowDecoder {
         this.watermark = shape.watermark() == null ? -1 : entity.leaves().indexOf(shape.watermark());
         this.firstDatedMark =
                 Floor.lowestMarkCovered(shape.lastBlank().map(Floor::above).orElse(null));
-        entity.ignored().forEach(path -> place(path, Member.IGNORED));
+        entity.ignored().forEach(path -> place(path, -1));
         for (int column = 0; column < leaves.length; column++) {
             boolean unwanted = scope.skipped().contains(leaves[column].name())
                     && column != watermark
                     && !entity.ownKeys().contains(leaves[column]);
-            place(leaves[column].path(), unwanted ? Member.IGNORED : new Member(column, Map.of()));
+            place(leaves[column].path(), unwanted ? -1 : column);
         }
     }
 
-    private void place(String path, Member member) {
-        Map<String, Member> level = members;
-        String[] parts = path.split("/", -1);
-        for (int depth = 0; depth < parts.length - 1; depth++) {
-            level = level.computeIfAbsent(parts[depth], any -> new Member(-1, new HashMap<>())).members;
+    private void place(String path, int column) {
+        Member member = root;
+        for (String part : path.split("/", -1)) {
+            member = member.members.computeIfAbsent(part, Member::new);
         }
-        level.put(parts[parts.length - 1], member);
+        member.column = column;
     }
 
     /** Reads the object that the parser is at, and returns a hash of its key. */
     long decode(JsonParser json, @Nullable String company) throws IOException {
         int row = batch.rows();
-        readMembers(json, members, "");
+        readMembers(json, root, "");
         for (int column = 0; column < leaves.length; column++) {
             if (writers[column].vector().size() == row) {
                 writers[column].putNull();
@@ -112,42 +132,97 @@ final class RowDecoder {
         return hash;
     }
 
-    private void readMembers(JsonParser json, Map<String, Member> known, String prefix) throws IOException {
-        for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
+    private void readMembers(JsonParser json, Member parent, String prefix) throws IOException {
+        for (Member member = next(json, parent, null, prefix);
+                member != null;
+                member = next(json, parent, member, prefix)) {
             JsonToken value = json.nextToken();
-            Member member = known.get(name);
-            if (member == null
-                    && !name.contains("@")
-                    && !name.startsWith("__")
-                    && !name.startsWith("#")
-                    && shape.entity().select().isEmpty()) {
-                shape.startOverIfStale().run();
-                throw new Failure(
-                        "A row of '%s' has the property '%s', which $metadata does not declare. Name the properties to land in select."
-                                .formatted(shape.entity().set(), prefix + name));
-            }
-            if (member != null
-                    && member.column >= 0
-                    && writers[member.column].vector().size() == batch.rows()) {
+            if (member.column >= 0 && writers[member.column].vector().size() == batch.rows()) {
                 readColumn(json, member.column);
-            } else if (member != null && !member.members.isEmpty() && value == JsonToken.START_OBJECT) {
-                readMembers(json, member.members, prefix + name + "/");
+            } else if (value == JsonToken.START_OBJECT && !member.members.isEmpty()) {
+                readMembers(json, member, prefix + member.name + "/");
             } else {
                 json.skipChildren();
             }
         }
     }
 
+    /** Moves to the next member's name. Null at the end of the object. */
+    private @Nullable Member next(JsonParser json, Member parent, @Nullable Member last, String prefix)
+            throws IOException {
+        Member expected = last == null ? parent.first : last.next;
+        if (json.nextFieldName(expected == null ? parent.name : expected.name) && expected != null) {
+            return expected;
+        }
+        if (json.currentToken() != JsonToken.FIELD_NAME) {
+            return null;
+        }
+        Member member = parent.members.get(json.currentName());
+        if (member == null) {
+            member = undeclared(json.currentName(), parent, prefix);
+        }
+        if (last == null) {
+            parent.first = member;
+        } else {
+            last.next = member;
+        }
+        return member;
+    }
+
+    private Member undeclared(String name, Member parent, String prefix) {
+        if (!name.contains("@")
+                && !name.startsWith("__")
+                && !name.startsWith("#")
+                && shape.entity().select().isEmpty()) {
+            shape.startOverIfStale().run();
+            throw new Failure(
+                    "A row of '%s' has the property '%s', which $metadata does not declare. Name the properties to land in select."
+                            .formatted(shape.entity().set(), prefix + name));
+        }
+        return parent.members.size() < MOST_MEMBERS
+                ? parent.members.computeIfAbsent(name, Member::new)
+                : new Member(name);
+    }
+
     /** A value that does not fit is reported at the end of its row, when the key is known. */
     private void readColumn(JsonParser json, int column) throws IOException {
         try {
-            leaves[column].edm().read(json, writers[column]);
+            if (!readQuickly(json, leaves[column].edm(), writers[column])) {
+                leaves[column].edm().read(json, writers[column]);
+            }
         } catch (Misfit e) {
             if (misfit == null) {
                 misfit = e;
                 misfitColumn = column;
             }
         }
+    }
+
+    /** Short ASCII text, plain numbers and plain times need no String. */
+    private boolean readQuickly(JsonParser json, Edm type, ValueWriter to) throws IOException {
+        JsonToken token = json.currentToken();
+        if (!type.isSpeltPlainly() || (token != JsonToken.VALUE_STRING && !token.isNumeric())) {
+            return false;
+        }
+        char[] text = json.getTextCharacters();
+        int offset = json.getTextOffset();
+        int length = json.getTextLength();
+        if (length > ascii.length) {
+            return false;
+        }
+        int bits = 0;
+        for (int at = 0; at < length; at++) {
+            bits |= text[offset + at];
+            ascii[at] = (byte) text[offset + at];
+        }
+        if (bits > Byte.MAX_VALUE) {
+            return false;
+        }
+        if (type == Edm.TEXT) {
+            to.putUtf8(ascii, 0, length);
+            return true;
+        }
+        return to.putIfPlain(ascii, 0, length);
     }
 
     void keep(boolean deleted) {

@@ -49,6 +49,32 @@ class PagingTest extends OnService {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {2, 1000})
+    void serviceWithoutSkipIsReadAgainIfRowsShift(int rowsPerFile) {
+        live.addAll(List.of(1, 2, 3, 4, 5, 6, 7, 8));
+        AtomicInteger deletes = new AtomicInteger();
+        service.script = asked -> {
+            if (asked.number("$skiptoken", 0) == 2 && deletes.getAndDecrement() > 0) {
+                live.remove(0);
+            }
+            return asked.option("$skip").isEmpty()
+                    ? byOffset(asked, 2, "t?$skiptoken=0#")
+                    : Reply.json("{}").withStatus(501);
+        };
+        deletes.set(1);
+        project.set("target.max-rows-per-file", rowsPerFile).land();
+        assertThat(project.rows()).contains("2", "3", "4", "5", "6", "7", "8");
+        deletes.set(1);
+        project.land();
+        assertThat(project.rows()).containsExactlyInAnyOrder("3", "4", "5", "6", "7", "8");
+
+        IntStream.range(9, 30).forEach(live::add);
+        deletes.set(100);
+        project.execute("run").fails(1, "its rows shifted during the read", "paging: links");
+        assertThat(project.rows()).hasSize(6);
+    }
+
     @Test
     void rowsThatStayLandOnceWhateverComesAndGoes() {
         for (int seed = 0; seed < 30; seed++) {
@@ -94,11 +120,12 @@ class PagingTest extends OnService {
             case "/svc/t?p=5" -> Reply.json("{`d`:[{`id`:5}]}");
             default -> Reply.json("{}").withStatus(404);
         };
-        assertThat(project.entity("pageSize: 2").land().out()).contains("its pages were not checked");
+        project.entity("pageSize: 2").land();
         assertThat(project.rows()).containsExactly("1", "2", "3", "4", "5");
         assertThat(service.count("$skip=")).as("tried once, and refused").isEqualTo(1);
         assertThat(service.requests.stream().skip(1))
-                .hasSize(6)
+                .as("each page twice")
+                .hasSize(11)
                 .allMatch(asked -> asked.header().apply("Prefer").equals("odata.maxpagesize=2"));
     }
 
