@@ -8,7 +8,7 @@
   <version>0.1.0</version>
   <packaging>quarkus</packaging>
   <name>Landfall</name>
-  <description>Lands database tables and OData entities as Parquet in a Microsoft Fabric Open Mirroring landing zone</description>
+  <description>Lands database tables, OData entities and file drops as Parquet in a Microsoft Fabric Open Mirroring landing zone</description>
 
   <licenses>
     <license>
@@ -193,7 +193,35 @@
       <version>1.5.6.0</version>
     </dependency>
 
+    <!-- File drops -->
+    <dependency>
+      <groupId>com.azure</groupId>
+      <artifactId>azure-storage-blob</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>com.azure</groupId>
+          <artifactId>azure-core-http-netty</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>de.siegmar</groupId>
+      <artifactId>fastcsv</artifactId>
+      <version>4.4.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.dhatim</groupId>
+      <artifactId>fastexcel-reader</artifactId>
+      <version>0.20.2</version>
+    </dependency>
+
     <!-- Tests -->
+    <dependency>
+      <groupId>org.dhatim</groupId>
+      <artifactId>fastexcel</artifactId>
+      <version>0.20.2</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>

@@ -13,6 +13,8 @@ landfall:
     warehouse:   # the demo's database; remove it from your copy
       url: jdbc:h2:./demo/warehouse
       username: demo
+    drops:       # the demo's folder; or a Blob, ADLS or Lakehouse Files URL
+      url: ./demo/incoming
     # erp:
     #   url: jdbc:postgresql://db:5432/erp   # or jdbc:sqlserver:, jdbc:mariadb:, jdbc:mysql:, jdbc:oracle:
     #   username: reader

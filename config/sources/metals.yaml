@@ -43,3 +43,18 @@
             parameters:
               columns: {Price: PriceUsd}
         - to: direct:land
+
+# Files: each new or changed one lands once. Every export repeats earlier records, and a shipment's newest wins.
+- route:
+    id: shipments
+    from:
+      uri: kamelet:file-drop
+      parameters:
+        connection: drops
+        include: shipping-log-*.json
+        recordsPath: events
+        keys: [ShipmentId]
+        watermarkColumn: LogTimestamp
+        auditColumns: true
+      steps:
+        - to: direct:land

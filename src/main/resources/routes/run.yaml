@@ -36,7 +36,7 @@
       steps:
         - to: direct:attempt
 
-# One try at one table. A pass that finishes an interrupted one is followed by another, for what has changed since.
+# One try at one table. A pass that finishes an interrupted one, or that leaves files, is followed by another.
 - route:
     id: attempt
     from:
@@ -49,6 +49,7 @@
               - doTry:
                   steps:
                     - bean: {ref: passes, method: begin}
+                    - bean: {ref: reseeds, method: consider}
                     # On a copy of the exchange, so that no step of the user's can cut this route short.
                     - enrich:
                         simple: "direct:table-${exchangeProperty.TableRun.route}"
@@ -61,3 +62,4 @@
             simple: "${exchangeProperty.TableRun.waitsForFabric}"
             steps:
               - bean: {ref: passes, method: awaitFabric}
+        - bean: {ref: passes, method: requireNoBadFiles}

@@ -33,25 +33,29 @@ class ArchitectureTest {
                 .layer("parquet")
                 .definedBy(packages("parquet"))
                 .layer("landing")
-                .definedBy(packages("landing", "azure"))
+                .definedBy(packages("landing"))
+                .layer("tools")
+                .definedBy(packages("azure", "duck", "ledger"))
                 .layer("planning")
-                .definedBy(packages("ledger", "plan"))
+                .definedBy(packages("plan"))
                 .layer("application")
                 .definedBy(packages("config", "run", "mirror", "alert", "fabric"))
                 .layer("cli")
                 .definedBy(packages("cli"))
                 .whereLayer("table")
                 .mayNotAccessAnyLayer()
-                .whereLayer("source")
+                .whereLayer("tools")
                 .mayOnlyAccessLayers("table")
+                .whereLayer("source")
+                .mayOnlyAccessLayers("table", "tools")
                 .whereLayer("step")
                 .mayOnlyAccessLayers("table")
                 .whereLayer("parquet")
                 .mayOnlyAccessLayers("table")
                 .whereLayer("landing")
-                .mayOnlyAccessLayers("table")
+                .mayOnlyAccessLayers("table", "tools")
                 .whereLayer("planning")
-                .mayOnlyAccessLayers("table")
+                .mayOnlyAccessLayers("table", "tools")
                 .whereLayer("cli")
                 .mayNotBeAccessedByAnyLayer()
                 .check(PRODUCT);
@@ -71,13 +75,15 @@ class ArchitectureTest {
     }
 
     @Test
-    void onlyTheMirrorLoadsDuckDb() {
+    void onlyTheMirrorAndParquetFilesLoadDuckDb() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages(packages("mirror"))
+                .resideOutsideOfPackages(packages("mirror", "duck"))
+                .and()
+                .doNotHaveSimpleName("ParquetRecords")
                 .should()
                 .dependOnClassesThat()
-                .resideInAPackage("org.duckdb..")
+                .resideInAnyPackage("org.duckdb..", "dev.landfall.duck..")
                 .check(PRODUCT);
     }
 }

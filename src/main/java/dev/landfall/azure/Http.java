@@ -7,11 +7,11 @@ import java.time.Duration;
 import java.util.stream.Stream;
 
 /** The JDK's client behind the Azure SDK's interface. It follows no redirects, so a token stays with its host. */
-final class Http {
+public final class Http {
     private Http() {}
 
     /** {@code timeout} is how long a server may stay silent. */
-    static HttpClient newClient(Duration timeout) {
+    public static HttpClient newClient(Duration timeout) {
         return new JdkHttpClientBuilder()
                 .connectionTimeout(timeout)
                 .writeTimeout(timeout)
@@ -21,7 +21,7 @@ final class Http {
     }
 
     /** The innermost cause that has words of its own. */
-    static String reason(Throwable error) {
+    public static String reason(Throwable error) {
         String fallback = Failure.root(error).getClass().getSimpleName();
         return Failure.causes(error)
                 .flatMap(cause -> Stream.ofNullable(cause.getMessage()))

@@ -103,7 +103,8 @@ final class CheckCommand extends Subcommand {
                 .tables()) {
             Receipt receipt = outcome.receipt();
             String detail = String.valueOf(outcome.message());
-            if (receipt != null) {
+            boolean ok = outcome.status() == Outcome.Status.OK;
+            if (ok && receipt != null) {
                 detail = mode == Mode.CHECK_AS_NEW
                         ? "can be read"
                         : "lands in %s; next is %s (%s). %s"
@@ -114,7 +115,7 @@ final class CheckCommand extends Subcommand {
                                         String.join(" ", receipt.notes()))
                                 .strip();
             }
-            list.add("table " + outcome.table(), receipt != null, detail);
+            list.add("table " + outcome.table(), ok, detail);
         }
     }
 }

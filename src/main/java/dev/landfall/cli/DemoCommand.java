@@ -28,13 +28,16 @@ final class DemoCommand extends Subcommand {
         workspace.announceTarget();
         return workspace.withEngine(engine -> {
             warehouse.create();
-            say(cli, "1. Landing the H2 warehouse that " + folder.resolve("sources/metals.yaml") + " describes");
+            say(
+                    cli,
+                    "1. Landing the H2 warehouse and the shipping log that " + folder.resolve("sources/metals.yaml")
+                            + " describes");
             int status = workspace.run(engine, tables, Mode.LAND, Request.PLAIN, false);
             if (status == Landfall.DONE) {
                 warehouse.trade();
                 say(
                         cli,
-                        "2. Booking 3 trades, amending 2, cancelling 1 and replacing a counterparty; then landing again");
+                        "2. Booking 3 trades, amending 2, cancelling 1, replacing a counterparty and dropping a new log; then landing again");
                 status = workspace.run(engine, tables, Mode.LAND, Request.PLAIN, false);
             }
             if (status == Landfall.DONE) {

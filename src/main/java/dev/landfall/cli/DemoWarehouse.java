@@ -11,15 +11,17 @@ import java.io.InputStream;
 import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Properties;
 import java.util.stream.Stream;
 import org.h2.tools.RunScript;
 
-/** The demo's config folder and its H2 database. It adds files and rows, and never removes a file. */
+/** The demo's config folder, its H2 database and its shipping logs. It adds files and rows, and never removes a file. */
 record DemoWarehouse(Path folder) {
     private static final List<String> EXAMPLE = List.of(SettingsFile.NAME, "sources/metals.yaml");
     private static final Path SPARE_FOLDER = Path.of("landfall-demo");
@@ -67,10 +69,24 @@ record DemoWarehouse(Path folder) {
 
     void create() {
         execute("demo/create.sql");
+        drop("shipping-log-1.json");
     }
 
     void trade() {
         execute("demo/trade.sql");
+        drop("shipping-log-2.json");
+    }
+
+    /** Stamped a minute ago, so that the run does not wait for it to settle. */
+    private void drop(String name) {
+        try {
+            Path file = Files.createDirectories(folder.resolve("demo/incoming")).resolve(name);
+            Files.setLastModifiedTime(
+                    Files.writeString(file, resource("demo/" + name)),
+                    FileTime.from(Instant.now().minusSeconds(60)));
+        } catch (IOException e) {
+            throw new Failure("Cannot write the demo's files in %s: %s.".formatted(folder, Failure.reason(e)), e);
+        }
     }
 
     private void execute(String script) {

@@ -1,6 +1,7 @@
 package dev.landfall.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.landfall.config.TableSpec;
@@ -64,14 +65,18 @@ final class RunPrinter implements Watcher {
         String status = outcome.status().isBad()
                 ? outcome.status().name()
                 : outcome.status().toString();
-        String detail = receipt == null ? String.valueOf(outcome.message()) : describe(receipt, outcome.millis());
+        String detail =
+                outcome.message() != null ? outcome.message() : describe(requireNonNull(receipt), outcome.millis());
         cli.print(Words.printable(Words.padded(status, 8) + Words.padded(outcome.table(), idWidth + 2) + detail));
         if (receipt != null) {
             Stream<String> samples = Stream.ofNullable(receipt.differences())
                     .flatMap(found -> found.samples().stream())
                     .map(sample -> sample.kind() + ": " + sample.key()
                             + (sample.columns().isEmpty() ? "" : " in " + String.join(", ", sample.columns())));
-            Stream.concat(samples, receipt.notes().stream())
+            Stream<String> despite =
+                    Stream.ofNullable(outcome.message()).map(message -> describe(receipt, outcome.millis()));
+            Stream.of(despite, samples, receipt.notes().stream())
+                    .flatMap(lines -> lines)
                     .forEach(note -> cli.print(" ".repeat(8) + Words.printable(note)));
         }
     }

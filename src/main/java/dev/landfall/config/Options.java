@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
 import org.snakeyaml.engine.v2.nodes.Node;
@@ -53,7 +54,10 @@ final class Options {
             return "Indent it one level below from.";
         }
         boolean isAbove = known.contains("from") || known.contains("parameters");
-        return isAbove && (JdbcTableOptions.NAMES.contains(key) || EntityOptions.NAMES.contains(key))
+        return isAbove
+                        && (JdbcTableOptions.NAMES.contains(key)
+                                || EntityOptions.NAMES.contains(key)
+                                || DropOptions.NAMES.contains(key))
                 ? "Indent it below parameters."
                 : Names.suggestion(key, known);
     }
@@ -145,6 +149,14 @@ final class Options {
             problem(name, name + " lists a name twice. Remove one.");
         }
         return texts;
+    }
+
+    /** Like {@link #texts}, but white space and the word null are values too. */
+    List<String> verbatim(String name) {
+        return items(name).stream()
+                .flatMap(item ->
+                        item instanceof ScalarNode scalar ? Stream.of(scalar.getValue()) : scalar(name, item).stream())
+                .toList();
     }
 
     /** A mapping from column names to values. */

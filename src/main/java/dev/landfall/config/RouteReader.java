@@ -1,6 +1,7 @@
 package dev.landfall.config;
 
 import dev.landfall.source.ConnectionSettings;
+import dev.landfall.source.file.DropSource;
 import dev.landfall.source.jdbc.JdbcSource;
 import dev.landfall.source.odata.EntitySource;
 import dev.landfall.step.Step;
@@ -72,8 +73,12 @@ final class RouteReader {
                 tables = new JdbcTableOptions(shared).read(parameters.apply(JdbcTableOptions.NAMES));
             case KAMELET + EntitySource.KIND ->
                 tables = new EntityOptions(shared).read(parameters.apply(EntityOptions.NAMES));
+            case KAMELET + DropSource.KIND ->
+                tables = new DropOptions(shared, hidesColumns(from)).read(parameters.apply(DropOptions.NAMES));
             default -> {
-                from.problem("uri", unknownKind(uri, "source", List.of(JdbcSource.KIND, EntitySource.KIND)));
+                from.problem(
+                        "uri",
+                        unknownKind(uri, "source", List.of(JdbcSource.KIND, EntitySource.KIND, DropSource.KIND)));
                 return Optional.empty();
             }
         }
@@ -88,6 +93,17 @@ final class RouteReader {
         return Optional.of(new SourceRoute(id, route.place("id"), yaml, tables, steps));
     }
 
+    private static String uriOf(Node step) {
+        Node to = Yaml.child(step, "to").orElse(step);
+        return Yaml.child(to, "uri").orElse(to) instanceof ScalarNode scalar ? scalar.getValue() : "";
+    }
+
+    private static boolean hidesColumns(Options from) {
+        return from.items("steps").stream()
+                .map(RouteReader::uriOf)
+                .anyMatch(uri -> uri.matches(KAMELET + "(drop|hash)-columns"));
+    }
+
     /** With {@code misplaced}, the steps are elsewhere, which has been reported. */
     private Node steps(Options from, String route, Map<String, Step> found, boolean misplaced) {
         List<Node> rewritten = new ArrayList<>();
@@ -95,7 +111,7 @@ final class RouteReader {
         for (Node step : from.items("steps")) {
             Place place = from.place().at(step);
             Node to = Yaml.child(step, "to").orElse(step);
-            String uri = Yaml.child(to, "uri").orElse(to) instanceof ScalarNode scalar ? scalar.getValue() : "";
+            String uri = uriOf(step);
             if (landed && (uri.equals(LAND) || uri.startsWith(KAMELET))) {
                 problems.add(place, uri + " stands after " + LAND + ", where it is too late. Move or remove it.");
             }

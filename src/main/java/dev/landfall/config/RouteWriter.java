@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.landfall.landing.TableName;
 import dev.landfall.source.Proposal;
+import dev.landfall.source.file.DropSource;
 import dev.landfall.source.jdbc.JdbcSource;
 import dev.landfall.table.Json;
 import java.text.Normalizer;
@@ -30,19 +31,28 @@ public final class RouteWriter {
     }
 
     public String route(Proposal proposal) {
-        String option = proposal.kind().equals(JdbcSource.KIND) ? "table: " : "entity: ";
+        boolean files = proposal.kind().equals(DropSource.KIND);
+        String option = switch (proposal.kind()) {
+            case JdbcSource.KIND -> "table: ";
+            case DropSource.KIND -> "include: ";
+            default -> "entity: ";
+        };
         List<String> options =
                 new ArrayList<>(List.of("connection: " + scalar(connection), option + scalar(proposal.name())));
         String plainName = plain((proposal.schema() == null ? "" : proposal.schema() + "_") + proposal.table());
-        if (!landsUnderOwnName(proposal)) {
+        if (files || !landsUnderOwnName(proposal)) {
             options.add("targetTable: "
                     + scalar(unused(plainName, name -> targets.add(new TableName(null, name).identity()))));
         }
+        if (files) {
+            options.add("appendOnly: true  # Or keys, if later files correct earlier rows: "
+                    + String.join(", ", proposal.columns()).replaceAll("\\R|\\p{Cc}", " "));
+        }
         if (proposal.problem() != null) {
             options.add("enabled: false  # " + proposal.problem().replaceAll("\\R|\\p{Cc}", " "));
-        } else if (proposal.keys().isEmpty()) {
+        } else if (proposal.keys().isEmpty() && !files) {
             options.add("enabled: false  # No key was found. Add keys, or appendOnly: true, and remove this line.");
-        } else {
+        } else if (!files) {
             options.add(
                     "keys: " + proposal.keys().stream().map(RouteWriter::scalar).collect(joining(", ", "[", "]"))
                             + (proposal.keyIsPrimary() ? "" : "  # From a unique index."));

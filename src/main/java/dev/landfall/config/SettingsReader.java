@@ -32,6 +32,7 @@ final class SettingsReader {
                     AuthReader.NAMES.stream().map("target.auth."::concat),
                     CONNECTION_NAMES.stream().map("connections.*."::concat),
                     ServiceReader.NAMES.stream().map("connections.*."::concat),
+                    FolderReader.NAMES.stream().map("connections.*."::concat),
                     AuthReader.NAMES.stream().map("connections.*.auth."::concat))
             .flatMap(names -> names)
             .map("landfall."::concat)
@@ -75,17 +76,22 @@ final class SettingsReader {
                 file.value(key + "max-concurrent", Parsers.between(1, 256)).orElse(4);
         Duration timeout = file.value(key + "timeout", Parsers::timeout).orElse(Duration.ofMinutes(10));
         int retries = file.value(key + "retries", Parsers.between(0, 100)).orElse(3);
-        if (url.isPresent() && url.get().matches("(?s)https?://.*")) {
+        FolderReader folder = new FolderReader(file, dir, name);
+        boolean isFolder = url.filter(folder::takes).isPresent();
+        if (!isFolder && url.isPresent() && url.get().matches("(?s)https?://.*")) {
             return new ServiceReader(file, dir, name).read(url.get(), maxConcurrent, timeout, retries);
         }
         ServiceReader.NAMES.stream()
                 .map(setting -> key + setting.replace(".+", ""))
                 .filter(setting -> file.has(setting) || !file.keysBelow(setting).isEmpty())
                 .forEach(setting -> file.problem(setting, setting + " is for OData connections only. Remove it."));
+        if (isFolder) {
+            return folder.read(url.orElseThrow(), maxConcurrent, timeout, retries);
+        }
         if (url.isPresent() && Dialect.of(url.get()).isEmpty()) {
             file.problem(
                     key + "url",
-                    key + "url must start with one of: https:// "
+                    key + "url must be a folder, or start with one of: https:// abfss:// "
                             + Dialect.all().stream()
                                     .flatMap(dialect -> dialect.urlPrefixes().stream())
                                     .collect(joining(" ")));

@@ -49,7 +49,7 @@ record SharedOptions(String route, Map<String, ConnectionSettings> connections) 
         if (connections.containsKey(connection) && !kind.isInstance(connections.get(connection))) {
             options.problem(
                     "connection",
-                    "Connection '%s' is of another kind. jdbc-table needs a jdbc: URL, and odata-entity an https one."
+                    "Connection '%s' is of another kind. jdbc-table needs a jdbc: URL, odata-entity a service's, and file-drop a folder or a storage URL."
                             .formatted(connection));
         }
         Policy policy = policy(options, options.flag("changeTracking", false));

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.landfall.table.Failure;
 import dev.landfall.table.Json;
 import dev.landfall.table.Names;
+import dev.landfall.table.StartOver;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -57,6 +58,16 @@ public final class LandingZone {
     /** Empty if the table has no folder. Refuses a folder that is not ours. Writes nothing. */
     public Optional<TableState> state(TableName table) {
         return folder(table).look().map(view -> new TableState(view.head().record(), view.items()));
+    }
+
+    /** The content of a small file that the table's checkpoint keeps. */
+    public byte[] kept(TableName table, String name) {
+        return storage.read(folder(table).path(name))
+                .orElseThrow(() -> state(table)
+                                .filter(now -> now.record().kept().contains(name))
+                                .isPresent()
+                        ? new Damaged(folder(table).place() + "/" + name + " is missing", null)
+                        : new StartOver("Another run changed " + table + " while this one read it.", false));
     }
 
     /** False if the table has no folder. Refuses a folder that is not ours. */

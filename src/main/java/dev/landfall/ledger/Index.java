@@ -42,6 +42,10 @@ final class Index {
         tally = new Tally(scratch.newFile(), file.entries());
     }
 
+    void forgetMeetings() {
+        tally.clear();
+    }
+
     long entries() {
         return file.entries();
     }

@@ -22,6 +22,13 @@ final class KeyCodec {
         this.keyColumns = schema.keyIndexes();
     }
 
+    /** An encoded key as users write it. */
+    static String describe(Schema schema, byte[] key) {
+        Vector[] vectors = schema.newVectors();
+        new KeyCodec(schema).decode(key, vectors);
+        return schema.describeKey(vectors, 0);
+    }
+
     /** The result is valid up to its position, until the next call. */
     ByteBuffer encode(Vector[] vectors, int row) {
         key.clear();

@@ -20,9 +20,7 @@ final class KeyedSieve extends Sieve {
     }
 
     static Failure duplicate(Schema schema, byte[] key, boolean distinctAtSource) {
-        Vector[] vectors = schema.newVectors();
-        new KeyCodec(schema).decode(key, vectors);
-        String which = schema.describeKey(vectors, 0);
+        String which = KeyCodec.describe(schema, key);
         return distinctAtSource
                 ? Failure.passing("The row with key " + which + " moved while it was read, and came twice.", null)
                 : new Failure("Two rows have the key " + which
@@ -48,6 +46,9 @@ final class KeyedSieve extends Sieve {
         }
         if (known.meet() > 1) {
             throw duplicate(terms.schema(), Arrays.copyOf(key.array(), key.position()), terms.distinctKeys());
+        }
+        if (terms.feed() != null && terms.feed().outranks(known.mark(), mark, known.value() != value)) {
+            return Verdict.OUTRANKED;
         }
         long before = known.value();
         if (before != value || known.mark() != mark) {

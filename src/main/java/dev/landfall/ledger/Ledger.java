@@ -98,7 +98,10 @@ public final class Ledger {
         boolean ages = last
                 && (fresh.stream().anyMatch(file -> file.oldestMark() < floorMark)
                         || recent.stream().anyMatch(segment -> segment.oldestMark() < floorMark));
-        if (ages) {
+        if (terms.feed() != null && terms.schema().keyed()) {
+            // A feed never reads a row again, so none is recent.
+            history = fresh.map(file -> extend(history, file, true)).orElse(history);
+        } else if (ages) {
             age(concat(segments.files(recent), fresh.stream().toList()), floorMark);
         } else if (fresh.isPresent()) {
             recent = extend(recent, fresh.get(), history.isEmpty());

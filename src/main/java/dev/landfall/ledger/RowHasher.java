@@ -5,7 +5,10 @@ import com.dynatrace.hash4j.hashing.Hashing;
 import dev.landfall.table.BytesVector;
 import dev.landfall.table.LongVector;
 import dev.landfall.table.Vector;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -17,23 +20,30 @@ import java.util.stream.Stream;
 final class RowHasher {
     static final Hasher64 XXH3 = Hashing.xxh3_64();
 
+    private static final VarHandle SHORTS = MethodHandles.byteArrayViewVarHandle(short[].class, ByteOrder.BIG_ENDIAN);
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+
     private final int[] columns;
-    private final ByteBuffer digests;
+    private final byte[] digests;
+    private int length;
 
     RowHasher(int[] columns) {
         this.columns = columns.clone();
-        this.digests = ByteBuffer.allocate(columns.length * (Short.BYTES + Long.BYTES));
+        this.digests = new byte[columns.length * (Short.BYTES + Long.BYTES)];
     }
 
     /** NULLs add nothing, so a new column leaves the hash alone until it has a value. */
     long hash(Vector[] vectors, int row) {
-        digests.clear();
+        int end = 0;
         for (int column : columns) {
             if (!vectors[column].isNull(row)) {
-                digests.putShort((short) column).putLong(digest(vectors[column], row));
+                SHORTS.set(digests, end, (short) column);
+                LONGS.set(digests, end + Short.BYTES, digest(vectors[column], row));
+                end += Short.BYTES + Long.BYTES;
             }
         }
-        return Entry.valueOf(XXH3.hashBytesToLong(digests.array(), 0, digests.position()));
+        length = end;
+        return Entry.valueOf(XXH3.hashBytesToLong(digests, 0, end));
     }
 
     /**
@@ -42,9 +52,9 @@ final class RowHasher {
      */
     byte[] identity(Vector[] vectors, int row, long mark) {
         hash(vectors, row);
-        return ByteBuffer.allocate(Long.BYTES + digests.position())
+        return ByteBuffer.allocate(Long.BYTES + length)
                 .putLong(mark ^ Long.MIN_VALUE)
-                .put(digests.flip())
+                .put(digests, 0, length)
                 .array();
     }
 

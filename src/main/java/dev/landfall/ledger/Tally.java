@@ -37,6 +37,14 @@ final class Tally {
         }
     }
 
+    void clear() {
+        for (ByteBuffer chunk : chunks) {
+            for (int at = 0; at < chunk.limit(); at += Integer.BYTES) {
+                chunk.putInt(at, 0);
+            }
+        }
+    }
+
     int increment(long counter) {
         return (int) COUNTER.getAndAdd(chunkOf(counter), offsetOf(counter), 1) + 1;
     }

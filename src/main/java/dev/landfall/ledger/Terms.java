@@ -1,5 +1,6 @@
 package dev.landfall.ledger;
 
+import dev.landfall.table.Feed;
 import dev.landfall.table.Floor;
 import dev.landfall.table.Schema;
 import java.util.List;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param rowsMayMove between slices, so that even a distinct key can come twice, and its older version last
  * @param rebuilds append-only: the pass reads all that the ledger covers, and replaces every entry
  * @param nextFloor where the pass after this one will read from
+ * @param feed what decides between two versions of a row, where the later one does not simply win
  */
 public record Terms(
         Schema schema,
@@ -25,9 +27,10 @@ public record Terms(
         boolean distinctKeys,
         boolean rowsMayMove,
         boolean rebuilds,
-        @Nullable Floor nextFloor) {
+        @Nullable Floor nextFloor,
+        @Nullable Feed feed) {
     public Terms whereRowsMayMove(boolean may) {
-        return new Terms(schema, hashed, loadsHistory, unknownIsUnsent, distinctKeys, may, rebuilds, nextFloor);
+        return new Terms(schema, hashed, loadsHistory, unknownIsUnsent, distinctKeys, may, rebuilds, nextFloor, feed);
     }
 
     RowHasher newHasher() {

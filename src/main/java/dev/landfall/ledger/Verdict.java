@@ -4,6 +4,8 @@ package dev.landfall.ledger;
 public enum Verdict {
     /** The mirror already has the row as it is, or never had the row that is now deleted. */
     SKIP,
+    /** A version that takes precedence has been sent. */
+    OUTRANKED,
     /** Send it. The ledger does not know the key, though the mirror may. */
     SEND,
     /** Send it. An earlier version is known to have been sent. */

@@ -1,10 +1,11 @@
 package dev.landfall.mirror;
 
-import static dev.landfall.mirror.DuckDb.identifier;
-import static dev.landfall.mirror.DuckDb.literal;
+import static dev.landfall.duck.DuckDb.identifier;
+import static dev.landfall.duck.DuckDb.literal;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.landfall.duck.DuckDb;
 import dev.landfall.landing.LandedTable;
 import dev.landfall.landing.TableName;
 import dev.landfall.landing.local.LocalStorage;

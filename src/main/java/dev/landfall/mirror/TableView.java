@@ -1,8 +1,9 @@
 package dev.landfall.mirror;
 
-import static dev.landfall.mirror.DuckDb.identifier;
+import static dev.landfall.duck.DuckDb.identifier;
 import static java.util.stream.Collectors.joining;
 
+import dev.landfall.duck.DuckDb;
 import dev.landfall.landing.FileDetection;
 import dev.landfall.landing.LandedTable;
 import dev.landfall.landing.TableMetadata;

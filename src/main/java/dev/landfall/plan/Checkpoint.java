@@ -1,8 +1,10 @@
 package dev.landfall.plan;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.landfall.ledger.LedgerState;
+import dev.landfall.ledger.Segment;
 import dev.landfall.table.Failure;
 import dev.landfall.table.Floor;
 import dev.landfall.table.Json;
@@ -12,6 +14,7 @@ import dev.landfall.table.Watermark;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param pending a pass that has committed some of its slices
  * @param rowsSent every row in every file so far, deletes included
+ * @param memo only where the source keeps its own account of what has landed
  */
 public record Checkpoint(
         Shape shape,
@@ -27,7 +31,10 @@ public record Checkpoint(
         @Nullable Pass pending,
         LedgerState ledger,
         Reconciled reconciled,
-        long rowsSent) {
+        long rowsSent,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Memo memo) {
+    /** A kept file that only the source can read, and how far that says it has come. */
+    public record Memo(String file, @Nullable Watermark newest) {}
 
     /**
      * The columns of the landed table.
@@ -74,7 +81,21 @@ public record Checkpoint(
         return Json.MAPPER.valueToTree(this);
     }
 
+    public Checkpoint with(Memo newMemo) {
+        return new Checkpoint(shape, progress, pending, ledger, reconciled, rowsSent, newMemo);
+    }
+
+    /** The files in the table's folder that this refers to. */
+    public List<String> kept() {
+        return Stream.concat(
+                        ledger.segments().stream().map(Segment::name),
+                        Stream.ofNullable(memo).map(Memo::file))
+                .toList();
+    }
+
     public Optional<Watermark> watermark() {
-        return Optional.ofNullable(progress.position()).map(Position::newest);
+        return memo != null
+                ? Optional.ofNullable(memo.newest)
+                : Optional.ofNullable(progress.position()).map(Position::newest);
     }
 }

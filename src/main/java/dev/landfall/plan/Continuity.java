@@ -64,7 +64,7 @@ record Continuity(Checkpoint.Progress progress, @Nullable Pass pending, LedgerSt
         return tracking != null && !tracking.logged();
     }
 
-    private static @Nullable Floor startOf(Origin origin, Policy policy) {
+    static @Nullable Floor startOf(Origin origin, Policy policy) {
         return policy.startAt() == null ? null : Floor.at(value(origin, policy.startAt(), "startAt"));
     }
 

@@ -6,6 +6,7 @@ import dev.landfall.table.Column;
 import dev.landfall.table.ColumnType;
 import dev.landfall.table.Extract;
 import dev.landfall.table.Failure;
+import dev.landfall.table.Feed;
 import dev.landfall.table.Names;
 import dev.landfall.table.Schema;
 import dev.landfall.table.TypeOverride;
@@ -26,9 +27,16 @@ import org.jspecify.annotations.Nullable;
  * @param sourceOf for each landed column, its index in the source, or -1
  * @param changed landed columns that the source has gained or lost since the last commit
  * @param grew whether the landed schema has columns that no file has had yet
+ * @param traced whether the source supplies an audit column of its own
  */
 public record Layout(
-        Schema source, Schema landed, List<Integer> sourceOf, boolean audited, List<Integer> changed, boolean grew) {
+        Schema source,
+        Schema landed,
+        List<Integer> sourceOf,
+        boolean audited,
+        List<Integer> changed,
+        boolean grew,
+        boolean traced) {
 
     /** Refuses, before anything is written, whatever Fabric would choke on later. */
     static Layout of(Extract extract, Checkpoint.@Nullable Shape previous, boolean audited) {
@@ -63,7 +71,14 @@ public record Layout(
                 })
                 .boxed()
                 .toList();
-        return new Layout(source, new Schema(columns, keys), sourceOf, audited, changed, columns.size() > before);
+        return new Layout(
+                source,
+                new Schema(columns, keys),
+                sourceOf,
+                audited,
+                changed,
+                columns.size() > before,
+                audited && extract.feed().isPresent());
     }
 
     /** Takes a table that already holds landed rows back to the landed schema. */
@@ -71,7 +86,7 @@ public record Layout(
         List<Integer> sourceOf = landed.names().stream()
                 .map(name -> indexOf(source.columns(), name))
                 .toList();
-        return new Layout(source, landed, sourceOf, false, List.of(), false);
+        return new Layout(source, landed, sourceOf, false, List.of(), false, false);
     }
 
     private static void refuseUnreadable(List<Extract.Unreadable> unreadable) {
@@ -142,11 +157,30 @@ public record Layout(
     public List<Integer> supplied() {
         return IntStream.range(0, sourceOf.size())
                 .filter(index -> sourceOf.get(index) >= 0)
+                .filter(index -> !traced || !landed.columns().get(index).name().equals(Feed.SOURCE_FILE))
                 .boxed()
                 .toList();
     }
 
-    List<String> absent() {
+    Checkpoint.Shape shapeAfter(@Nullable Checkpoint previous, boolean backfillDue) {
+        return new Checkpoint.Shape(
+                landed,
+                previous == null ? landed.columns().size() : previous.shape().firstColumns(),
+                absent(),
+                backfillDue);
+    }
+
+    List<String> notes() {
+        return Stream.concat(
+                        gained().stream().map(name -> "New column '" + name + "'."),
+                        lost().stream()
+                                .map(
+                                        name -> "Column '" + name
+                                                + "' is gone, at the source or by a step. It lands as NULL from now on; only a reseed removes its old values."))
+                .toList();
+    }
+
+    private List<String> absent() {
         return names(IntStream.range(0, sourceOf.size()).boxed(), false);
     }
 
@@ -154,7 +188,7 @@ public record Layout(
         return names(changed.stream(), true);
     }
 
-    List<String> lost() {
+    private List<String> lost() {
         return names(changed.stream(), false);
     }
 

@@ -19,6 +19,7 @@ public record Pass(
     public enum Kind {
         FIRST_LOAD,
         INCREMENT,
+        NEW_FILES,
         REREAD,
         SNAPSHOT,
         RECONCILE,
@@ -28,7 +29,7 @@ public record Pass(
 
         /** Whether it reads the whole table, as far back as the route reads at all. */
         public boolean isFull() {
-            return this != INCREMENT && this != REREAD;
+            return this != INCREMENT && this != NEW_FILES && this != REREAD;
         }
 
         public String label() {
@@ -39,7 +40,7 @@ public record Pass(
     /** The watermark bounds, for people. */
     public String window() {
         if (next == null) {
-            return "all rows";
+            return kind == Kind.NEW_FILES ? "files that have not landed" : "all rows";
         }
         return (from == null ? "from the start" : from.toString())
                 + (next.newest() == null ? "" : " to " + next.newest());

@@ -55,7 +55,8 @@ public record Plan(
                 pass.withRest(rest),
                 ledger,
                 base.reconciled(),
-                base.rowsSent() + rowsSent);
+                base.rowsSent() + rowsSent,
+                base.memo());
     }
 
     /** The checkpoint after the last slice. Only here does the watermark move. */
@@ -84,6 +85,7 @@ public record Plan(
                         ? new Checkpoint.Reconciled(
                                 pass.began(), base.reconciled().blindBefore())
                         : base.reconciled(),
-                base.rowsSent() + rowsSent);
+                base.rowsSent() + rowsSent,
+                base.memo());
     }
 }

@@ -54,17 +54,14 @@ public final class Planner {
     /** {@code loadsHistory} forces the whole ledger to be consulted, which {@code strict-update} needs. */
     public static Plan plan(
             @Nullable Checkpoint previous, Extract extract, Policy policy, Request request, boolean loadsHistory) {
-        return new Planner(previous, extract, policy, request).plan(loadsHistory);
+        return extract.feed().isPresent()
+                ? FeedPlanner.plan(previous, extract, policy, request, loadsHistory)
+                : new Planner(previous, extract, policy, request).plan(loadsHistory);
     }
 
     private Plan plan(boolean loadsHistory) {
         notes.addAll(origin.caveats());
-        layout.gained().forEach(name -> notes.add("New column '" + name + "'."));
-        layout.lost()
-                .forEach(
-                        name -> notes.add(
-                                "Column '" + name
-                                        + "' is gone, at the source or by a step. It lands as NULL from now on; only a reseed removes its old values."));
+        notes.addAll(layout.notes());
         LedgerState ledger = keyed ? continuity.ledger() : continuity.ledger().blurring(layout.changed());
         Checkpoint.Reconciled reconciled =
                 previous == null ? new Checkpoint.Reconciled(null, null) : previous.reconciled();
@@ -107,20 +104,16 @@ public final class Planner {
                 origin.keysEnforced(),
                 false,
                 pending == null && !ledger.blurred().isEmpty(),
-                pass.next() == null ? null : pass.next().floor());
+                pass.next() == null ? null : pass.next().floor(),
+                null);
         Checkpoint base = new Checkpoint(
-                new Checkpoint.Shape(
-                        layout.landed(),
-                        previous == null
-                                ? layout.landed().columns().size()
-                                : previous.shape().firstColumns(),
-                        layout.absent(),
-                        backfillDue),
+                layout.shapeAfter(previous, backfillDue),
                 progressFor(pass),
                 null,
                 ledger,
                 reconciled,
-                previous == null ? 0 : previous.rowsSent());
+                previous == null ? 0 : previous.rowsSent(),
+                null);
         return new Plan(
                 base,
                 pass,
@@ -152,7 +145,7 @@ public final class Planner {
         Floor start = continuity.progress().start();
         Position position = continuity.progress().position();
         Probe probe = extract.probe(position == null ? null : position.floor());
-        oldestAllowed = oldestAllowed(probe);
+        oldestAllowed = policy.maxAge() == null ? null : oldestAllowed(origin, policy.maxAge(), probe);
         refuseRereadFromAhead(probe);
         Pass.Kind kind = kindOf(position, probe, reconciledAt);
         if (position == null || kind == Pass.Kind.RECOVERY) {
@@ -233,15 +226,12 @@ public final class Planner {
         return floor;
     }
 
-    private @Nullable Floor oldestAllowed(Probe probe) {
-        if (policy.maxAge() == null) {
-            return null;
-        }
+    static Floor oldestAllowed(Origin origin, Duration maxAge, Probe probe) {
         Watermark.Kind kind = requireNonNull(origin.watermark()).kind();
         if (!kind.temporal()) {
             throw new Failure("maxAge needs a watermarkColumn that is a date or a time. Use startAt for a number.");
         }
-        LocalDateTime oldest = probe.now(kind).earlierBy(policy.maxAge()).time();
+        LocalDateTime oldest = probe.now(kind).earlierBy(maxAge).time();
         return Floor.at(Watermark.of(kind, oldest.truncatedTo(ChronoUnit.SECONDS)));
     }
 }

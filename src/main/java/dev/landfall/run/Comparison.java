@@ -8,6 +8,7 @@ import dev.landfall.plan.Plan;
 import dev.landfall.table.Batch;
 import dev.landfall.table.Extract;
 import dev.landfall.table.Failure;
+import dev.landfall.table.Feed;
 import dev.landfall.table.Floor;
 import dev.landfall.table.Schema;
 import dev.landfall.table.Scratch;
@@ -40,6 +41,7 @@ final class Comparison {
     private final boolean mirrorMayTrail;
     private final boolean reconciles;
     private final boolean hasMarks;
+    private final @Nullable Feed feed;
     private final List<Integer> compared;
     private final long lowestMarkRead;
     private final long nextRunReadsFrom;
@@ -54,6 +56,7 @@ final class Comparison {
         this.plan = plan;
         this.schema = plan.layout().landed();
         this.repairs = table.run.mode == Mode.LAND;
+        this.feed = extract.feed().orElse(null);
         this.mirrorMayTrail = mirror.mayTrail();
         this.reconciles = !plan.isIncrementalByColumn() || table.spec.policy().reconcileEvery() != null;
         this.lowestMarkRead = Floor.lowestMarkCovered(plan.pass().from());
@@ -77,6 +80,9 @@ final class Comparison {
     /** What to do with a source row, given what the ledger makes of it. */
     Verdict review(MirrorImage.Reader mirror, Batch batch, int row, Verdict byLedger) {
         MirrorImage.Match match = mirror.match(batch, row);
+        if (byLedger == Verdict.OUTRANKED) {
+            return Verdict.SKIP;
+        }
         boolean deleted = batch.isDeleted(row);
         if (match == (deleted ? MirrorImage.Match.ABSENT : MirrorImage.Match.SAME)) {
             // The ledger is about to record this version, so one that is still on its way must not have the last word.
@@ -85,7 +91,7 @@ final class Comparison {
         if (match == MirrorImage.Match.DIFFERENT && !schema.keyed()) {
             lacksACopy = true;
         }
-        if (byLedger != Verdict.SKIP && batch.mark(row) >= nextRunReadsFrom) {
+        if (feed == null && byLedger != Verdict.SKIP && batch.mark(row) >= nextRunReadsFrom) {
             pending.increment();
         } else if (deleted) {
             count(Differences.Kind.EXTRA, batch, row, () -> null);
@@ -105,7 +111,9 @@ final class Comparison {
         if (schema.keyed()) {
             image.sweep(ledger, (key, mark) -> isExtra(key, mark) && delete(key, deletes));
         } else {
-            counts.put(Differences.Kind.EXTRA, image.surplus(lowestMarkRead));
+            counts.put(
+                    Differences.Kind.EXTRA,
+                    Math.max(0, image.surplus(lowestMarkRead) - (feed == null ? 0 : feed.rowsOutOfSight())));
             if (repairs) {
                 whyRepairCouldDuplicate().ifPresent(reason -> {
                     throw new Failure(
@@ -141,6 +149,10 @@ final class Comparison {
 
     /** Returns whether deleting the key is up to this comparison. */
     private boolean isExtra(Batch key, OptionalLong sentWith) {
+        if (feed != null && sentWith.isPresent()) {
+            // Its file has gone or changed, which deletes nothing.
+            return false;
+        }
         boolean ledgerLookedForIt = sentWith.isPresent() && sentWith.getAsLong() >= lowestMarkRead;
         boolean ledgerDeletesIt = ledgerLookedForIt && plan.findsDeletes();
         if (ledgerDeletesIt && reconciles) {

@@ -1,6 +1,7 @@
 package dev.landfall.run;
 
 import dev.landfall.ledger.Ledger;
+import dev.landfall.ledger.Segment;
 import dev.landfall.plan.MassDelete;
 import dev.landfall.plan.Plan;
 import dev.landfall.table.Extract;
@@ -41,6 +42,15 @@ final class DeleteGuard {
 
     void check() {
         long all = deletes.sum();
+        if (extract.feed().isPresent()) {
+            // Its files hold only changes, so the ledger is the only measure of the table.
+            MassDelete.check(
+                    all,
+                    () -> plan.base().ledger().segments().stream()
+                            .mapToLong(Segment::entries)
+                            .sum());
+            return;
+        }
         MassDelete.check(
                 all,
                 () -> census != null && reach == null

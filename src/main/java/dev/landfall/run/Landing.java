@@ -19,9 +19,12 @@ import dev.landfall.plan.Planner;
 import dev.landfall.table.Batch;
 import dev.landfall.table.Extract;
 import dev.landfall.table.Failure;
+import dev.landfall.table.Feed;
 import dev.landfall.table.Scope;
 import dev.landfall.table.Scratch;
 import dev.landfall.table.Watermark;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -61,6 +64,7 @@ public final class Landing implements AutoCloseable {
         this.outlet = outlet;
         this.stopIfCancelled = stopIfCancelled;
         Checkpoint previous = Checkpoint.from(outlet.checkpoint()).orElse(null);
+        table.visit().requireCurrent(previous);
         this.plan = Planner.plan(previous, extract, table.spec.policy(), table.request(), target.strictUpdate());
         Extract.Slices division = slice();
         this.slices = new CopyOnWriteArrayList<>(division.all());
@@ -217,7 +221,19 @@ public final class Landing implements AutoCloseable {
         } else if (guarded) {
             guard.check();
         }
-        publisher.conclude();
+        publisher.conclude(extract.feed()
+                .flatMap(feed -> feed.memo()
+                        .map(memo ->
+                                new Checkpoint.Memo(stage(memo), feed.newest().orElse(null))))
+                .orElse(null));
+    }
+
+    private String stage(byte[] content) {
+        try {
+            return outlet.stage(Files.write(scratch.newFile(), content));
+        } catch (IOException e) {
+            throw Scratch.failure(e);
+        }
     }
 
     void publish() {
@@ -233,7 +249,7 @@ public final class Landing implements AutoCloseable {
                 .orElseThrow(() ->
                         new Failure("The landing failed, and a step of the route hid the cause. Remove that step."));
         return new Receipt(
-                (wasResumed() ? "resumed " : "") + plan.pass().kind().label(),
+                (plan.isResumed() ? "resumed " : "") + plan.pass().kind().label(),
                 window(),
                 checkpoint.watermark().map(Watermark::toString).orElse(null),
                 publisher.counts(),
@@ -248,7 +264,7 @@ public final class Landing implements AutoCloseable {
             notes.add(table.wasDropped ? "The table was dropped and rebuilt." : "A reseed is due.");
         }
         notes.addAll(plan.notes());
-        slices.stream().flatMap(slice -> slice.caveat().stream()).distinct().forEach(notes::add);
+        extract.feed().ifPresent(feed -> notes.addAll(feed.notes()));
         if (comparison != null) {
             notes.addAll(comparison.notes());
         }
@@ -263,8 +279,9 @@ public final class Landing implements AutoCloseable {
         return extract.origin().product();
     }
 
-    boolean wasResumed() {
-        return plan.isResumed();
+    /** After a pass that finished an interrupted one, or that could not take everything. */
+    boolean leavesWork() {
+        return plan.isResumed() || extract.feed().filter(Feed::hasMore).isPresent();
     }
 
     private Staged stageEmptyFile() {

@@ -61,10 +61,22 @@ public final class Passes {
 
     public Extract openTable(Exchange exchange) {
         TableRun table = TableRun.of(exchange);
-        Extract extract =
-                table.spec.source().open(requireNonNull(connectors.get(table.spec.connection())), table.spec.read());
+        Extract extract = table.spec
+                .source()
+                .open(
+                        requireNonNull(connectors.get(table.spec.connection())),
+                        table.spec.read(),
+                        table.beginVisit(zone, this::stopIfCancelled));
         String flag = table.spec.deletedFlag();
-        return flag == null ? extract : new DeletedFlag(flag).apply(extract);
+        return flag == null || extract.schema().columns().isEmpty() ? extract : new DeletedFlag(flag).apply(extract);
+    }
+
+    public void findNothingYet(Exchange exchange) {
+        TableRun.of(exchange).foundNothingIn(extractOf(exchange).feed().orElseThrow());
+    }
+
+    public void requireNoBadFiles(Exchange exchange) {
+        TableRun.of(exchange).requireNoBadFiles();
     }
 
     static Extract extractOf(Exchange exchange) {

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.landfall.landing.Outlet;
 import dev.landfall.ledger.Ledger;
 import dev.landfall.ledger.LedgerState;
-import dev.landfall.ledger.Segment;
 import dev.landfall.plan.Checkpoint;
 import dev.landfall.plan.Plan;
 import dev.landfall.table.Extract;
@@ -32,6 +31,7 @@ final class Publisher {
     private int next;
     private Counts committed = Counts.NONE;
     private boolean concluded;
+    private Checkpoint.@Nullable Memo memo;
     private @Nullable Checkpoint completed;
 
     /** After a commit that failed, the ledger may describe rows that never landed, so no other may follow. */
@@ -69,8 +69,9 @@ final class Publisher {
     }
 
     /** Allows the last commit, which moves the watermark. */
-    synchronized void conclude() {
+    synchronized void conclude(Checkpoint.@Nullable Memo newMemo) {
         requireAllSlices();
+        memo = newMemo;
         concluded = true;
     }
 
@@ -117,10 +118,11 @@ final class Publisher {
         staged.entries().forEach(ledger::include);
         Counts counts = committed.plus(staged.counts());
         Checkpoint checkpoint = checkpointAfter.apply(ledger.stage(last), counts.written());
+        if (memo != null) {
+            checkpoint = checkpoint.with(memo);
+        }
         if (!staged.files().isEmpty() || !Checkpoint.from(outlet.checkpoint()).equals(Optional.of(checkpoint))) {
-            List<String> kept =
-                    checkpoint.ledger().segments().stream().map(Segment::name).toList();
-            outlet.commit(staged.files(), checkpoint.toJson(), kept, last);
+            outlet.commit(staged.files(), checkpoint.toJson(), checkpoint.kept(), last);
         }
         committed = counts;
         return checkpoint;

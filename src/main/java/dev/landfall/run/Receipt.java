@@ -20,7 +20,7 @@ public record Receipt(
         List<String> notes,
         @Nullable Differences differences,
         @Nullable Long lagMillis) {
-    /** One receipt for an interrupted pass that was finished, and the pass after it. */
+    /** One receipt for a pass that left work, and the pass after it. */
     Receipt followedBy(Receipt next) {
         return new Receipt(
                 pass,
@@ -28,8 +28,10 @@ public record Receipt(
                 next.watermark,
                 counts.plus(next.counts),
                 Stream.of(
-                                List.of("The counts include the " + next.pass
-                                        + " that followed, for what has changed since."),
+                                pass.startsWith("resumed")
+                                        ? List.of("The counts include the " + next.pass
+                                                + " that followed, for what has changed since.")
+                                        : List.<String>of(),
                                 notes,
                                 next.notes)
                         .flatMap(List::stream)
@@ -37,6 +39,17 @@ public record Receipt(
                         .toList(),
                 null,
                 null);
+    }
+
+    Receipt noting(List<String> more) {
+        return new Receipt(
+                pass,
+                window,
+                watermark,
+                counts,
+                Stream.concat(more.stream(), notes.stream()).toList(),
+                differences,
+                lagMillis);
     }
 
     Receipt takenAfter(Duration lag) {

@@ -29,25 +29,28 @@ public final class Reseeds {
         this.stopIfCancelled = stopIfCancelled;
     }
 
-    /** Whether the table must be dropped now: by command, or for a {@code reseedEpoch} that it has not had. */
-    public boolean isDue(Exchange exchange) {
+    /** Notes whether the table is to be rebuilt: by command, or for a {@code reseedEpoch} that it has not had. */
+    public void consider(Exchange exchange) {
         TableRun table = TableRun.of(exchange);
         String epoch = table.spec.reseedEpoch();
         if (table.wasDropped || table.run.mode == Mode.CHECK_AS_NEW || (epoch == null && !table.run.request.reseed())) {
-            return false;
+            return;
         }
         Optional<List<String>> had = zone.epochs(table.spec.target());
         table.epochs = Stream.concat(had.orElse(List.of()).stream(), Stream.ofNullable(epoch))
                 .distinct()
                 .toList();
-        boolean due =
+        table.startsAfresh =
                 table.run.request.reseed() || (had.isPresent() && !had.get().contains(epoch));
-        if (due && table.run.request.compare()) {
+        if (table.startsAfresh && table.run.request.compare()) {
             throw new Failure(
                     "The route has a new reseedEpoch, so its next run rebuilds the table. Compare after that.");
         }
-        table.startsAfresh = due;
-        return due && table.run.mode == Mode.LAND;
+    }
+
+    public boolean isDue(Exchange exchange) {
+        TableRun table = TableRun.of(exchange);
+        return table.startsAfresh && !table.wasDropped && table.run.mode == Mode.LAND;
     }
 
     /** Reads the whole table as a first load would, since one value that is refused would leave no table at all. */
@@ -60,6 +63,7 @@ public final class Reseeds {
                     table.spec.target(),
                     extract,
                     Planner.plan(null, extract, table.spec.policy(), table.run.request, false));
+            table.requireNoBadFiles();
         } catch (Failure e) {
             throw e.isPassing() ? e : new Failure("Nothing was dropped. " + e.getMessage(), e);
         }

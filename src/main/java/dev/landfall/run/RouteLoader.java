@@ -13,8 +13,8 @@ import org.snakeyaml.engine.v2.api.LoadSettings;
 
 /** Hands Landfall's own routes and the user's checked ones to Camel. */
 final class RouteLoader extends YamlRoutesBuilderLoader {
-    private static final List<String> BUILT_IN =
-            List.of("jdbc-table", "odata-entity", "steps", "reseed", "publish", "land", "dead-letter", "run");
+    private static final List<String> BUILT_IN = List.of(
+            "jdbc-table", "odata-entity", "file-drop", "steps", "reseed", "publish", "land", "dead-letter", "run");
 
     RouteLoader(CamelContext camel) {
         setCamelContext(camel);

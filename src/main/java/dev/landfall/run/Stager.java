@@ -50,7 +50,7 @@ final class Stager implements AutoCloseable {
         for (int row = 0; row < batch.rows(); row++) {
             Verdict verdict = verdicts.apply(row);
             switch (verdict) {
-                case SKIP -> unchanged++;
+                case SKIP, OUTRANKED -> unchanged++;
                 case SEND, UPDATE -> {
                     toSend.add(row, verdict == Verdict.UPDATE ? forKnownKeys : Marker.UPSERT);
                     sent++;

@@ -1,17 +1,24 @@
 package dev.landfall.run;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.landfall.config.TableSpec;
 import dev.landfall.fabric.Intake;
 import dev.landfall.landing.HeldByAnother;
+import dev.landfall.landing.LandingZone;
 import dev.landfall.plan.Request;
 import dev.landfall.table.Failure;
+import dev.landfall.table.Feed;
+import dev.landfall.table.Secret;
 import dev.landfall.table.StartOver;
+import dev.landfall.table.Visit;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +29,8 @@ public final class TableRun {
     /** One for a new model, and one for a lost history. */
     private static final int MOST_FRESH_STARTS = 2;
 
+    private static final int MOST_NAMED = 10;
+
     final Run run;
     final TableSpec spec;
 
@@ -31,6 +40,12 @@ public final class TableRun {
     boolean startsAfresh;
 
     boolean wasDropped;
+
+    /** What the source will not land in this run. */
+    final List<Visit.SetAside> setAside = new ArrayList<>();
+
+    private @Nullable TableVisit visit;
+    private @Nullable Feed emptyFeed;
 
     private Intake intake = Intake.UNATTENDED;
     private @Nullable Landing landing;
@@ -96,6 +111,49 @@ public final class TableRun {
         }
     }
 
+    TableVisit beginVisit(LandingZone zone, Runnable stopIfCancelled) {
+        visit = new TableVisit(this, zone, stopIfCancelled);
+        return visit;
+    }
+
+    TableVisit visit() {
+        return requireNonNull(visit);
+    }
+
+    /** The pass ends without a landing, since the source has not yet shown any columns. */
+    void foundNothingIn(Feed feed) {
+        if (startsAfresh || run.request.compare()) {
+            throw new Failure("No file can be read, so nothing was done. " + String.join(" ", problems(feed.notes())));
+        }
+        emptyFeed = feed;
+    }
+
+    private List<String> problems(List<String> notes) {
+        return Stream.concat(setAside.stream().map(Visit.SetAside::reason), notes.stream())
+                .toList();
+    }
+
+    /** The other files have landed by now, but a run that has left one behind is not green. */
+    void requireNoBadFiles() {
+        List<Visit.SetAside> bad =
+                setAside.stream().filter(file -> !file.busy()).toList();
+        if (!bad.isEmpty()) {
+            String names =
+                    bad.stream().limit(MOST_NAMED).map(Visit.SetAside::name).collect(joining(", "));
+            throw new BadFiles((bad.size() == 1
+                            ? ""
+                            : "%d files cannot land: %s%s. "
+                                    .formatted(bad.size(), names, bad.size() > MOST_NAMED ? ", and more" : ""))
+                    + bad.get(0).reason());
+        }
+    }
+
+    private static final class BadFiles extends Failure {
+        BadFiles(String message) {
+            super(message);
+        }
+    }
+
     synchronized Landing beginLanding(Supplier<Landing> opener) {
         if (landing != null) {
             throw new Failure("The route reaches direct:land twice. Use one route for each target table.");
@@ -114,14 +172,21 @@ public final class TableRun {
 
     /** Asks the landing itself, since a step could have caught its failure or replaced the body. */
     void collectReceipt() {
-        Receipt latest = landing().receipt();
+        Receipt latest = emptyFeed != null
+                ? new Receipt("nothing yet", window, null, Counts.NONE, emptyFeed.notes(), null, null)
+                : landing().receipt();
         receipt = receipt == null ? latest : receipt.followedBy(latest);
-        wantsPass = landing().wasResumed() && run.mode == Mode.LAND;
+        wantsPass = (emptyFeed != null ? emptyFeed.hasMore() : landing().leavesWork()) && run.mode == Mode.LAND;
+        // A pass that got through has earned the next its own fresh starts.
+        freshStarts = 0;
     }
 
     void endPass() {
-        try (Landing ended = landing) {
+        try (TableVisit over = visit;
+                Landing ended = landing) {
             landing = null;
+            visit = null;
+            emptyFeed = null;
         } finally {
             if (release != null) {
                 release.run();
@@ -177,13 +242,22 @@ public final class TableRun {
         if (error != null) {
             status = isMerelyHeld(error) ? Outcome.Status.HELD : Outcome.Status.FAILED;
         }
+        boolean hasReceipt = receipt != null && (error == null || Failure.of(error) instanceof BadFiles);
+        String message = error == null ? null : Outcome.explain(error, spec.id());
         outcome = new Outcome(
                 spec.id(),
                 spec.target().toString(),
                 status,
                 beganNanos == 0 ? 0 : TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - beganNanos),
-                error == null ? receipt : null,
-                error == null ? null : Outcome.explain(error, spec.id()),
+                hasReceipt
+                        ? requireNonNull(receipt)
+                                .noting(problems(List.of()).stream()
+                                        .filter(reason ->
+                                                !String.valueOf(message).endsWith(reason))
+                                        .map(Secret::redact)
+                                        .toList())
+                        : null,
+                message,
                 error);
         run.watcher.finished(outcome);
     }

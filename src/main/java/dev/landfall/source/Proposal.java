@@ -1,5 +1,6 @@
 package dev.landfall.source;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param schema with {@code table}, what it lands as by default
  * @param keys the declared key or else a unique index; empty if there is neither
  * @param problem why the table could not be described
+ * @param columns for the user to choose keys from, where the source declares none
  */
 public record Proposal(
         String kind,
@@ -22,7 +24,8 @@ public record Proposal(
         boolean keyIsPrimary,
         @Nullable String watermarkColumn,
         List<String> unknownTypes,
-        @Nullable String problem) {
+        @Nullable String problem,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> columns) {
     private static final Pattern CHANGE_STAMP =
             Pattern.compile("(?!.*exchang).*(modif|updat|chang|edited|lastmod|modstamp).*", Pattern.CASE_INSENSITIVE);
 

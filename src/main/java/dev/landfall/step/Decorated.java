@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.landfall.table.Batch;
 import dev.landfall.table.Extract;
+import dev.landfall.table.Feed;
 import dev.landfall.table.Floor;
 import dev.landfall.table.Names;
 import dev.landfall.table.Origin;
@@ -70,6 +71,11 @@ abstract class Decorated implements Extract {
     }
 
     @Override
+    public Optional<Feed> feed() {
+        return inner.feed();
+    }
+
+    @Override
     public void tryReading() {
         inner.tryReading();
     }
@@ -105,11 +111,6 @@ abstract class Decorated implements Extract {
             @Override
             public Optional<Slice> sequel() {
                 return slice.sequel().map(Decorated.this::decorate);
-            }
-
-            @Override
-            public Optional<String> caveat() {
-                return slice.caveat();
             }
 
             @Override

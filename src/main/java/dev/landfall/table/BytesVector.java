@@ -1,5 +1,6 @@
 package dev.landfall.table;
 
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 
 /** UTF-8 text, binary values, and unscaled long decimals in big-endian two's complement, end to end in one array. */
@@ -51,6 +52,35 @@ public final class BytesVector extends Vector {
         if (data.length > Batch.FULL_BYTES * 2) {
             data = new byte[INITIAL_BYTES];
         }
+    }
+
+    @Override
+    public void add(Vector other, int row) {
+        BytesVector from = (BytesVector) other;
+        add(from.data, from.offset(row), from.length(row));
+        nulls[size - 1] = from.nulls[row];
+    }
+
+    @Override
+    public int packedBytes() {
+        return size * (1 + Integer.BYTES) + bytes();
+    }
+
+    @Override
+    public void pack(ByteBuffer out) {
+        super.pack(out);
+        out.asIntBuffer().put(offsets, 1, size);
+        out.position(out.position() + size * Integer.BYTES).put(data, 0, bytes());
+    }
+
+    @Override
+    public void unpack(ByteBuffer in, int rows) {
+        super.unpack(in, rows);
+        in.asIntBuffer().get(offsets, 1, rows);
+        if (data.length < bytes()) {
+            data = new byte[bytes() + bytes() / 4];
+        }
+        in.position(in.position() + rows * Integer.BYTES).get(data, 0, bytes());
     }
 
     int bytes() {

@@ -26,6 +26,11 @@ public interface Extract {
     /** The column of {@link #schema} that holds the watermark as the source has it, if one does. */
     Optional<String> markColumn();
 
+    /** Present if the source, and not a watermark or a snapshot, says what is new. */
+    default Optional<Feed> feed() {
+        return Optional.empty();
+    }
+
     record Unreadable(String name, String sourceType) {}
 
     /** A cheap description of some rows. Slices are read at the same time on different threads. */
@@ -38,11 +43,6 @@ public interface Extract {
 
         /** After the read: a slice that could not be known before, such as the next pages of a chain. */
         default Optional<Slice> sequel() {
-            return Optional.empty();
-        }
-
-        /** After the read: what the user should know of how it went. */
-        default Optional<String> caveat() {
             return Optional.empty();
         }
 

@@ -1,5 +1,7 @@
 package dev.landfall.table;
 
+import java.nio.ByteBuffer;
+
 /** Booleans (0, 1), integers, the raw bits of floats, unscaled short decimals, epoch days and epoch microseconds. */
 public final class LongVector extends Vector {
     private final long[] values = new long[Batch.CAPACITY];
@@ -16,5 +18,30 @@ public final class LongVector extends Vector {
     @Override
     public void addNull() {
         nulls[size++] = true;
+    }
+
+    @Override
+    public void add(Vector other, int row) {
+        nulls[size] = other.nulls[row];
+        values[size++] = ((LongVector) other).values[row];
+    }
+
+    @Override
+    public int packedBytes() {
+        return size * (1 + Long.BYTES);
+    }
+
+    @Override
+    public void pack(ByteBuffer out) {
+        super.pack(out);
+        out.asLongBuffer().put(values, 0, size);
+        out.position(out.position() + size * Long.BYTES);
+    }
+
+    @Override
+    public void unpack(ByteBuffer in, int rows) {
+        super.unpack(in, rows);
+        in.asLongBuffer().get(values, 0, rows);
+        in.position(in.position() + rows * Long.BYTES);
     }
 }

@@ -24,9 +24,15 @@ public final class Misfit extends RuntimeException {
 
     /** {@code row} identifies the row for a user, as in {@code at key id=7}. */
     public Failure in(String column, String row) {
-        String advice = accepting == null
-                ? remedy
-                : "Accept it with " + TypeOverride.example(column, accepting) + " (a landed column then needs reseed).";
-        return new Failure("Column '%s' %s: %s. %s".formatted(column, row, getMessage(), advice), this);
+        return new Failure("Column '%s' %s: %s".formatted(column, row, explain(column)), this);
+    }
+
+    /** The problem and its remedy. */
+    public String explain(String column) {
+        return getMessage() + ". "
+                + (accepting == null
+                        ? remedy
+                        : "Accept it with " + TypeOverride.example(column, accepting)
+                                + " (a landed column then needs reseed).");
     }
 }

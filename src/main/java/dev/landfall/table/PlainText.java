@@ -1,7 +1,12 @@
 package dev.landfall.table;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.io.NumberInput;
+import java.nio.charset.StandardCharsets;
 import java.time.DateTimeException;
 import java.time.LocalDate;
+import java.util.Arrays;
 
 /**
  * Reads the plainest spellings of numbers and times straight from bytes, without an allocation. What it does not take
@@ -12,11 +17,14 @@ final class PlainText {
     private static final int TIME_LENGTH = "2026-01-31T10:00:00".length();
     private static final int NANO_DIGITS = 9;
 
+    private static final byte[] TRUE = "true".getBytes(UTF_8);
+    private static final byte[] FALSE = "false".getBytes(UTF_8);
+
     private int lastDate = -1;
     private long lastEpochDay;
 
     /** Up to 18 digits, with a minus sign or a point or both. */
-    static boolean putNumber(byte[] text, int start, int end, ValueWriter to) {
+    static boolean putNumber(byte[] text, int start, int end, ValueWriter to, boolean asDouble) {
         boolean negative = end > start && text[start] == '-';
         long unscaled = 0;
         int digits = 0;
@@ -35,12 +43,47 @@ final class PlainText {
         if (digits == 0 || digits > ColumnType.LONG_PRECISION) {
             return false;
         }
+        if (asDouble) {
+            return putDouble(
+                    new String(text, start, end - start, StandardCharsets.ISO_8859_1),
+                    unscaled,
+                    point < 0 ? 0 : digits - point,
+                    to);
+        }
         if (point < 0) {
             to.putLong(negative ? -unscaled : unscaled);
         } else {
             to.putDecimal(negative ? -unscaled : unscaled, digits - point);
         }
         return true;
+    }
+
+    /** The nearest double, if that rounds to the text's own digits again. */
+    private static boolean putDouble(String text, long magnitude, int scale, ValueWriter to) {
+        double near = NumberInput.parseDouble(text, true);
+        double power = ValueWriter.POWERS_OF_TEN[scale];
+        double product = Math.abs(near) * power;
+        // The product and its rounding error together are exact.
+        double off = (double) ((long) product - magnitude)
+                + (product - (double) (long) product)
+                + Math.fma(Math.abs(near), power, -product);
+        if (magnitude == 0 || Math.abs(off) >= 0.49) {
+            return false;
+        }
+        to.putDouble(near);
+        return true;
+    }
+
+    static boolean putTruth(byte[] text, int start, int end, ValueWriter to) {
+        for (boolean truth : new boolean[] {true, false}) {
+            byte[] word = truth ? TRUE : FALSE;
+            int length = end - start == 1 ? 1 : word.length;
+            if (Arrays.equals(text, start, end, word, 0, length)) {
+                to.putBoolean(truth);
+                return true;
+            }
+        }
+        return false;
     }
 
     /** An ISO date, alone or with a time to the second or finer, in UTC or without a zone. */

@@ -19,7 +19,7 @@ import java.util.stream.LongStream;
  * quoting them, because they travel to logs and Teams.
  */
 public final class ValueWriter {
-    private static final long[] POWERS_OF_TEN = LongStream.iterate(1, power -> power * 10)
+    static final long[] POWERS_OF_TEN = LongStream.iterate(1, power -> power * 10)
             .limit(ColumnType.LONG_PRECISION + 1)
             .toArray();
     /** Far beyond any type that lands, and small enough that rescaling stays cheap. */
@@ -155,7 +155,9 @@ public final class ValueWriter {
     /** Takes a plainly written number or time if that is what the column holds. Otherwise does nothing. */
     public boolean putIfPlain(byte[] text, int offset, int length) {
         return switch (kind) {
-            case INT, LONG, DECIMAL -> PlainText.putNumber(text, offset, offset + length, this);
+            case INT, LONG, DECIMAL, DOUBLE ->
+                PlainText.putNumber(text, offset, offset + length, this, kind == Kind.DOUBLE);
+            case BOOLEAN -> PlainText.putTruth(text, offset, offset + length, this);
             case DATE, TIMESTAMP -> plain.putTime(text, offset, offset + length, this);
             default -> false;
         };
@@ -237,11 +239,17 @@ public final class ValueWriter {
         add(whole.longValueExact());
     }
 
-    /** A number fits a binary float if the float prints as that number again. */
+    /** A number fits a binary float if the float prints as that number again, or rounds to it. */
     private void addApproximate(BigDecimal value) {
         double near = kind == Kind.FLOAT ? value.floatValue() : value.doubleValue();
         String printed = kind == Kind.FLOAT ? Float.toString((float) near) : Double.toString(near);
-        if (Double.isInfinite(near) || (!rounded && new BigDecimal(printed).compareTo(value) != 0)) {
+        if (Double.isInfinite(near)
+                || (!rounded
+                        && new BigDecimal(printed).compareTo(value) != 0
+                        && new BigDecimal(near)
+                                        .setScale(Math.max(value.scale(), 0), RoundingMode.HALF_EVEN)
+                                        .compareTo(value)
+                                != 0)) {
             throw numberMisfit(value);
         }
         putDouble(near);

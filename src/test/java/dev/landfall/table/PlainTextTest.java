@@ -28,7 +28,11 @@ class PlainTextTest {
                 "long|-922337203685477580",
                 "int|214748364.0",
                 "decimal(18,4)|-12345678901234.5678",
-                "decimal(38,18)|0.5"
+                "decimal(38,18)|0.5",
+                "double|0.7300000000000001",
+                "double|-9007199254740992",
+                "boolean|true",
+                "boolean|f"
             })
     void agreesOnSpoiltValues(String typeName, String sound) {
         ColumnType type = ColumnType.parse(typeName);

@@ -1,11 +1,11 @@
 package dev.landfall.mirror.inspect;
 
-import static dev.landfall.mirror.DuckDb.identifier;
-import static dev.landfall.mirror.DuckDb.literal;
+import static dev.landfall.duck.DuckDb.identifier;
+import static dev.landfall.duck.DuckDb.literal;
 import static java.util.stream.Collectors.joining;
 
+import dev.landfall.duck.DuckDb;
 import dev.landfall.landing.TableMetadata;
-import dev.landfall.mirror.DuckDb;
 import dev.landfall.mirror.inspect.Finding.Rule;
 import dev.landfall.table.Names;
 import dev.landfall.table.Schema;

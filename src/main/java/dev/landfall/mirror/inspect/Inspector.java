@@ -1,11 +1,11 @@
 package dev.landfall.mirror.inspect;
 
+import dev.landfall.duck.DuckDb;
 import dev.landfall.landing.FileDetection;
 import dev.landfall.landing.LandedTable;
 import dev.landfall.landing.Storage;
 import dev.landfall.landing.TableMetadata;
 import dev.landfall.landing.TableName;
-import dev.landfall.mirror.DuckDb;
 import dev.landfall.mirror.inspect.Finding.Rule;
 import dev.landfall.table.Failure;
 import dev.landfall.table.Names;

@@ -39,7 +39,8 @@ final class Discovery {
                     false,
                     null,
                     List.of(),
-                    e.getMessage());
+                    e.getMessage(),
+                    List.of());
         }
     }
 
@@ -74,6 +75,7 @@ final class Discovery {
                         .filter(column -> dialect.map(column).isEmpty())
                         .map(SourceColumn::name)
                         .toList(),
-                null);
+                null,
+                List.of());
     }
 }

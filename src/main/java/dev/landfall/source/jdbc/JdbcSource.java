@@ -4,6 +4,7 @@ import dev.landfall.source.Connector;
 import dev.landfall.source.Source;
 import dev.landfall.table.Extract;
 import dev.landfall.table.ReadOptions;
+import dev.landfall.table.Visit;
 import org.jspecify.annotations.Nullable;
 
 /** The options of a {@code jdbc-table} route for one table. Exactly one of {@code table} and {@code query} is set. */
@@ -17,8 +18,11 @@ public record JdbcSource(
     public static final String KIND = "jdbc-table";
 
     @Override
-    public Extract open(Connector connector, ReadOptions options) {
-        Database database = (Database) connector;
+    public Extract open(Connector connector, ReadOptions options, Visit visit) {
+        return open((Database) connector, options);
+    }
+
+    public Extract open(Database database, ReadOptions options) {
         Relation relation = database.with(session ->
                 Relation.describe(session, this, options, database.settings().name()));
         return new JdbcExtract(database, this, relation);

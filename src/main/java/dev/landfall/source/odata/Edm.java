@@ -1,14 +1,13 @@
 package dev.landfall.source.odata;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.landfall.table.ColumnType;
+import dev.landfall.table.Json;
 import dev.landfall.table.Names;
 import dev.landfall.table.ValueWriter;
 import dev.landfall.table.Watermark;
 import java.io.IOException;
-import java.io.StringWriter;
 import java.util.Optional;
 
 /** How values of the primitive types are read from JSON and written in a URL. No number passes through a double. */
@@ -114,22 +113,7 @@ enum Edm {
         }
     }
 
-    /** Numbers are copied as they were written. */
     static String asText(JsonParser json) throws IOException {
-        StringWriter text = new StringWriter();
-        try (JsonGenerator out = Page.JSON.createGenerator(text)) {
-            int depth = 0;
-            do {
-                JsonToken token = json.currentToken();
-                depth += token.isStructStart() ? 1 : 0;
-                depth -= token.isStructEnd() ? 1 : 0;
-                if (token.isNumeric()) {
-                    out.writeNumber(json.getText());
-                } else {
-                    out.copyCurrentEvent(json);
-                }
-            } while (depth > 0 && json.nextToken() != null);
-        }
-        return text.toString();
+        return Json.copy(json, Integer.MAX_VALUE).orElseThrow();
     }
 }

@@ -5,6 +5,7 @@ import dev.landfall.source.Source;
 import dev.landfall.table.Extract;
 import dev.landfall.table.Names;
 import dev.landfall.table.ReadOptions;
+import dev.landfall.table.Visit;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +39,7 @@ public record EntitySource(
     }
 
     @Override
-    public Extract open(Connector connector, ReadOptions options) {
+    public Extract open(Connector connector, ReadOptions options, Visit visit) {
         return ((ODataService) connector).open(this, options);
     }
 }

@@ -139,9 +139,11 @@ final class ODataService implements Connector {
                     true,
                     stamp,
                     entity.unreadable().stream().map(Extract.Unreadable::name).toList(),
-                    null);
+                    null,
+                    List.of());
         } catch (Failure e) {
-            return new Proposal(EntitySource.KIND, set, null, set, List.of(), false, null, List.of(), e.getMessage());
+            return new Proposal(
+                    EntitySource.KIND, set, null, set, List.of(), false, null, List.of(), e.getMessage(), List.of());
         }
     }
 

@@ -2,23 +2,18 @@ package dev.landfall.source.odata;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.landfall.support.NodeServer;
 import dev.landfall.support.Project;
 import dev.landfall.support.Relay;
 import dev.landfall.support.Unchecked;
-import java.io.BufferedReader;
-import java.io.File;
-import java.io.IOException;
-import java.io.StringWriter;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.regex.Pattern;
-import org.junit.jupiter.api.AfterAll;
+import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -31,44 +26,21 @@ import org.junit.jupiter.params.provider.ValueSource;
 @ParameterizedClass
 @ValueSource(strings = {"v2", "v4"})
 class CapTest {
-    private static Process cap;
-    private static String origin;
+    @AutoClose
+    private static final NodeServer CAP = NodeServer.start(Map.of("PORT", "0"), "@sap/cds/bin/serve.js --in-memory");
 
     private final String version;
     private Project project;
 
     @AutoClose
-    private final Relay relay = new Relay(origin);
+    private final Relay relay = new Relay(CAP.origin());
 
     CapTest(String version) {
         this.version = version;
     }
 
-    @BeforeAll
-    static void start() throws IOException {
-        ProcessBuilder builder = new ProcessBuilder("node", "node_modules/@sap/cds/bin/serve.js", "--in-memory")
-                .directory(new File("src/test/node"))
-                .redirectErrorStream(true);
-        builder.environment().put("PORT", "0");
-        cap = builder.start();
-        BufferedReader log = cap.inputReader();
-        Pattern listening = Pattern.compile("listening on .*http://[^:]+:(\\d+)");
-        origin = "http://127.0.0.1:"
-                + log.lines()
-                        .flatMap(line -> listening.matcher(line).results())
-                        .findFirst()
-                        .orElseThrow()
-                        .group(1);
-        new Thread(() -> Unchecked.get(() -> log.transferTo(new StringWriter()))).start();
-    }
-
-    @AfterAll
-    static void stop() {
-        cap.toHandle().destroy();
-    }
-
     private static int send(String method, String path, String json) {
-        HttpRequest request = HttpRequest.newBuilder(URI.create(origin + "/odata/v4/shop/Orders" + path))
+        HttpRequest request = HttpRequest.newBuilder(URI.create(CAP.origin() + "/odata/v4/shop/Orders" + path))
                 .version(HttpClient.Version.HTTP_1_1)
                 .header("Content-Type", "application/json")
                 .method(method, HttpRequest.BodyPublishers.ofString(json.replace('`', '"')))

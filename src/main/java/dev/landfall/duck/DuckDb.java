@@ -1,4 +1,4 @@
-package dev.landfall.mirror;
+package dev.landfall.duck;
 
 import static java.util.stream.Collectors.joining;
 
@@ -37,7 +37,7 @@ public final class DuckDb implements AutoCloseable {
         execute("SET GLOBAL TimeZone = 'UTC'");
     }
 
-    Connection connection() {
+    public Connection connection() {
         return connection;
     }
 

@@ -1,0 +1,131 @@
+package dev.landfall.config;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.landfall.source.file.DropSettings;
+import dev.landfall.source.file.DropSource;
+import dev.landfall.source.file.format.DatePattern;
+import dev.landfall.source.file.format.FileDialect;
+import dev.landfall.source.file.format.Format;
+import dev.landfall.source.file.store.Glob;
+import java.nio.charset.Charset;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** Reads the parameters of a {@code file-drop} route. With {@code hidesColumns}, a step drops or hashes some. */
+record DropOptions(SharedOptions shared, boolean hidesColumns) {
+    static final List<String> NAMES = Stream.concat(
+                    Stream.of(
+                            "include",
+                            "format",
+                            "onBadFile",
+                            "order",
+                            "settle",
+                            "delimiter",
+                            "encoding",
+                            "decimalSeparator",
+                            "dateFormat",
+                            "headerRow",
+                            "nullValues",
+                            "sheet",
+                            "recordsPath"),
+                    SharedOptions.NAMES.stream())
+            .toList();
+
+    List<TableSpec> read(Options options) {
+        if (!options.has("keys") && !options.flag("appendOnly", false)) {
+            options.problem("keys", "Files have no primary key. Add keys, or appendOnly: true.");
+        }
+        if (options.has("reconcileEvery")) {
+            options.problem("reconcileEvery", "Each file lands once, so there is nothing to reconcile. Remove it.");
+        }
+        DropSource.Order order =
+                options.value("order", Parsers.oneOf(DropSource.Order.class)).orElse(DropSource.Order.MODIFIED);
+        if (order == DropSource.Order.NAME && options.has("watermarkColumn") && options.has("keys")) {
+            options.problem("order", "order: name and watermarkColumn would both decide which row wins. Remove one.");
+        }
+        DropSource source = new DropSource(
+                options.value("include", Glob::new).orElseGet(() -> new Glob("*")),
+                dialect(options),
+                options.value("onBadFile", Parsers.oneOf(DropSource.OnBadFile.class))
+                        .orElse(DropSource.OnBadFile.STOP),
+                order,
+                options.value("settle", Parsers::duration).orElse(Duration.ofSeconds(5)),
+                options.flag("auditColumns", false),
+                !hidesColumns);
+        return shared
+                .spec(
+                        shared.route(),
+                        source,
+                        DropSettings.class,
+                        SharedOptions.target(options, null, shared.route()),
+                        options)
+                .stream()
+                .toList();
+    }
+
+    private static FileDialect dialect(Options options) {
+        Integer headerRow =
+                options.value("headerRow", Parsers.between(0, 1_000_000)).orElse(null);
+        if (Objects.equals(headerRow, 0) && !options.has("types")) {
+            options.problem("headerRow", "Files without a header need types, with every column in their order.");
+        }
+        return new FileDialect(
+                options.value("format", DropOptions::format).orElse(null),
+                options.verbatim("delimiter").stream()
+                        .findFirst()
+                        .flatMap(text -> options.problems()
+                                .parse(options.place("delimiter"), "delimiter", text, DropOptions::delimiter))
+                        .orElse(null),
+                options.value("encoding", DropOptions::encoding).orElse(null),
+                options.value("decimalSeparator", DropOptions::decimalSeparator).orElse(null),
+                options.texts("dateFormat").stream()
+                        .flatMap(
+                                text -> options
+                                        .problems()
+                                        .parse(options.place("dateFormat"), "dateFormat", text, DatePattern::parse)
+                                        .stream())
+                        .toList(),
+                headerRow,
+                options.verbatim("nullValues").stream().map(String::strip).collect(toSet()),
+                options.text("sheet").orElse(null),
+                options.text("recordsPath").stream()
+                        .flatMap(path -> Stream.of(path.replaceFirst("^\\$(?=\\.|$)", "")
+                                .replaceAll("\\[\\*?]", "")
+                                .split(path.startsWith("/") ? "/" : "\\.")))
+                        .filter(step -> !step.isEmpty())
+                        .toList());
+    }
+
+    private static Format format(String text) {
+        return Format.of("." + text)
+                .orElseGet(() -> text.equalsIgnoreCase("excel")
+                        ? Format.XLSX
+                        : Parsers.oneOf(Format.class).apply(text));
+    }
+
+    private static char delimiter(String text) {
+        String one = text.equals("\\t") || text.equalsIgnoreCase("tab") ? "\t" : text;
+        if (one.length() != 1 || "\"\r\n".contains(one)) {
+            throw new IllegalArgumentException("write one character in quotes, or tab");
+        }
+        return one.charAt(0);
+    }
+
+    private static Charset encoding(String text) {
+        try {
+            return Charset.forName(text);
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException("write a name such as UTF-8, UTF-16LE or windows-1250", e);
+        }
+    }
+
+    private static char decimalSeparator(String text) {
+        if (!text.equals(".") && !text.equals(",")) {
+            throw new IllegalArgumentException("write \".\" or \",\"");
+        }
+        return text.charAt(0);
+    }
+}

@@ -1,0 +1,91 @@
+package dev.landfall.config;
+
+import dev.landfall.source.file.DropSettings;
+import dev.landfall.source.file.store.BlobAddress;
+import dev.landfall.source.file.store.BlobLogin;
+import dev.landfall.source.file.store.BlobStore;
+import dev.landfall.source.file.store.LocalStore;
+import dev.landfall.source.file.store.Store;
+import dev.landfall.table.Secret;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Reads a connection to a folder of files. */
+record FolderReader(SettingsFile file, ConfigDir dir, String name) {
+    static final List<String> NAMES =
+            List.of("auth.account-key", "auth.account-key-file", "auth.sas-token", "auth.sas-token-file");
+
+    private static final String STORAGE_SCOPE = "https://storage.azure.com/.default";
+    private static final List<String> OWN_TYPES = List.of("shared-key", "sas");
+
+    /** An emulator or a private name shows what it is only by how it is signed in to. */
+    boolean takes(String url) {
+        return isLocal(url)
+                || BlobAddress.isStorage(url)
+                || (url.startsWith("http")
+                        && (OWN_TYPES.contains(type())
+                                || url.matches("(?s).*[?&]sig=.*")
+                                || file.text(key("auth.scope")).equals(Optional.of(STORAGE_SCOPE))));
+    }
+
+    /** A single letter before a colon is a drive. */
+    private static boolean isLocal(String url) {
+        return url.startsWith("file:") || !url.matches("(?s)[A-Za-z][\\w+.-]+:.*");
+    }
+
+    DropSettings read(String url, int maxConcurrent, Duration timeout, int retries) {
+        Store store = new LocalStore(dir.resolve(url.replaceFirst("^file:(//)?", "")));
+        if (isLocal(url)) {
+            Stream.of("username", "password", "password-file", "auth.type")
+                    .filter(setting -> file.has(key(setting)))
+                    .forEach(setting -> file.problem(
+                            key(setting),
+                            "%s is taken for a folder, which has no %s. A database's URL starts with jdbc:."
+                                    .formatted(key("url"), setting)));
+            return new DropSettings(name, store, maxConcurrent, retries);
+        }
+        String[] parts = url.split("\\?", 2);
+        Optional<BlobLogin> login =
+                parts.length > 1 ? Optional.of(new BlobLogin(BlobLogin.Kind.SAS, Secret.of(parts[1]))) : login(url);
+        try {
+            BlobAddress address = BlobAddress.parse(parts[0]);
+            store = login.<Store>map(known -> new BlobStore(name, address, known, timeout, retries))
+                    .orElse(store);
+        } catch (IllegalArgumentException e) {
+            file.problem(key("url"), key("url") + " is not a folder in a storage account: " + e.getMessage() + ".");
+        }
+        return new DropSettings(name, store, maxConcurrent, retries);
+    }
+
+    private Optional<BlobLogin> login(String url) {
+        if (type().equals("shared-key")) {
+            return Optional.of(new BlobLogin(BlobLogin.Kind.SHARED_KEY, file.requiredSecret(key("auth.account-key"))));
+        } else if (type().equals("sas")) {
+            return Optional.of(new BlobLogin(BlobLogin.Kind.SAS, file.requiredSecret(key("auth.sas-token"))));
+        } else if (!AuthReader.types().contains(type())) {
+            file.problem(
+                    key("auth.type"),
+                    "%s must be one of: %s, %s."
+                            .formatted(
+                                    key("auth.type"),
+                                    String.join(", ", OWN_TYPES),
+                                    String.join(", ", AuthReader.types())));
+            return Optional.empty();
+        } else if (url.startsWith("http:")) {
+            file.problem(key("url"), key("url") + " must start with https://, since a token is sent to it.");
+        }
+        return new AuthReader(file, dir, key("auth"))
+                .token(STORAGE_SCOPE)
+                .map(token -> new BlobLogin(BlobLogin.Kind.TOKEN, token));
+    }
+
+    private String type() {
+        return file.text(key("auth.type")).orElse("");
+    }
+
+    private String key(String setting) {
+        return "landfall.connections." + name + "." + setting;
+    }
+}

@@ -1,0 +1,80 @@
+package dev.landfall.plan;
+
+import dev.landfall.ledger.LedgerState;
+import dev.landfall.ledger.Terms;
+import dev.landfall.table.Batch;
+import dev.landfall.table.Extract;
+import dev.landfall.table.Failure;
+import dev.landfall.table.Feed;
+import dev.landfall.table.Floor;
+import dev.landfall.table.Origin;
+import dev.landfall.table.Watermark;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Works out a pass over a {@link Feed}. The source knows what is new, so there is no position to keep. */
+final class FeedPlanner {
+    /** No row is ever read again, so every entry is history. */
+    private static final Floor ABOVE_ALL =
+            Floor.at(new Watermark(Watermark.Kind.NUMBER, BigDecimal.valueOf(Batch.UNDATED)));
+
+    private FeedPlanner() {}
+
+    static Plan plan(
+            @Nullable Checkpoint previous, Extract extract, Policy policy, Request request, boolean loadsHistory) {
+        Feed feed = extract.feed().orElseThrow();
+        Origin origin = extract.origin();
+        refuse(previous, origin, request);
+        Layout layout = Layout.of(extract, previous == null ? null : previous.shape(), policy.auditColumns());
+        LedgerState ledger = previous == null ? LedgerState.EMPTY : previous.ledger();
+        if (layout.landed().keyed()) {
+            ledger = ledger.keepingHistory();
+        } else if (origin.watermark() != null) {
+            ledger = ledger.keepingHistory().blurring(layout.changed());
+        }
+        Floor bound = Floor.higher(
+                Continuity.startOf(origin, policy),
+                policy.maxAge() == null ? null : Planner.oldestAllowed(origin, policy.maxAge(), extract.probe(null)));
+        Pass.Kind kind = previous == null ? Pass.Kind.FIRST_LOAD : Pass.Kind.NEW_FILES;
+        Pass pass =
+                new Pass(request.compare() ? Pass.Kind.COMPARISON : kind, bound, null, Instant.now(), true, List.of());
+        boolean recalls = loadsHistory || request.compare() || feed.revisits();
+        Terms terms = new Terms(
+                layout.landed(),
+                layout.supplied(),
+                recalls,
+                recalls || previous == null,
+                true,
+                false,
+                false,
+                ABOVE_ALL,
+                feed);
+        Checkpoint base = new Checkpoint(
+                layout.shapeAfter(previous, false),
+                new Checkpoint.Progress(origin.selection(), origin.watermark(), null, null, null),
+                null,
+                ledger,
+                new Checkpoint.Reconciled(null, null),
+                previous == null ? 0 : previous.rowsSent(),
+                previous == null ? null : previous.memo());
+        return new Plan(base, pass, layout, terms, bound, false, layout.notes());
+    }
+
+    private static void refuse(@Nullable Checkpoint previous, Origin origin, Request request) {
+        if (request.rereadFrom() != null) {
+            throw new Failure("Each file lands once, so there is nothing to reread. Use: landfall compare ID --repair");
+        }
+        if (previous == null && request.compare()) {
+            throw new Failure("The table has not landed yet. First use: landfall run ID");
+        }
+        if (previous != null
+                && (previous.memo() == null
+                        || !Objects.equals(previous.progress().tracking(), origin.watermark()))) {
+            throw new Failure(
+                    "The table landed from another kind of source, or with another watermarkColumn. Undo the change, or use: landfall reseed ID --yes");
+        }
+    }
+}

@@ -1,0 +1,54 @@
+package dev.landfall.source.file;
+
+import dev.landfall.table.Column;
+import dev.landfall.table.ColumnType;
+import dev.landfall.table.Failure;
+import dev.landfall.table.Origin;
+import dev.landfall.table.Schema;
+import dev.landfall.table.TypeOverride;
+import dev.landfall.table.Vector;
+import dev.landfall.table.Watermark;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The table that a pass's files make.
+ *
+ * @param locked what the register keeps of the files' columns
+ * @param types one for each of them, after the route's overrides
+ * @param watermark its column, or -1
+ */
+record DropShape(Schema schema, List<Column> locked, List<TypeOverride> types, int watermark, List<String> notes) {
+    static final DropShape UNKNOWN =
+            new DropShape(new Schema(List.of(), List.of()), List.of(), List.of(), -1, List.of());
+
+    Optional<Origin.Tracking> tracking() {
+        if (watermark < 0) {
+            return Optional.empty();
+        }
+        ColumnType type = schema.type(watermark);
+        String name = schema.columns().get(watermark).name();
+        Watermark.Kind kind = switch (type.kind()) {
+            case DATE -> Watermark.Kind.DATE;
+            case TIMESTAMP -> Watermark.Kind.INSTANT;
+            case INT, LONG -> Watermark.Kind.NUMBER;
+            default ->
+                throw new Failure(
+                        "watermarkColumn '%s' is a %s. Name a whole number, a date or a time, or declare it with %s."
+                                .formatted(name, type, TypeOverride.example(name, ColumnType.TIMESTAMP)));
+        };
+        return Optional.of(new Origin.Tracking(name, kind));
+    }
+
+    /** Whether two files can offer the same row. */
+    boolean rowsCompete() {
+        return schema.keyed() || watermark >= 0;
+    }
+
+    /** The watermark's. Among the versions of a key, one without it is the oldest. */
+    long mark(Vector[] vectors, int row) {
+        return schema.keyed() && vectors[watermark].isNull(row)
+                ? Long.MIN_VALUE
+                : Watermark.markOf(schema.type(watermark), vectors[watermark], row);
+    }
+}

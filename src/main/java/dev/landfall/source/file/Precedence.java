@@ -1,0 +1,55 @@
+package dev.landfall.source.file;
+
+import static java.util.stream.Collectors.toMap;
+
+import dev.landfall.table.Watermark;
+import java.math.RoundingMode;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Decides whether a row that has landed stands against a version of it that another file offers. */
+sealed interface Precedence {
+    boolean outranks(long sent, long offered);
+
+    /** Marks are watermarks. One that lies in the future is a slip, and must not stand for ever. */
+    record ByWatermark(long latestSound) implements Precedence {
+        static ByWatermark of(Watermark.Kind kind) {
+            return new ByWatermark(
+                    kind.temporal()
+                            ? Watermark.of(
+                                            kind,
+                                            LocalDateTime.now(ZoneOffset.UTC).plusDays(1))
+                                    .mark(RoundingMode.CEILING)
+                            : Long.MAX_VALUE);
+        }
+
+        @Override
+        public boolean outranks(long sent, long offered) {
+            return sent > offered && sent <= latestSound;
+        }
+    }
+
+    /** Marks are the ids of files. Each map gives a file's place in the order; a file that is forgotten is first. */
+    record ByFile(Map<Long, Long> asLanded, Map<Long, Long> asOffered) implements Precedence {
+        static ByFile of(DropSource.Order order, Register before, Register after) {
+            if (order == DropSource.Order.MODIFIED) {
+                return new ByFile(arrivals(before), arrivals(after));
+            }
+            Map<Long, Long> places = new HashMap<>();
+            new TreeMap<>(after.files()).values().forEach(file -> places.put(file.id(), (long) places.size()));
+            return new ByFile(places, places);
+        }
+
+        private static Map<Long, Long> arrivals(Register register) {
+            return register.files().values().stream().collect(toMap(Register.Landed::id, Register.Landed::arrival));
+        }
+
+        @Override
+        public boolean outranks(long sent, long offered) {
+            return sent != offered && asLanded.getOrDefault(sent, -1L) > asOffered.getOrDefault(offered, -1L);
+        }
+    }
+}

@@ -1,0 +1,96 @@
+package dev.landfall.source.file;
+
+import dev.landfall.table.Batch;
+import dev.landfall.table.Scratch;
+import dev.landfall.table.Vector;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+
+/**
+ * Typed rows on the temporary disk. A file is read to its end before any of it is sent, so that a fault in its last line
+ * keeps back its first. Thread-safe.
+ */
+final class Spool {
+    /** Where one batch is. */
+    record Frame(long offset, int bytes, int rows) {}
+
+    private final Path path;
+    private final AtomicLong end = new AtomicLong();
+
+    Spool(Scratch scratch) {
+        this.path = scratch.newFile();
+    }
+
+    Handle open() {
+        return new Handle();
+    }
+
+    /** For one thread. */
+    final class Handle implements AutoCloseable {
+        private final FileChannel channel;
+        private ByteBuffer buffer = ByteBuffer.allocate(0);
+
+        private Handle() {
+            try {
+                channel = FileChannel.open(
+                        path, StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE);
+            } catch (IOException e) {
+                throw Scratch.failure(e);
+            }
+        }
+
+        Frame write(Batch batch) {
+            reserve(Stream.of(batch.columns()).mapToInt(Vector::packedBytes).sum());
+            Stream.of(batch.columns()).forEach(column -> column.pack(buffer));
+            Frame frame = new Frame(end.getAndAdd(buffer.flip().limit()), buffer.limit(), batch.rows());
+            try {
+                while (buffer.hasRemaining()) {
+                    channel.write(buffer, frame.offset + buffer.position());
+                }
+            } catch (IOException e) {
+                throw Scratch.failure(e);
+            }
+            return frame;
+        }
+
+        /** Replaces the content of the vectors. */
+        void read(Frame frame, List<Vector> columns) {
+            reserve(frame.bytes);
+            try {
+                while (buffer.hasRemaining()) {
+                    if (channel.read(buffer, frame.offset + buffer.position()) < 0) {
+                        throw new EOFException("a file ends early");
+                    }
+                }
+            } catch (IOException e) {
+                throw Scratch.failure(e);
+            }
+            buffer.flip();
+            columns.forEach(column -> column.unpack(buffer, frame.rows));
+        }
+
+        private void reserve(int bytes) {
+            if (buffer.capacity() < bytes) {
+                buffer = ByteBuffer.allocate(bytes + bytes / 4).order(ByteOrder.nativeOrder());
+            }
+            buffer.clear().limit(bytes);
+        }
+
+        @Override
+        public void close() {
+            try {
+                channel.close();
+            } catch (IOException e) {
+                throw Scratch.failure(e);
+            }
+        }
+    }
+}

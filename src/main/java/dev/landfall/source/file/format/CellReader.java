@@ -1,0 +1,174 @@
+package dev.landfall.source.file.format;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.landfall.table.ColumnType;
+import dev.landfall.table.Misfit;
+import dev.landfall.table.ValueWriter;
+import java.math.BigDecimal;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.HexFormat;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Says what the cells of one file mean. Not thread-safe. */
+final class CellReader {
+    /** More digits than a spreadsheet keeps are an identifier, and no quantity. */
+    private static final int LONGEST_QUANTITY = 15;
+
+    private static final Pattern CODE = Pattern.compile("-?0\\d.*|\\+\\d[\\d ]*|\\d+[eE]\\d+|\\d+-|\\(\\d+\\)");
+    private static final Pattern COMPACT_DATE = Pattern.compile("(\\d{4})(\\d\\d)(\\d\\d)");
+
+    private final FileDialect dialect;
+    private final Records records;
+    private final Convention<BigDecimal> numbers;
+    private final Convention<Dates.Moment> dates;
+
+    CellReader(Document document, Records records) {
+        this.dialect = document.dialect();
+        this.records = records;
+        Character decimal = dialect.decimalSeparator();
+        Set<Boolean> orders =
+                dialect.dateFormats().stream().map(DatePattern::dayFirst).collect(toSet());
+        this.numbers = new Convention<>(document, Numbers::read, decimal == null ? null : side(decimal == '.'));
+        this.dates = new Convention<>(document, Dates::read, orders.size() == 1 ? side(orders.contains(true)) : null);
+    }
+
+    private static Spelling.Side side(boolean first) {
+        return first ? Spelling.Side.FIRST : Spelling.Side.SECOND;
+    }
+
+    /** The narrowest type that a column with this value is safely given. */
+    ColumnType guess(Cells cells, int cell) {
+        String text = Spelling.strip(cells.text(cell));
+        Cells.Form form = cells.form(cell);
+        if (form == Cells.Form.NUMBER) {
+            return guess(Numbers.read(text).by(Spelling.Side.FIRST), ColumnType.LONG_PRECISION);
+        }
+        boolean loose = form == Cells.Form.LOOSE;
+        if (form == Cells.Form.BOOLEAN
+                || (loose && (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false")))) {
+            return ColumnType.BOOLEAN;
+        }
+        Optional<Dates.Moment> patterned = byPattern(text);
+        Spelling<BigDecimal> number =
+                loose && patterned.isEmpty() && !CODE.matcher(text).matches() ? Numbers.read(text) : Numbers.read("");
+        if (!number.isMeaningless()) {
+            // A value that stays in doubt is refused when it is read, with the option that settles it.
+            return number(number, cells, cell)
+                    .map(value -> guess(Optional.of(value), LONGEST_QUANTITY))
+                    .orElse(ColumnType.UNDECLARED_DECIMAL);
+        }
+        return patterned
+                .or(() -> Dates.read(text).either())
+                .map(moment -> moment.hasClock() ? ColumnType.TIMESTAMP : ColumnType.DATE)
+                .orElseGet(() -> Dates.hasShortYear(text) ? ColumnType.DATE : ColumnType.STRING);
+    }
+
+    private static ColumnType guess(Optional<BigDecimal> number, int longestWhole) {
+        return number.filter(value -> value.precision() - value.scale() <= longestWhole
+                        && value.scale() <= ColumnType.UNDECLARED_DECIMAL.scale())
+                .map(value -> value.scale() <= 0 ? ColumnType.LONG : ColumnType.UNDECLARED_DECIMAL)
+                .orElse(ColumnType.STRING);
+    }
+
+    /** Writes a value that is not NULL, or throws {@link Misfit}. */
+    void put(Cells cells, int cell, ColumnType.Kind kind, ValueWriter to) {
+        Cells.Form form = cells.form(cell);
+        int start = cells.start(cell);
+        int length = cells.length(cell);
+        if (form == Cells.Form.HEX) {
+            byte[] bytes = HexFormat.of().parseHex(cells.text(cell));
+            to.putBytes(bytes, 0, bytes.length);
+        } else if (kind == ColumnType.Kind.STRING) {
+            to.putUtf8(cells.bytes, start, length);
+        } else if (!isPlainlyMeant(cells, cell, kind) || !to.putIfPlain(cells.bytes, start, length)) {
+            putSpelt(cells, cell, kind, to);
+        }
+    }
+
+    private boolean isPlainlyMeant(Cells cells, int cell, ColumnType.Kind kind) {
+        if (kind == ColumnType.Kind.DATE || kind == ColumnType.Kind.TIMESTAMP) {
+            return dialect.dateFormats().isEmpty();
+        }
+        if (cells.form(cell) == Cells.Form.NUMBER || kind == ColumnType.Kind.BOOLEAN) {
+            return true;
+        }
+        Spelling.Side known = numbers.known(cells.column(cell)).orElse(null);
+        return known == null
+                ? !Numbers.mayBeThousands(cells.bytes, cells.start(cell), cells.length(cell))
+                : known == Spelling.Side.FIRST;
+    }
+
+    private void putSpelt(Cells cells, int cell, ColumnType.Kind kind, ValueWriter to) {
+        String text = Spelling.strip(cells.text(cell));
+        if (cells.isBlank(cell)) {
+            to.putNull();
+            return;
+        }
+        switch (kind) {
+            case DATE, TIMESTAMP -> {
+                LocalDateTime time = moment(text, cells, cell).time();
+                to.putTimestamp(time.toEpochSecond(ZoneOffset.UTC), time.getNano(), false);
+            }
+            case BOOLEAN -> to.putString(text);
+            case STRING, BINARY -> to.putString(cells.text(cell));
+            case INT, LONG, FLOAT, DOUBLE, DECIMAL -> putNumber(text, cells, cell, to);
+        }
+    }
+
+    private void putNumber(String text, Cells cells, int cell, ValueWriter to) {
+        if (cells.form(cell) == Cells.Form.FLOATING) {
+            to.putDouble(Double.parseDouble(text));
+            return;
+        }
+        Spelling<BigDecimal> spelling = Numbers.read(text);
+        if (spelling.isMeaningless()) {
+            throw Misfit.withRemedy(
+                    "this is not a number",
+                    "Mend the file, or list the value in nullValues if it means that there is none.");
+        }
+        Optional<BigDecimal> number = cells.form(cell) == Cells.Form.NUMBER
+                ? spelling.by(Spelling.Side.FIRST)
+                : number(spelling, cells, cell);
+        to.putDecimal(number.orElseThrow(() -> Misfit.withRemedy(
+                "the decimal separator is in doubt, or differs from other values'",
+                "Settle it with decimalSeparator: \",\" or \".\".")));
+    }
+
+    private Optional<BigDecimal> number(Spelling<BigDecimal> spelling, Cells cells, int cell) {
+        boolean pointIsUsual = !records.isContinental()
+                && spelling.by(Spelling.Side.FIRST)
+                        .filter(value -> value.scale() > 0)
+                        .isPresent();
+        return numbers.read(spelling, cells.column(cell), cells.line, pointIsUsual ? Spelling.Side.FIRST : null);
+    }
+
+    private Dates.Moment moment(String text, Cells cells, int cell) {
+        return byPattern(text).orElseGet(() -> {
+            Spelling<Dates.Moment> spelling = Dates.read(
+                    COMPACT_DATE.matcher(text).matches()
+                            ? COMPACT_DATE.matcher(text).replaceFirst("$1-$2-$3")
+                            : text);
+            if (spelling.isMeaningless()) {
+                throw Misfit.withRemedy(
+                        Dates.hasShortYear(text)
+                                ? "a year of two digits leaves the date in doubt"
+                                : "this is not a date",
+                        "Mend the file, describe the spelling with dateFormat, as in dd/MM/yy, or list the value in nullValues.");
+            }
+            return dates.read(spelling, cells.column(cell), cells.line, null)
+                    .orElseThrow(() -> Misfit.withRemedy(
+                            "the order of day and month is in doubt, or differs from other values'",
+                            "Settle it with dateFormat: dd/MM/yyyy or MM/dd/yyyy."));
+        });
+    }
+
+    private Optional<Dates.Moment> byPattern(String text) {
+        return dialect.dateFormats().stream()
+                .flatMap(pattern -> pattern.read(text).stream())
+                .findFirst();
+    }
+}

@@ -1,0 +1,195 @@
+package dev.landfall.source.file.format;
+
+import dev.landfall.table.ColumnType;
+import dev.landfall.table.Failure;
+import dev.landfall.table.Names;
+import dev.landfall.table.Scratch;
+import java.io.Closeable;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PushbackInputStream;
+import java.io.Reader;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.text.Normalizer;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.ZipException;
+import org.jspecify.annotations.Nullable;
+
+/** One file on the local disk, ready to be read any number of times. */
+public final class Document {
+    private static final long LARGE_BYTES = 4 << 20;
+    private static final Pattern SPACES = Pattern.compile("[\\s\\h]+");
+
+    /** A column as a file has it. The type is null while it has shown only blanks. */
+    public record Found(String name, @Nullable ColumnType type) {
+        public Found widenedBy(@Nullable ColumnType other) {
+            if (type == null || other == null || type.equals(other)) {
+                return type == null ? new Found(name, other) : this;
+            }
+            ColumnType both = Stream.of(type, other, ColumnType.UNDECLARED_DECIMAL)
+                    .filter(wide -> type.fitsIn(wide) && other.fitsIn(wide))
+                    .findFirst()
+                    .orElse(ColumnType.STRING);
+            return new Found(name, both);
+        }
+    }
+
+    private final Path path;
+    private final Format format;
+    private final FileDialect dialect;
+    private final List<String> expected;
+    private final boolean hasNullValues;
+    private final @Nullable Charset encoding;
+
+    private Document(Path path, Format format, FileDialect dialect, List<String> expected) throws IOException {
+        this.path = path;
+        this.format = format;
+        this.dialect = dialect;
+        this.expected = expected;
+        this.hasNullValues = !dialect.nullValues().isEmpty();
+        this.encoding = format.isText() ? Encodings.of(path, dialect.encoding()) : null;
+    }
+
+    /** {@code expected} are the names that the table is known to have. They help to find a header. */
+    public static Document of(String name, Path path, FileDialect dialect, List<String> expected, Scratch scratch) {
+        Format format = Optional.ofNullable(dialect.format())
+                .or(() -> Format.of(name))
+                .orElseThrow(() -> new BadFile(
+                        0, "Its extension does not tell its format. Set format, or leave it out with include."));
+        try {
+            if (format == Format.XLSX) {
+                SheetLines.measure(path);
+            }
+            return new Document(format.isText() ? unpacked(name, path, scratch) : path, format, dialect, expected);
+        } catch (IOException e) {
+            throw unreadable(e);
+        }
+    }
+
+    private static Path unpacked(String name, Path path, Scratch scratch) throws IOException {
+        try (PushbackInputStream in = new PushbackInputStream(Files.newInputStream(path), 2)) {
+            byte[] start = in.readNBytes(2);
+            in.unread(start);
+            // Some tools unpack a download and leave its name alone, so the content decides.
+            boolean cutShort = start.length < 2 && Names.fold(name).endsWith(".gz");
+            if (!cutShort && !HexFormat.of().formatHex(start).equals("1f8b")) {
+                return path;
+            }
+            Path copy = scratch.newFile();
+            try (InputStream gzip = new GZIPInputStream(in, 64 * 1024);
+                    OutputStream out = Files.newOutputStream(copy)) {
+                Limits.unpack(gzip, out, Files.size(path));
+            }
+            return copy;
+        } catch (EOFException | ZipException e) {
+            throw new BadFile(0, "The gzip data is cut off or damaged. Drop the whole file.");
+        }
+    }
+
+    public static String tidy(String name) {
+        return Normalizer.normalize(SPACES.matcher(Spelling.strip(name)).replaceAll(" "), Normalizer.Form.NFC);
+    }
+
+    /** Equal for two names that differ only in case or padding. */
+    public static String identity(String name) {
+        return Names.fold(tidy(name));
+    }
+
+    FileDialect dialect() {
+        return dialect;
+    }
+
+    boolean isNull(Cells cells, int cell) {
+        return (cells.length(cell) == 0 && cells.form(cell) == Cells.Form.LOOSE)
+                || (hasNullValues && dialect.nullValues().contains(Spelling.strip(cells.text(cell))));
+    }
+
+    Records open() throws IOException {
+        if (format == Format.PARQUET) {
+            return ParquetRecords.open(path);
+        }
+        Closeable opened = encoding == null ? SheetLines.open(path, dialect.sheet()) : Encodings.open(path, encoding);
+        try {
+            if (format == Format.JSON || format == Format.JSONL) {
+                return new JsonRecords((Reader) opened, dialect.recordsPath());
+            }
+            Lines lines = opened instanceof Reader text
+                    ? CsvLines.open(text, dialect.delimiter(), format == Format.TSV ? '\t' : ',', Files.size(path))
+                    : (Lines) opened;
+            if (Files.size(path) > LARGE_BYTES) {
+                lines = new LinesAhead(lines);
+                opened = lines;
+            }
+            return new Headed(lines, dialect.headerRow(), expected);
+        } catch (IOException | RuntimeException e) {
+            opened.close();
+            throw e;
+        }
+    }
+
+    /** The file's columns. Those that {@code needsType} accepts, by identity, get one that suits their every value. */
+    public List<Found> survey(Predicate<String> needsType, Runnable stopIfCancelled) {
+        try (Records records = open()) {
+            CellReader reader = new CellReader(this, records);
+            List<Found> found = new ArrayList<>();
+            BitSet open = new BitSet();
+            Runnable takeNewNames = () -> {
+                for (int column = found.size(); column < records.names().size(); column++) {
+                    found.add(new Found(
+                            records.names().get(column), records.typeOf(column).orElse(null)));
+                    open.set(
+                            column, found.get(column).type == null && needsType.test(identity(found.get(column).name)));
+                }
+            };
+            takeNewNames.run();
+            while (records.mayGrow() || !open.isEmpty()) {
+                Cells cells = records.next();
+                takeNewNames.run();
+                if (cells == null) {
+                    break;
+                }
+                stopIfCancelled.run();
+                for (int cell = 0; cell < cells.count; cell++) {
+                    int column = cells.column(cell);
+                    if (open.get(column) && !cells.isBlank(cell) && !isNull(cells, cell)) {
+                        found.set(column, found.get(column).widenedBy(reader.guess(cells, cell)));
+                        open.set(column, !ColumnType.STRING.equals(found.get(column).type));
+                    }
+                }
+            }
+            return found;
+        } catch (IOException e) {
+            throw explain(e);
+        }
+    }
+
+    BadFile explain(IOException error) {
+        if (error instanceof CharacterCodingException && encoding != null) {
+            try {
+                return new BadFile(
+                        Encodings.firstBadLine(path, encoding),
+                        "This is not %s text. Name the file's encoding.".formatted(encoding));
+            } catch (IOException e) {
+                return unreadable(e);
+            }
+        }
+        return unreadable(error);
+    }
+
+    static BadFile unreadable(IOException error) {
+        return new BadFile(0, "It cannot be read: %s. Check its permissions.".formatted(Failure.reason(error)));
+    }
+}

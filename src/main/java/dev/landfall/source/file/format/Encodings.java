@@ -1,0 +1,130 @@
+package dev.landfall.source.file.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.LineNumberReader;
+import java.io.PushbackReader;
+import java.io.Reader;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.charset.Charset;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
+
+/** Tells how a text file is encoded, and opens it so that a byte which does not fit is an error. */
+final class Encodings {
+    private static final Charset WESTERN = Charset.forName("windows-1252");
+    private static final int BUFFER_BYTES = 64 * 1024;
+
+    /** None of these is set in eight bytes of ASCII, which need no decoding. */
+    private static final long HIGH_BITS = 0x8080808080808080L;
+
+    private Encodings() {}
+
+    /** By its byte order mark, else as the route says, else UTF-16 by its zeros, else UTF-8, else Windows-1252. */
+    static Charset of(Path file, @Nullable Charset given) throws IOException {
+        byte[] start;
+        try (InputStream in = Files.newInputStream(file)) {
+            start = in.readNBytes(4);
+        }
+        String mark = HexFormat.of().formatHex(start);
+        if (mark.equals("fffe0000") || mark.equals("0000feff")) {
+            return Charset.forName("UTF-32");
+        } else if (mark.startsWith("fffe") || mark.startsWith("feff")) {
+            return StandardCharsets.UTF_16;
+        } else if (mark.startsWith("efbbbf")) {
+            return UTF_8;
+        } else if (mark.equals("504b0304") || mark.equals("d0cf11e0") || mark.equals("50415231")) {
+            throw new BadFile(
+                    0, "This is a zip, Excel or Parquet file, and not text. Give it its own extension, or set format.");
+        } else if (given != null) {
+            return given;
+        } else if (start.length == 4 && (start[0] == 0) != (start[1] == 0)) {
+            return start[0] == 0 ? StandardCharsets.UTF_16BE : StandardCharsets.UTF_16LE;
+        }
+        return firstBadLine(file, UTF_8) == 0 ? UTF_8 : western(file);
+    }
+
+    /** A file with a stray byte among real UTF-8 would have all of its accents garbled. */
+    private static Charset western(Path file) throws IOException {
+        long accents = 0;
+        long strays = 0;
+        try (Reader lenient = new BufferedReader(new InputStreamReader(Files.newInputStream(file), UTF_8))) {
+            char[] text = new char[BUFFER_BYTES];
+            for (int count = lenient.read(text); count >= 0; count = lenient.read(text)) {
+                for (int at = 0; at < count; at++) {
+                    strays += text[at] == '\uFFFD' ? 1 : 0;
+                    accents += text[at] > Byte.MAX_VALUE && text[at] != '\uFFFD' ? 1 : 0;
+                }
+            }
+        }
+        if (accents * 100 > strays) {
+            throw new BadFile(
+                    firstBadLine(file, UTF_8),
+                    "The file is partly UTF-8, but this line is not. Mend it, or name the file's encoding.");
+        }
+        return WESTERN;
+    }
+
+    /** Zero if all of the file fits the encoding. */
+    static long firstBadLine(Path file, Charset encoding) throws IOException {
+        long good = goodChars(file, encoding);
+        if (good < 0) {
+            return 0;
+        }
+        try (LineNumberReader text =
+                new LineNumberReader(new InputStreamReader(Files.newInputStream(file), encoding))) {
+            return text.skip(good) == good ? text.getLineNumber() + 1L : 1;
+        }
+    }
+
+    /** How many characters come before the first byte that does not fit; -1 if none does. */
+    private static long goodChars(Path file, Charset encoding) throws IOException {
+        CharsetDecoder decoder = encoding.newDecoder();
+        try (FileChannel channel = FileChannel.open(file)) {
+            ByteBuffer bytes = ByteBuffer.allocate((int) Math.min(BUFFER_BYTES, channel.size() + 8));
+            CharBuffer text = CharBuffer.allocate(bytes.capacity() * 2);
+            long good = 0;
+            for (boolean ended = false; !ended; bytes.compact()) {
+                ended = channel.read(bytes) < 0;
+                bytes.flip();
+                while (encoding.equals(UTF_8)
+                        && bytes.remaining() >= Long.BYTES
+                        && (bytes.getLong(bytes.position()) & HIGH_BITS) == 0) {
+                    bytes.position(bytes.position() + Long.BYTES);
+                    good += Long.BYTES;
+                }
+                boolean fits = !decoder.decode(bytes, text.clear(), ended).isError();
+                good += text.position();
+                if (!fits) {
+                    return good;
+                }
+            }
+            return -1;
+        }
+    }
+
+    static Reader open(Path file, Charset encoding) throws IOException {
+        PushbackReader text =
+                new PushbackReader(new InputStreamReader(Files.newInputStream(file), encoding.newDecoder()));
+        try {
+            int first = text.read();
+            if (first >= 0 && first != '\uFEFF') {
+                text.unread(first);
+            }
+            return text;
+        } catch (IOException e) {
+            text.close();
+            throw e;
+        }
+    }
+}

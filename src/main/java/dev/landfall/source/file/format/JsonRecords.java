@@ -1,0 +1,178 @@
+package dev.landfall.source.file.format;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonStreamContext;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.core.io.JsonEOFException;
+import dev.landfall.table.Json;
+import java.io.IOException;
+import java.io.Reader;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Objects that stand alone, one after another, in an array, or at a path within any of those. */
+final class JsonRecords implements Records {
+    private static final JsonFactory JSON = JsonFactory.builder()
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxNestingDepth(Limits.NESTING)
+                    .maxStringLength(Limits.RECORD_BYTES)
+                    .build())
+            .build();
+
+    private final JsonParser json;
+    private final List<String> path;
+    private final List<String> names = new ArrayList<>();
+    private final Map<String, Integer> bySpelling = new HashMap<>();
+    private final Map<String, Integer> byIdentity = new HashMap<>();
+    private final BitSet met = new BitSet();
+    private final Cells cells = new Cells();
+
+    /** How many steps of the path have been taken. */
+    private int depth;
+
+    private boolean pathFound;
+    private boolean hasObjects;
+
+    JsonRecords(Reader text, List<String> path) throws IOException {
+        this.json = JSON.createParser(text);
+        this.path = path;
+    }
+
+    @Override
+    public @Nullable Cells next() throws IOException {
+        try {
+            return toRecord() ? read() : null;
+        } catch (StreamConstraintsException e) {
+            throw new BadFile(
+                    line(), "A value is nested over 100 deep, or is too long. Mend it where the file is made.");
+        } catch (JsonProcessingException e) {
+            boolean cutOff = e instanceof JsonEOFException
+                    || String.valueOf(e.getOriginalMessage()).contains("end-of-input");
+            throw new BadFile(
+                            line(),
+                            cutOff
+                                    ? "The JSON is cut off. Drop the whole file."
+                                    : "This is not valid JSON. Mend the file.")
+                    .in(Integer.toString(json.currentLocation().getColumnNr()));
+        }
+    }
+
+    private long line() {
+        return json.currentLocation().getLineNr();
+    }
+
+    private boolean toRecord() throws IOException {
+        for (JsonToken token = json.nextToken(); token != null; token = json.nextToken()) {
+            if (token == JsonToken.START_OBJECT && depth == path.size()) {
+                return true;
+            } else if (token == JsonToken.FIELD_NAME) {
+                // A member of an object on the way. Those that are open above it say how far along the path it is.
+                depth = openObjects() - 1;
+                boolean onPath = json.currentName().equalsIgnoreCase(path.get(depth));
+                hasObjects = true;
+                JsonToken value = json.nextToken();
+                if (onPath) {
+                    pathFound |= ++depth == path.size();
+                    if (value == JsonToken.START_OBJECT && depth == path.size()) {
+                        return true;
+                    }
+                    requireStructure(value);
+                } else {
+                    json.skipChildren();
+                }
+            } else if (token == JsonToken.END_OBJECT) {
+                depth = openObjects();
+            } else {
+                requireStructure(token);
+            }
+        }
+        if (hasObjects && !pathFound) {
+            throw new BadFile(0, "It has nothing at recordsPath " + String.join(".", path) + ". Mend the option.");
+        }
+        return false;
+    }
+
+    private int openObjects() {
+        int open = 0;
+        for (JsonStreamContext at = json.getParsingContext(); at != null; at = at.getParent()) {
+            open += at.inObject() ? 1 : 0;
+        }
+        return open;
+    }
+
+    private void requireStructure(JsonToken token) throws IOException {
+        if (token.isScalarValue() && token != JsonToken.VALUE_NULL) {
+            throw new BadFile(line(), "A record must be a JSON object. Check recordsPath.").holding(json.getText());
+        }
+    }
+
+    private Cells read() throws IOException {
+        cells.begin(json.currentTokenLocation().getLineNr());
+        met.clear();
+        for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
+            int column = column(name);
+            if (met.get(column)) {
+                throw new BadFile(line(), "The record has this name twice. Remove one.").in("'" + name + "'");
+            }
+            met.set(column);
+            JsonToken value = json.nextToken();
+            if (value.isStructStart()) {
+                cells.add(column, Cells.Form.TEXT, nested());
+            } else if (value != JsonToken.VALUE_NULL) {
+                Cells.Form unquoted = value.isBoolean() ? Cells.Form.BOOLEAN : Cells.Form.NUMBER;
+                cells.add(
+                        column,
+                        value == JsonToken.VALUE_STRING ? Cells.Form.TEXT : unquoted,
+                        json.getTextCharacters(),
+                        json.getTextOffset(),
+                        json.getTextLength());
+            }
+        }
+        return cells;
+    }
+
+    private String nested() throws IOException {
+        return Json.copy(json, Limits.RECORD_BYTES)
+                .orElseThrow(() -> new BadFile(
+                        cells.line,
+                        "A nested value is longer than 16 MiB. If it holds the records, name it in recordsPath."));
+    }
+
+    private int column(String name) {
+        Integer column = bySpelling.get(name);
+        if (column == null) {
+            column = byIdentity.computeIfAbsent(Document.identity(name), any -> names.size());
+            if (column == names.size()) {
+                names.add(Document.tidy(name).isEmpty() ? "column_0" : Document.tidy(name));
+            }
+            bySpelling.put(name, column);
+            if (bySpelling.size() > Limits.COLUMNS) {
+                throw Limits.manyColumns(line());
+            }
+        }
+        return column;
+    }
+
+    @Override
+    public List<String> names() {
+        return names;
+    }
+
+    @Override
+    public boolean mayGrow() {
+        return true;
+    }
+
+    @Override
+    public void close() throws IOException {
+        json.close();
+    }
+}

@@ -1,0 +1,125 @@
+package dev.landfall.source.file.format;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.landfall.duck.DuckDb;
+import dev.landfall.table.ColumnType;
+import dev.landfall.table.Failure;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A Parquet file, through DuckDB. Values cross as its exact text, so no calendar or zone of Java's touches them. */
+final class ParquetRecords implements Records {
+    private record Field(ColumnType type, Cells.Form form, String select) {}
+
+    private final DuckDb duck;
+    private final List<String> names = new ArrayList<>();
+    private final List<Field> fields = new ArrayList<>();
+    private final ResultSet rows;
+    private final Cells cells = new Cells();
+
+    private ParquetRecords(DuckDb duck, Path file) throws SQLException {
+        this.duck = duck;
+        String source = " FROM " + DuckDb.readParquet(List.of(file));
+        duck.describe(source).forEach((name, type) -> {
+            Field field = field(type);
+            names.add(Document.tidy(name));
+            fields.add(new Field(field.type, field.form, field.select.replace("{}", DuckDb.identifier(name))));
+        });
+        if (names.size() > Limits.COLUMNS) {
+            throw Limits.manyColumns(0);
+        }
+        rows = duck.connection()
+                .createStatement()
+                .executeQuery(fields.stream().map(Field::select).collect(joining(", ", "SELECT ", source)));
+    }
+
+    static ParquetRecords open(Path file) throws IOException {
+        try {
+            DuckDb duck = new DuckDb();
+            try {
+                return new ParquetRecords(duck, file);
+            } catch (SQLException | BadFile e) {
+                duck.close();
+                throw e instanceof BadFile bad ? bad : damaged(0);
+            }
+        } catch (SQLException e) {
+            throw new Failure("Cannot start DuckDB, which reads Parquet: " + DuckDb.reason(e), e);
+        }
+    }
+
+    private static Field field(String type) {
+        String asText = "{}::VARCHAR";
+        if (type.endsWith("]") || type.matches("(?s)(STRUCT|MAP|UNION)\\(.*")) {
+            return new Field(ColumnType.STRING, Cells.Form.TEXT, "to_json({})::VARCHAR");
+        }
+        if (type.startsWith("DECIMAL")) {
+            return new Field(ColumnType.parse(type), Cells.Form.NUMBER, asText);
+        }
+        if (type.startsWith("TIMESTAMP")) {
+            return new Field(ColumnType.TIMESTAMP, Cells.Form.TEXT, asText);
+        }
+        String asDouble =
+                "replace(replace(replace({}::DOUBLE::VARCHAR, 'inf', 'Infinity'), '-nan', 'nan'), 'nan', 'NaN')";
+        return switch (type) {
+            case "BOOLEAN" -> new Field(ColumnType.BOOLEAN, Cells.Form.BOOLEAN, asText);
+            case "TINYINT", "UTINYINT", "SMALLINT", "USMALLINT", "INTEGER" ->
+                new Field(ColumnType.INT, Cells.Form.NUMBER, asText);
+            case "UINTEGER", "BIGINT" -> new Field(ColumnType.LONG, Cells.Form.NUMBER, asText);
+            case "UBIGINT" -> new Field(ColumnType.decimal(20, 0), Cells.Form.NUMBER, asText);
+            case "FLOAT" -> new Field(ColumnType.FLOAT, Cells.Form.FLOATING, asDouble);
+            case "DOUBLE" -> new Field(ColumnType.DOUBLE, Cells.Form.FLOATING, asDouble);
+            case "DATE" -> new Field(ColumnType.DATE, Cells.Form.TEXT, asText);
+            case "BLOB" -> new Field(ColumnType.BINARY, Cells.Form.HEX, "hex({})");
+            default -> new Field(ColumnType.STRING, Cells.Form.TEXT, asText);
+        };
+    }
+
+    private static BadFile damaged(long row) {
+        return new BadFile(row, "This is not a whole Parquet file. Drop it again.");
+    }
+
+    @Override
+    public @Nullable Cells next() {
+        try {
+            if (!rows.next()) {
+                return null;
+            }
+            cells.begin(cells.line + 1);
+            for (int column = 0; column < fields.size(); column++) {
+                String text = rows.getString(column + 1);
+                if (text != null) {
+                    cells.add(column, fields.get(column).form, text);
+                }
+            }
+            return cells;
+        } catch (SQLException e) {
+            throw damaged(cells.line + 1);
+        }
+    }
+
+    @Override
+    public List<String> names() {
+        return names;
+    }
+
+    @Override
+    public Optional<ColumnType> typeOf(int column) {
+        return Optional.of(fields.get(column).type);
+    }
+
+    @Override
+    public void close() throws IOException {
+        try {
+            duck.close();
+        } catch (SQLException e) {
+            throw new IOException(e);
+        }
+    }
+}

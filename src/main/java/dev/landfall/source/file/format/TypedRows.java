@@ -1,0 +1,150 @@
+package dev.landfall.source.file.format;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.landfall.table.Batch;
+import dev.landfall.table.ColumnType;
+import dev.landfall.table.Misfit;
+import dev.landfall.table.Schema;
+import dev.landfall.table.TypeOverride;
+import dev.landfall.table.ValueWriter;
+import dev.landfall.table.Vector;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one file into vectors of the table's types, a row at a time. Not thread-safe. */
+public final class TypedRows implements AutoCloseable {
+    private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
+
+    /** What a table wants of every file. {@code types} goes with the schema's first columns, which the file supplies. */
+    public record Wanted(Schema schema, List<TypeOverride> types, Set<String> skipped, int maxValueBytes) {}
+
+    public final Batch batch;
+
+    private final Document document;
+    private final Wanted wanted;
+    private final Records records;
+    private final CellReader reader;
+    private final ValueWriter[] writers;
+    private final ColumnType.Kind[] kinds;
+    private final List<String> identities;
+    private final int[] keys;
+
+    /** For each of the file's columns, where it goes, or -1; and a hash of its name. */
+    private int[] targets = new int[0];
+
+    private int[] nameHashes = new int[0];
+    private @Nullable Cells cells;
+    private long digest;
+
+    public TypedRows(Document document, Wanted wanted) {
+        this.document = document;
+        this.wanted = wanted;
+        this.writers = wanted.types.stream()
+                .map(type -> new ValueWriter(type, wanted.maxValueBytes))
+                .toArray(ValueWriter[]::new);
+        this.kinds = wanted.types.stream().map(type -> type.type().kind()).toArray(ColumnType.Kind[]::new);
+        this.identities = wanted.schema.names().stream()
+                .limit(writers.length)
+                .map(Document::identity)
+                .toList();
+        this.keys = wanted.schema.keyIndexes();
+        this.batch = new Batch(Stream.of(writers).map(ValueWriter::vector).toArray(Vector[]::new));
+        try {
+            this.records = document.open();
+        } catch (IOException e) {
+            throw document.explain(e);
+        }
+        this.reader = new CellReader(document, records);
+    }
+
+    /** Moves to the next record, without converting it. */
+    public boolean next() {
+        try {
+            cells = records.next();
+        } catch (IOException e) {
+            throw document.explain(e);
+        }
+        if (cells == null) {
+            return false;
+        }
+        if (targets.length < records.names().size()) {
+            matchNames();
+        }
+        for (int cell = 0; cell < cells.count; cell++) {
+            digest = digest * MULTIPLIER + nameHashes[cells.column(cell)] + cells.length(cell);
+        }
+        digest = Long.rotateLeft(digest * MULTIPLIER + cells.hash(), Integer.SIZE);
+        return true;
+    }
+
+    /** Of the records so far, as they are written. It is stored, so what goes into it is part of the state format. */
+    public long digest() {
+        return digest;
+    }
+
+    private void matchNames() {
+        List<String> own = records.names().stream().map(Document::identity).toList();
+        nameHashes = own.stream().mapToInt(String::hashCode).toArray();
+        targets = own.stream().mapToInt(identities::indexOf).toArray();
+        for (int column = 0; column < targets.length; column++) {
+            if (targets[column] < 0) {
+                throw new BadFile(
+                        0,
+                        "It has gained the column '%s' since it was first read. Run again.".formatted(own.get(column)));
+            }
+            if (wanted.skipped.contains(
+                    wanted.schema.columns().get(targets[column]).name())) {
+                targets[column] = -1;
+            }
+        }
+    }
+
+    /** Adds the record's values to the batch's columns. The caller ends the row, or takes it back. */
+    public void convert() {
+        Cells record = requireNonNull(cells);
+        int row = batch.rows();
+        for (int cell = 0; cell < record.count; cell++) {
+            int target = targets[record.column(cell)];
+            if (target >= 0 && !document.isNull(record, cell)) {
+                try {
+                    reader.put(record, cell, kinds[target], writers[target]);
+                } catch (Misfit misfit) {
+                    String name = wanted.schema.columns().get(target).name();
+                    throw new BadFile(record.line, misfit.explain(name))
+                            .in("'" + name + "'")
+                            .holding(record.text(cell));
+                }
+            }
+        }
+        for (ValueWriter writer : writers) {
+            if (writer.vector().size() == row) {
+                writer.putNull();
+            }
+        }
+        for (int key : keys) {
+            if (writers[key].vector().isNull(row)) {
+                throw new BadFile(record.line, "The key has no value. Mend the row, or choose other keys.")
+                        .in("'" + wanted.schema.columns().get(key).name() + "'");
+            }
+        }
+    }
+
+    /** What was guessed about the file, and should be told. */
+    public Optional<String> guess() {
+        return records.guess();
+    }
+
+    @Override
+    public void close() {
+        try {
+            records.close();
+        } catch (IOException e) {
+            throw Document.unreadable(e);
+        }
+    }
+}

@@ -1,0 +1,12 @@
+package dev.landfall.source.file.store;
+
+import dev.landfall.table.Secret;
+
+/** How a storage account is signed in to. */
+public record BlobLogin(Kind kind, Secret secret) {
+    public enum Kind {
+        SHARED_KEY,
+        SAS,
+        TOKEN
+    }
+}

@@ -1,0 +1,123 @@
+package dev.landfall.source.file.store;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.landfall.table.Failure;
+import dev.landfall.table.Scratch;
+import java.io.IOException;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/** A folder on this machine, or one that is mounted on it. Files are read where they are. */
+public record LocalStore(Path root) implements Store {
+    private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
+    private static final int DEEPEST = 32;
+
+    /** The time of the last change catches a replacement that has kept the size and the modified time. */
+    private static final String ATTRIBUTES =
+            FileSystems.getDefault().supportedFileAttributeViews().contains("unix")
+                    ? "unix:isDirectory,isRegularFile,size,lastModifiedTime,ctime"
+                    : "isDirectory,isRegularFile,size,lastModifiedTime";
+
+    @Override
+    public String location() {
+        return root.toString();
+    }
+
+    @Override
+    public void list(Glob include, Consumer<DropFile> files) {
+        if (!Files.isDirectory(root)) {
+            throw new Failure(
+                    "There is no folder %s. Create or mount it, or mend the connection's url.".formatted(root));
+        }
+        Path start = root.resolve(include.folder());
+        if (!Files.notExists(start)) {
+            list(start, include.folder(), include.recurses() ? DEEPEST : -1, files);
+        }
+    }
+
+    private void list(Path folder, String prefix, int depthLeft, Consumer<DropFile> files) {
+        if (depthLeft == 0) {
+            throw new Failure(
+                    "Folders are nested over 32 deep at %s. Remove the link that leads in a circle.".formatted(folder));
+        }
+        try (DirectoryStream<Path> children = Files.newDirectoryStream(folder)) {
+            for (Path child : children) {
+                String name = nameOf(child);
+                Map<String, Object> facts = Glob.isPassing(name, 0) ? Map.of() : factsOf(child);
+                if (Objects.equals(facts.get("isRegularFile"), true)) {
+                    files.accept(describe(prefix + name, child, facts));
+                } else if (depthLeft > 0 && Objects.equals(facts.get("isDirectory"), true)) {
+                    list(child, prefix + name + "/", depthLeft - 1, files);
+                }
+            }
+        } catch (DirectoryIteratorException e) {
+            throw cannotRead(folder, requireNonNull(e.getCause()));
+        } catch (IOException e) {
+            throw cannotRead(folder, e);
+        }
+    }
+
+    /** As UTF-8 in every locale, or a file would land again under another. */
+    private static String nameOf(Path file) {
+        String name = file.getFileName().toString();
+        for (int at = 0; at < name.length(); at++) {
+            if (name.charAt(at) > Byte.MAX_VALUE || name.charAt(at) == '?') {
+                String decoded = file.toUri().getPath();
+                // A name that is not UTF-8 keeps its escapes, so that two of them stay distinct.
+                return (decoded.contains("\uFFFD") ? file.toUri().getRawPath() : decoded)
+                        .replaceFirst("(?s)^.*/(?=.)", "")
+                        .replace("/", "");
+            }
+        }
+        return name;
+    }
+
+    /** Empty if it has gone since it was listed. */
+    private static Map<String, Object> factsOf(Path file) throws IOException {
+        try {
+            return Files.readAttributes(file, ATTRIBUTES);
+        } catch (NoSuchFileException e) {
+            return Map.of();
+        }
+    }
+
+    private static DropFile describe(String name, Path path, Map<String, Object> facts) {
+        FileTime modified = (FileTime) requireNonNull(facts.get("lastModifiedTime"));
+        FileTime changed = (FileTime) facts.getOrDefault("ctime", modified);
+        long bytes = (Long) requireNonNull(facts.get("size"));
+        long tag = (modified.to(TimeUnit.NANOSECONDS) * MULTIPLIER + changed.to(TimeUnit.NANOSECONDS)) * MULTIPLIER
+                + bytes;
+        return new DropFile(name, tag, bytes, modified.toInstant(), path);
+    }
+
+    @Override
+    public Optional<Path> fetch(DropFile file, Scratch scratch) {
+        return Optional.ofNullable(file.path()).filter(path -> hasStayed(file));
+    }
+
+    @Override
+    public boolean hasStayed(DropFile file) {
+        Path path = requireNonNull(file.path());
+        try {
+            Map<String, Object> facts = factsOf(path);
+            return !facts.isEmpty() && describe(file.name(), path, facts).tag() == file.tag();
+        } catch (IOException e) {
+            throw cannotRead(path, e);
+        }
+    }
+
+    private static Failure cannotRead(Path path, IOException error) {
+        return new Failure("Cannot read %s: %s. Check its permissions.".formatted(path, Failure.reason(error)), error);
+    }
+}
