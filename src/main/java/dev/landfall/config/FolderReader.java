@@ -38,6 +38,11 @@ record FolderReader(SettingsFile file, ConfigDir dir, String name) {
     DropSettings read(String url, int maxConcurrent, Duration timeout, int retries) {
         Store store = new LocalStore(dir.resolve(url.replaceFirst("^file:(//)?", "")));
         if (isLocal(url)) {
+            if (url.matches("(?s).*(sig|Key|assword)=.*")) {
+                file.problem(
+                        key("url"),
+                        key("url") + " holds a secret, but is taken for a folder. Start it with https:// or jdbc:.");
+            }
             Stream.of("username", "password", "password-file", "auth.type")
                     .filter(setting -> file.has(key(setting)))
                     .forEach(setting -> file.problem(

@@ -31,11 +31,13 @@ public final class Contest {
 
     private final Schema schema;
     private final int[] columns;
+    private final long highestSound;
     private final Scratch scratch;
     private @Nullable Index winners;
 
-    /** Rows are told apart by the first {@code width} columns of the schema. */
-    public Contest(Schema schema, int width, Scratch scratch) {
+    /** Rows are told apart by the schema's first {@code width} columns. A score above {@code highestSound} yields to later files. */
+    public Contest(Schema schema, int width, long highestSound, Scratch scratch) {
+        this.highestSound = highestSound;
         this.schema = schema;
         this.columns = IntStream.range(0, width).toArray();
         this.scratch = scratch;
@@ -76,7 +78,9 @@ public final class Contest {
     }
 
     private Entry acrossFiles(Entry earlier, Entry later) {
-        boolean earlierWins = schema.keyed() ? earlier.mark() > later.mark() : earlier.value() > later.value();
+        boolean earlierWins = schema.keyed()
+                ? earlier.mark() > later.mark() && earlier.mark() <= highestSound
+                : earlier.value() > later.value();
         return earlierWins ? earlier : later;
     }
 

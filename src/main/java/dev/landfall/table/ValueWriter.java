@@ -301,7 +301,15 @@ public final class ValueWriter {
         int room = ColumnType.MAX_PRECISION - whole;
         ColumnType accepting = fraction > room
                 ? ColumnType.STRING
-                : ColumnType.decimal(ColumnType.MAX_PRECISION, Math.min(Math.max(fraction, type.scale()), room));
+                : ColumnType.decimal(
+                        ColumnType.MAX_PRECISION,
+                        Math.min(
+                                Math.max(
+                                        fraction,
+                                        kind == Kind.DECIMAL || fraction == 0
+                                                ? type.scale()
+                                                : ColumnType.UNDECLARED_DECIMAL.scale()),
+                                room));
         if (kind == Kind.INT && fraction == 0 && whole <= ColumnType.LONG_PRECISION) {
             accepting = ColumnType.LONG;
         }

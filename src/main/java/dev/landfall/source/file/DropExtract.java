@@ -68,7 +68,14 @@ final class DropExtract implements Extract, Feed {
         this.seen = seen;
         this.visit = visit;
         this.spool = new Spool(visit.scratch());
-        this.contest = new Contest(shape.schema(), shape.types().size(), visit.scratch());
+        this.contest = new Contest(
+                shape.schema(),
+                shape.types().size(),
+                shape.tracking()
+                        .map(tracking ->
+                                Precedence.ByWatermark.of(tracking.kind()).latestSound())
+                        .orElse(Long.MAX_VALUE),
+                visit.scratch());
     }
 
     @Override
@@ -138,7 +145,7 @@ final class DropExtract implements Extract, Feed {
         Set<DropFile> landing = sound.stream().map(Unpacker.Unpacked::file).collect(toSet());
         if (seen.stream().anyMatch(file -> !file.columns().isEmpty() && !landing.contains(file.file()))) {
             // Types are locked for good, so a file that does not land must have no say in them.
-            throw new StartOver("The columns are worked out again, without the files that cannot land.", false);
+            throw new StartOver("A file cannot land, so the columns are worked out without it.", false);
         }
         contest.decide(sound.stream().map(Unpacker.Unpacked::entrant).toList());
         if (visit.purpose() != Visit.Purpose.COMPARE
@@ -218,9 +225,13 @@ final class DropExtract implements Extract, Feed {
         arrivals.note().ifPresent(notes::add);
         files().filter(file -> file.guess().isPresent())
                 .findFirst()
-                .ifPresent(file -> notes.add("In %s, %s. headerRow says otherwise."
-                        .formatted(file.file().name(), file.guess().orElseThrow())));
-        if (arrivals.due() > 0 && (unpacked == null || visit.purpose() == Visit.Purpose.COMPARE)) {
+                .ifPresent(file -> notes.add(
+                        "In %s, %s.".formatted(file.file().name(), file.guess().orElseThrow())));
+        if (isStuck()) {
+            notes.add("No file has a row yet.");
+        } else if (!shape.locked().isEmpty()
+                && arrivals.due() > 0
+                && (unpacked == null || visit.purpose() == Visit.Purpose.COMPARE)) {
             notes.add("Files waiting to land: " + arrivals.due() + ".");
         }
         if (visit.purpose() == Visit.Purpose.COMPARE && rowsOutOfSight() > 0) {

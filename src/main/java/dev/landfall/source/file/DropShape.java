@@ -10,6 +10,7 @@ import dev.landfall.table.Vector;
 import dev.landfall.table.Watermark;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * The table that a pass's files make.
@@ -18,9 +19,15 @@ import java.util.Optional;
  * @param types one for each of them, after the route's overrides
  * @param watermark its column, or -1
  */
-record DropShape(Schema schema, List<Column> locked, List<TypeOverride> types, int watermark, List<String> notes) {
+record DropShape(
+        Schema schema,
+        List<Column> locked,
+        List<TypeOverride> types,
+        Set<String> guessedNumbers,
+        int watermark,
+        List<String> notes) {
     static final DropShape UNKNOWN =
-            new DropShape(new Schema(List.of(), List.of()), List.of(), List.of(), -1, List.of());
+            new DropShape(new Schema(List.of(), List.of()), List.of(), List.of(), Set.of(), -1, List.of());
 
     Optional<Origin.Tracking> tracking() {
         if (watermark < 0) {

@@ -29,6 +29,7 @@ import java.util.stream.Stream;
 /** Finds the columns of a pass's files, and types for those that the table has not had before. */
 final class Survey {
     private static final int LONGEST_NAME = 255;
+    private static final int MOST_NOTES = 10;
 
     /** A file on the local disk, with its columns. */
     record Seen(DropFile file, Document document, List<Document.Found> columns) {}
@@ -102,9 +103,14 @@ final class Survey {
                         added.values().stream().map(Document.Found::name))
                 .toList();
         List<String> notes = new ArrayList<>();
+        files.forEach(file -> file.columns.stream()
+                .filter(column -> column.strayLine() > 0 && notes.size() < MOST_NOTES)
+                .forEach(column -> notes.add(
+                        "Column '%s' lands as text, because of line %d of %s. If that value means none, list it in nullValues and reseed."
+                                .formatted(column.name(), column.strayLine(), file.file.name()))));
         for (String name : options.types().keySet()) {
             if (!locked.contains(Document.identity(name))
-                    && added.putIfAbsent(Document.identity(name), new Document.Found(Document.tidy(name), null))
+                    && added.putIfAbsent(Document.identity(name), new Document.Found(Document.tidy(name), null, 0))
                             == null) {
                 notes.add("types names '%s', which no file has yet. %s".formatted(name, Names.suggestion(name, met)));
             }
@@ -135,6 +141,11 @@ final class Survey {
                 new Schema(columns, keys),
                 own,
                 types,
+                own.stream()
+                        .filter(column -> !declared.containsKey(Document.identity(column.name()))
+                                && column.type().fitsIn(ColumnType.UNDECLARED_DECIMAL))
+                        .map(Column::name)
+                        .collect(toSet()),
                 watermark == null ? -1 : names.indexOf(Names.column(Document.tidy(watermark), met, "watermarkColumn")),
                 notes);
     }

@@ -51,7 +51,8 @@ final class Unpacker {
         Set<String> skipped = new HashSet<>(scope.skipped());
         shape.schema().keys().forEach(skipped::remove);
         shape.tracking().ifPresent(tracking -> skipped.remove(tracking.column()));
-        this.wanted = new TypedRows.Wanted(shape.schema(), shape.types(), skipped, scope.maxValueBytes());
+        this.wanted = new TypedRows.Wanted(
+                shape.schema(), shape.types(), shape.guessedNumbers(), skipped, scope.maxValueBytes());
         this.frameRows = scope.rowsPerSlice();
         this.lowestMark = Floor.lowestMarkCovered(scope.from());
         this.lastArrival = register.lastArrival();

@@ -139,6 +139,35 @@ class ArrivalTest extends OnFolder {
     }
 
     @Test
+    void recordDatedInTheFutureYieldsToItsCorrection() {
+        drop("1.csv", "id,at,v\n1,2262-01-01,slip");
+        route("keys: id, watermarkColumn: at").land();
+        drop("2.csv", "id,at,v\n1,2026-01-01,fixed");
+        project.land();
+        project.execute("compare", "--repair").ok();
+        assertThat(rows()).containsExactly("1|2026-01-01|fixed");
+    }
+
+    @Test
+    void linkToAnotherMatchIsNotASecondFile() throws IOException {
+        Path file = drop("1.csv", "n\n1");
+        Files.createSymbolicLink(file.resolveSibling("latest.csv"), file);
+        Files.createSymbolicLink(file.resolveSibling("mounted.csv"), drop("..data/2.csv", "n\n2"));
+        route("appendOnly: true").land();
+        assertThat(rows()).containsExactly("1", "2");
+    }
+
+    @Test
+    void signatureInWhatPassesForAFolderIsRefusedUnseen() {
+        project.set("connections.db.url", "acct.blob.core.windows.net/box?sig=SIGNED");
+        assertThat(route("appendOnly: true")
+                        .execute("run")
+                        .fails(2, "taken for a folder")
+                        .all())
+                .doesNotContain("SIGNED");
+    }
+
+    @Test
     void smallFilesArePackedAcrossPasses() {
         IntStream.range(0, 20_010).forEach(n -> drop(n + ".csv", "n\n" + n));
         assertThat(route("appendOnly: true").land().count("files")).isEqualTo(2);

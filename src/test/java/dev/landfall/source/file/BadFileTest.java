@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.support.OnFolder;
 import dev.landfall.support.Webhook;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Map;
@@ -23,7 +24,7 @@ class BadFileTest extends OnFolder {
             b.csv|id,n,d/5,n.a.,|value 'n.a.': this is not a number. Mend the file, or list the value in nullValues
             b.csv|id,n,d/5,1,/ ,1,|line 3, column 'id': The key has no value
             b.csv|id,n,d/5,1,/5,2,|value 'id=5': Two of its rows have this key and differ
-            b.csv|id,n,d/5,1,03-04-2026|value '03-04-2026': the order of day and month is in doubt
+            b.csv|id,n,d/5,1,03-04-2026|value '03-04-2026': the file does not show one order of day and month
             b.csv|id,n,d/5,1,13-04-2026/6,1,04-13-2026/7,1,03-04-2026|line 4, column 'd'
             b.csv|id,n,d/5,1,03.04.26|a year of two digits
             b.csv|id;n;d/5;1.234;|Settle it with decimalSeparator
@@ -39,6 +40,11 @@ class BadFileTest extends OnFolder {
             b.xlsx|id,n|not a whole .xlsx workbook
             b.parquet|id,n|not a whole Parquet file
             b.dat|id,n|Set format
+            b.csv|id,n,d/001,7,|column 'id', value '001': this looks like a code
+            b.csv|id,n,d/5,12E3,|this looks like a code
+            b.csv|id,n,d,x/5,1,,/6,1,,a,|line 3: The row has 5 values, but the first has 4
+            b.csv|id,,column_2/5,6,7|Two of its columns have the name 'column_2'
+            b.csv|id,n/5,1/id,n,d/6,1,|line 1: This line is above the header, but looks like data
             """)
     void landsNoneOfItsRowsAndHoldsBackLaterFiles(String name, String content, String message) {
         drop("a.csv", "id,n,d\n1,1,2026-01-01");
@@ -94,6 +100,14 @@ class BadFileTest extends OnFolder {
     void inputPastALimitIsRefused() {
         byte[] whole = gzip("n\n1\n2\n3\n".getBytes(UTF_8));
         drop("cut.csv.gz", Arrays.copyOf(whole, whole.length - 6));
+        drop(
+                "joined.csv.gz",
+                ByteBuffer.allocate(whole.length + 8)
+                        .put(whole)
+                        .put(whole, 0, 8)
+                        .array());
+        drop("headless.csv", "M1,Oslo,1234.56\nM2,Bergen,98765.4");
+        drop("names.csv", "name\nSmith, John\nDoe, Jane");
         drop("bomb.csv.gz", gzip(new byte[140 << 20]));
         drop("long.csv", "n\n" + "x".repeat(17 << 20));
         drop("wide.csv", IntStream.range(0, 2001).mapToObj(n -> "c" + n).collect(joining(",")));
@@ -104,6 +118,9 @@ class BadFileTest extends OnFolder {
                 .fails(
                         1,
                         "cut.csv.gz: The gzip data is cut off",
+                        "joined.csv.gz: The gzip data is cut off",
+                        "headless.csv, line 1: This line looks like data",
+                        "names.csv, line 2, column 2",
                         "bomb.csv.gz: It unpacks to over 200 times",
                         "long.csv, line 2: The record is longer than 16 MiB",
                         "wide.csv, line 1: The file has over 2,000 columns",

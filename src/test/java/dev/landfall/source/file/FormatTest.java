@@ -40,6 +40,7 @@ class FormatTest extends OnFolder {
                 CLEAN.strip(),
                 "\uFEFF`id`" + CLEAN.substring(2),
                 CLEAN + "\u001A",
+                CLEAN.replace("9,,,", "id,name,amount,day\n9,,,"),
                 CLEAN.replaceAll("(?<!b)\n", "\r\n"),
                 CLEAN.replaceAll("(?<!b)\n", "\r"),
                 CLEAN.replaceAll("(?<!b)\n", ",,\n"),
@@ -105,7 +106,7 @@ class FormatTest extends OnFolder {
                 "a.json",
                 "{`meta`:{`items`:[{`id`:0}]},`data`:{`n`:3,`items`:[" + RECORDS + "],`more`:{`items`:1}},`items`:5}");
         assertLands("keys: id, recordsPath: $.data.items");
-        drop("b.json", "{`data`:{`rows`:[]}}");
+        drop("b.json", "{`data`:{`items`:[]}}\n{`data`:{`rows`:[]}}");
         project.execute("run").fails(1, "nothing at recordsPath data.items");
     }
 
@@ -131,6 +132,24 @@ class FormatTest extends OnFolder {
                 .containsExactly("007|{\"x\":[1.10,\"y\"]}");
         assertThat(project.landed().select("SELECT epoch(max(\"at\"))::BIGINT % 86400 // 3600 FROM landed"))
                 .containsExactly("8");
+    }
+
+    @Test
+    void headerAloneLocksNothingAndAddressesAreNoNumbers() {
+        String header = "ip,lat,2024,adjust,kwh\n";
+        drop("a.csv", header);
+        assertThat(route("appendOnly: true").land().out()).contains("No file has a row yet");
+        drop("b.csv", header + "192.168.100.101,59.913,1,(12),5\n172.217.169.111,10.752,2,7-,n/a");
+        assertThat(project.land().out()).contains("Column 'kwh' lands as text, because of line 3 of b.csv");
+        assertThat(rows()).containsExactly("192.168.100.101|59.913|1|-12|5", "172.217.169.111|10.752|2|-7|n/a");
+    }
+
+    @Test
+    void patternWithTheYearFirstSettlesNoOtherDates() {
+        drop("a.csv", "a,b\n20260401,03/04/2026");
+        route("appendOnly: true, dateFormat: yyyyMMdd")
+                .execute("run")
+                .fails(1, "column 'b'", "one order of day and month");
     }
 
     @Test

@@ -18,7 +18,9 @@ final class CellReader {
     /** More digits than a spreadsheet keeps are an identifier, and no quantity. */
     private static final int LONGEST_QUANTITY = 15;
 
-    private static final Pattern CODE = Pattern.compile("-?0\\d.*|\\+\\d[\\d ]*|\\d+[eE]\\d+|\\d+-|\\(\\d+\\)");
+    /** As numbers, these would lose what tells them from others. */
+    private static final Pattern CODE = Pattern.compile("-?0\\d.*|\\+\\d[\\d ]*|\\d+[eE]\\d+");
+
     private static final Pattern COMPACT_DATE = Pattern.compile("(\\d{4})(\\d\\d)(\\d\\d)");
 
     private final FileDialect dialect;
@@ -30,10 +32,13 @@ final class CellReader {
         this.dialect = document.dialect();
         this.records = records;
         Character decimal = dialect.decimalSeparator();
-        Set<Boolean> orders =
-                dialect.dateFormats().stream().map(DatePattern::dayFirst).collect(toSet());
-        this.numbers = new Convention<>(document, Numbers::read, decimal == null ? null : side(decimal == '.'));
-        this.dates = new Convention<>(document, Dates::read, orders.size() == 1 ? side(orders.contains(true)) : null);
+        Set<Boolean> orders = dialect.dateFormats().stream()
+                .flatMap(pattern -> pattern.dayFirst().stream())
+                .collect(toSet());
+        this.numbers = new Convention<>(
+                document, Numbers::read, number -> number.scale() > 0, decimal == null ? null : side(decimal == '.'));
+        this.dates = new Convention<>(
+                document, Dates::read, moment -> true, orders.size() == 1 ? side(orders.contains(true)) : null);
     }
 
     private static Spelling.Side side(boolean first) {
@@ -72,6 +77,17 @@ final class CellReader {
                         && value.scale() <= ColumnType.UNDECLARED_DECIMAL.scale())
                 .map(value -> value.scale() <= 0 ? ColumnType.LONG : ColumnType.UNDECLARED_DECIMAL)
                 .orElse(ColumnType.STRING);
+    }
+
+    /** For a column that was only inferred to hold numbers. Throws {@link Misfit} for what would have kept it text. */
+    static void refuseCode(Cells cells, int cell) {
+        if (cells.form(cell).compareTo(Cells.Form.TEXT) <= 0
+                && !cells.isPlainQuantity(cell)
+                && CODE.matcher(Spelling.strip(cells.text(cell))).matches()) {
+            throw Misfit.withRemedy(
+                    "this looks like a code, and the column holds numbers",
+                    "Declare the column in types: as a number to take it, or as string and then reseed.");
+        }
     }
 
     /** Writes a value that is not NULL, or throws {@link Misfit}. */
@@ -134,8 +150,7 @@ final class CellReader {
                 ? spelling.by(Spelling.Side.FIRST)
                 : number(spelling, cells, cell);
         to.putDecimal(number.orElseThrow(() -> Misfit.withRemedy(
-                "the decimal separator is in doubt, or differs from other values'",
-                "Settle it with decimalSeparator: \",\" or \".\".")));
+                "the file does not show one decimal separator", "Settle it with decimalSeparator: \",\" or \".\".")));
     }
 
     private Optional<BigDecimal> number(Spelling<BigDecimal> spelling, Cells cells, int cell) {
@@ -161,7 +176,7 @@ final class CellReader {
             }
             return dates.read(spelling, cells.column(cell), cells.line, null)
                     .orElseThrow(() -> Misfit.withRemedy(
-                            "the order of day and month is in doubt, or differs from other values'",
+                            "the file does not show one order of day and month",
                             "Settle it with dateFormat: dd/MM/yyyy or MM/dd/yyyy."));
         });
     }

@@ -137,6 +137,20 @@ final class Cells {
         return true;
     }
 
+    /** Digits and points alone, with no zero in front of a digit. */
+    boolean isPlainQuantity(int cell) {
+        for (int at = start(cell); at < ends[cell]; at++) {
+            if (bytes[at] != '.' && (bytes[at] < '0' || bytes[at] > '9')) {
+                return false;
+            }
+        }
+        return length(cell) < 2 || bytes[start(cell)] != '0' || bytes[start(cell) + 1] == '.';
+    }
+
+    boolean hasSameText(Cells other) {
+        return count == other.count && Arrays.equals(bytes, 0, used, other.bytes, 0, other.used);
+    }
+
     void stripSpaces(int cell) {
         while (length(cell) > 0 && bytes[start(cell)] == ' ') {
             starts[cell]++;

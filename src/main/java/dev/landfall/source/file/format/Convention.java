@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,10 +25,19 @@ final class Convention<T> {
     private final Document document;
     private final Function<String, Spelling<T>> reader;
     private final Spelling.@Nullable Side declared;
+
+    /** Whether a value is a good enough clue for other columns than its own. */
+    private final Predicate<T> speaksForFile;
+
     private final BitSet lookedAt = new BitSet();
     private final Spelling.@Nullable Side[] settled = new Spelling.Side[Limits.COLUMNS + 1];
 
-    Convention(Document document, Function<String, Spelling<T>> reader, Spelling.@Nullable Side declared) {
+    Convention(
+            Document document,
+            Function<String, Spelling<T>> reader,
+            Predicate<T> speaksForFile,
+            Spelling.@Nullable Side declared) {
+        this.speaksForFile = speaksForFile;
         this.document = document;
         this.reader = reader;
         this.declared = declared;
@@ -69,6 +79,8 @@ final class Convention<T> {
                     }
                     Spelling<T> spelling = reader.apply(Spelling.strip(cells.text(cell)));
                     spelling.clue()
+                            .filter(side -> at == column
+                                    || spelling.either().filter(speaksForFile).isPresent())
                             .ifPresent(side -> clues.computeIfAbsent(at, any -> EnumSet.noneOf(Spelling.Side.class))
                                     .add(side));
                     if (spelling.isMeaningless() && at != column) {

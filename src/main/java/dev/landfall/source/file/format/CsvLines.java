@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** Delimited text. */
 final class CsvLines implements Lines {
     private static final int SAMPLE_CHARS = 64 * 1024;
-    private static final Pattern SEPARATOR_LINE = Pattern.compile("(?i)\\A\"?sep=(.)\"?[,;\\t]*\\R");
+    private static final Pattern SEPARATOR_LINE = Pattern.compile("(?i)\\A\"?sep=([^\"])\"?[,;\\t]*\\R");
 
     /** Where two fit equally, the earlier is less likely to be part of the values. */
     private static final List<Character> DELIMITERS = List.of('\t', ';', '|', ',');

@@ -19,8 +19,8 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A {@code dateFormat}. It reads what it describes, and also says whether days or months come first elsewhere. */
-public record DatePattern(DateTimeFormatter formatter, boolean dayFirst) {
+/** A {@code dateFormat}. One like dd/MM/yyyy also says which comes first in dates that it does not quite match. */
+public record DatePattern(DateTimeFormatter formatter, Optional<Boolean> dayFirst) {
     private static final Pattern PART = Pattern.compile("'[^']*'|(?i:y)|D|T");
 
     /** People write years and days in either case, where Java would take Y for a week's year and D for a year's day. */
@@ -41,14 +41,16 @@ public record DatePattern(DateTimeFormatter formatter, boolean dayFirst) {
                         .appendPattern(pattern)
                         .toFormatter(Locale.ENGLISH)
                         .withResolverStyle(ResolverStyle.STRICT),
-                pattern.indexOf('d') < pattern.indexOf('M'));
+                Optional.of(pattern.startsWith("d")).filter(any -> pattern.matches("(dd?\\W+MM?|MM?\\W+dd?)\\W+u.*")));
     }
 
     Optional<Dates.Moment> read(String text) {
         try {
             TemporalAccessor parsed = formatter.parse(text);
             LocalTime time = parsed.query(TemporalQueries.localTime());
-            if (time == null && parsed.isSupported(ChronoField.MINUTE_OF_HOUR)) {
+            if (time == null
+                    && (parsed.isSupported(ChronoField.MINUTE_OF_HOUR)
+                            || parsed.isSupported(ChronoField.HOUR_OF_AMPM))) {
                 // An hour of 1 to 12 with no am or pm. Taking the date alone would lose the time.
                 return Optional.empty();
             }

@@ -4,8 +4,8 @@ import dev.landfall.table.ColumnType;
 import dev.landfall.table.Failure;
 import dev.landfall.table.Names;
 import dev.landfall.table.Scratch;
+import java.io.BufferedInputStream;
 import java.io.Closeable;
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -13,6 +13,7 @@ import java.io.PushbackInputStream;
 import java.io.Reader;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.text.Normalizer;
@@ -24,8 +25,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import java.util.zip.GZIPInputStream;
-import java.util.zip.ZipException;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** One file on the local disk, ready to be read any number of times. */
@@ -33,17 +33,30 @@ public final class Document {
     private static final long LARGE_BYTES = 4 << 20;
     private static final Pattern SPACES = Pattern.compile("[\\s\\h]+");
 
-    /** A column as a file has it. The type is null while it has shown only blanks. */
-    public record Found(String name, @Nullable ColumnType type) {
+    /**
+     * A column as a file has it.
+     *
+     * @param type null while it has shown only blanks
+     * @param strayLine where a word among numbers or dates made it text, or 0
+     */
+    public record Found(String name, @Nullable ColumnType type, long strayLine) {
         public Found widenedBy(@Nullable ColumnType other) {
             if (type == null || other == null || type.equals(other)) {
-                return type == null ? new Found(name, other) : this;
+                return type == null ? new Found(name, other, strayLine) : this;
             }
             ColumnType both = Stream.of(type, other, ColumnType.UNDECLARED_DECIMAL)
                     .filter(wide -> type.fitsIn(wide) && other.fitsIn(wide))
                     .findFirst()
                     .orElse(ColumnType.STRING);
-            return new Found(name, both);
+            return new Found(name, both, strayLine);
+        }
+
+        private Found after(Cells cells, int cell, CellReader reader) {
+            Found wider = widenedBy(reader.guess(cells, cell));
+            boolean stray = type != null
+                    && ColumnType.STRING.equals(wider.type)
+                    && cells.text(cell).chars().noneMatch(each -> each >= '1' && each <= '9');
+            return stray ? new Found(name, wider.type, cells.line) : wider;
         }
     }
 
@@ -89,12 +102,18 @@ public final class Document {
                 return path;
             }
             Path copy = scratch.newFile();
-            try (InputStream gzip = new GZIPInputStream(in, 64 * 1024);
+            // Java's own stream ends quietly at a later member that is cut off.
+            try (InputStream gzip = GzipCompressorInputStream.builder()
+                            .setInputStream(new BufferedInputStream(in))
+                            .setDecompressConcatenated(true)
+                            .get();
                     OutputStream out = Files.newOutputStream(copy)) {
                 Limits.unpack(gzip, out, Files.size(path));
             }
             return copy;
-        } catch (EOFException | ZipException e) {
+        } catch (FileSystemException e) {
+            throw e;
+        } catch (IOException e) {
             throw new BadFile(0, "The gzip data is cut off or damaged. Drop the whole file.");
         }
     }
@@ -106,6 +125,11 @@ public final class Document {
     /** Equal for two names that differ only in case or padding. */
     public static String identity(String name) {
         return Names.fold(tidy(name));
+    }
+
+    Optional<String> guess() {
+        return Optional.of("the text is not UTF-8, and was read as Windows-1252. encoding says otherwise")
+                .filter(any -> dialect.encoding() == null && Encodings.WESTERN.equals(encoding));
     }
 
     FileDialect dialect() {
@@ -149,28 +173,31 @@ public final class Document {
             Runnable takeNewNames = () -> {
                 for (int column = found.size(); column < records.names().size(); column++) {
                     found.add(new Found(
-                            records.names().get(column), records.typeOf(column).orElse(null)));
+                            records.names().get(column), records.typeOf(column).orElse(null), 0));
                     open.set(
                             column, found.get(column).type == null && needsType.test(identity(found.get(column).name)));
                 }
             };
             takeNewNames.run();
-            while (records.mayGrow() || !open.isEmpty()) {
+            boolean hasRows = false;
+            while (!hasRows || records.mayGrow() || !open.isEmpty()) {
                 Cells cells = records.next();
                 takeNewNames.run();
                 if (cells == null) {
                     break;
                 }
+                hasRows = true;
                 stopIfCancelled.run();
                 for (int cell = 0; cell < cells.count; cell++) {
                     int column = cells.column(cell);
                     if (open.get(column) && !cells.isBlank(cell) && !isNull(cells, cell)) {
-                        found.set(column, found.get(column).widenedBy(reader.guess(cells, cell)));
+                        found.set(column, found.get(column).after(cells, cell, reader));
                         open.set(column, !ColumnType.STRING.equals(found.get(column).type));
                     }
                 }
             }
-            return found;
+            // A header alone, as from a day without data, would lock every column as text.
+            return hasRows ? found : List.of();
         } catch (IOException e) {
             throw explain(e);
         }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells how a text file is encoded, and opens it so that a byte which does not fit is an error. */
 final class Encodings {
-    private static final Charset WESTERN = Charset.forName("windows-1252");
+    static final Charset WESTERN = Charset.forName("windows-1252");
     private static final int BUFFER_BYTES = 64 * 1024;
 
     /** None of these is set in eight bytes of ASCII, which need no decoding. */

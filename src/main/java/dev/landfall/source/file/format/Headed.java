@@ -32,6 +32,8 @@ final class Headed implements Records {
     /** For each position, its index in {@link #names}; -1 if it has no name and has had no value yet. */
     private int[] columns = new int[0];
 
+    private final Cells ownHeader = new Cells();
+    private int firstWidth;
     private boolean padded;
     private @Nullable String guess;
 
@@ -80,33 +82,44 @@ final class Headed implements Records {
         }
         int at = rows.indexOf(header);
         for (Cells title : rows.subList(0, at)) {
-            if (texts(title).count() >= texts(header).count() && texts(title).count() > 1) {
+            long cells = texts(title).count();
+            if (cells > 1
+                    && (cells >= texts(header).count()
+                            || known.applyAsLong(title) > 0
+                            || texts(title).allMatch(Headed::isValue))) {
                 throw new BadFile(
                         title.line,
                         "This line is above the header, but looks like data. If it is a title, set headerRow: "
                                 + header.line + ".");
             }
-            guess = "what stands above line " + header.line + " was taken for a title";
+            guess = "what stands above line " + header.line + " was taken for a title. headerRow says otherwise";
         }
         adopt(header);
         ahead.addAll(rows.subList(at + 1, rows.size()));
     }
 
-    /** A title fills at most half of the columns, and a header has no numbers. */
+    /** A title fills at most half of the columns, and a header has no numbers but years. */
     private static Cells byShape(List<Cells> rows) {
         long widest = rows.stream().mapToLong(row -> texts(row).count()).max().orElse(0);
         Cells wide = rows.stream()
                 .filter(row -> texts(row).count() * 2 > widest)
                 .findFirst()
                 .orElse(rows.get(0));
-        Cells header = texts(wide).anyMatch(Headed::isValue) ? rows.get(0) : wide;
-        if (texts(header).filter(Headed::isValue).count() * 2 >= texts(header).count()) {
+        // One line straight above two columns may as well be the header of one column whose values have a comma.
+        boolean doubtful = widest < 3 && wide.line == rows.get(0).line + 1;
+        Cells header = doubtful || looksLikeData(wide) ? rows.get(0) : wide;
+        if (looksLikeData(header)) {
             throw new BadFile(
                     header.line,
                     "This line looks like data. If it is the header, set headerRow: " + header.line
                             + ". If there is none, set headerRow: 0 and list the columns in types.");
         }
         return header;
+    }
+
+    private static boolean looksLikeData(Cells row) {
+        return texts(row).allMatch(Headed::isValue)
+                || texts(row).anyMatch(text -> isValue(text) && !text.matches("(19|20)\\d\\d"));
     }
 
     private static boolean isValue(String text) {
@@ -139,6 +152,7 @@ final class Headed implements Records {
                 && IntStream.of(named)
                         .skip(1)
                         .allMatch(cell -> header.text(cell).startsWith(" "));
+        ownHeader.takeOver(header);
     }
 
     private @Nullable Cells filled() throws IOException {
@@ -151,7 +165,11 @@ final class Headed implements Records {
 
     @Override
     public @Nullable Cells next() throws IOException {
-        Cells row = ahead.isEmpty() ? filled() : ahead.remove();
+        Cells row;
+        // Exports that were joined end to end repeat their header.
+        do {
+            row = ahead.isEmpty() ? filled() : ahead.remove();
+        } while (row != null && row.hasSameText(ownHeader));
         if (row == null) {
             return null;
         }
@@ -168,6 +186,14 @@ final class Headed implements Records {
                         .holding(row.text(last));
             }
             row.count--;
+        }
+        // Separators at the end are harmless if every row has them. In one row alone, they may have been pushed there.
+        firstWidth = firstWidth == 0 ? row.width : firstWidth;
+        if (row.width != firstWidth && Math.max(row.width, firstWidth) > Math.max(ownHeader.width, columns.length)) {
+            throw new BadFile(
+                    row.line,
+                    "The row has %d values, but the first has %d and the header %d. Mend the one that is off."
+                            .formatted(row.width, firstWidth, columns.length));
         }
         for (int cell = 0; cell < row.count; cell++) {
             int position = row.column(cell);

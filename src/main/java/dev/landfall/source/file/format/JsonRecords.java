@@ -39,7 +39,6 @@ final class JsonRecords implements Records {
     private int depth;
 
     private boolean pathFound;
-    private boolean hasObjects;
 
     JsonRecords(Reader text, List<String> path) throws IOException {
         this.json = JSON.createParser(text);
@@ -60,7 +59,7 @@ final class JsonRecords implements Records {
                             line(),
                             cutOff
                                     ? "The JSON is cut off. Drop the whole file."
-                                    : "This is not valid JSON. Mend the file.")
+                                    : "This is not valid JSON, which has no NaN, comments or trailing commas. Mend the file.")
                     .in(Integer.toString(json.currentLocation().getColumnNr()));
         }
     }
@@ -77,7 +76,7 @@ final class JsonRecords implements Records {
                 // A member of an object on the way. Those that are open above it say how far along the path it is.
                 depth = openObjects() - 1;
                 boolean onPath = json.currentName().equalsIgnoreCase(path.get(depth));
-                hasObjects = true;
+
                 JsonToken value = json.nextToken();
                 if (onPath) {
                     pathFound |= ++depth == path.size();
@@ -90,12 +89,16 @@ final class JsonRecords implements Records {
                 }
             } else if (token == JsonToken.END_OBJECT) {
                 depth = openObjects();
+                if (depth == 0 && !pathFound) {
+                    throw new BadFile(
+                            line(),
+                            "The object that ends here has nothing at recordsPath " + String.join(".", path)
+                                    + ". Mend it, or the option.");
+                }
+                pathFound &= depth > 0;
             } else {
                 requireStructure(token);
             }
-        }
-        if (hasObjects && !pathFound) {
-            throw new BadFile(0, "It has nothing at recordsPath " + String.join(".", path) + ". Mend the option.");
         }
         return false;
     }

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** Numbers as people write them. The first convention has a decimal point, and the second a comma. */
 final class Numbers {
     private static final int LONGEST = 100;
+    private static final Pattern IP_ADDRESS = Pattern.compile("\\d{1,3}(\\.[0-2]\\d\\d){3}");
     private static final Pattern WITH_POINT = pattern("\\.", ",");
     private static final Pattern WITH_COMMA = pattern(",", "\\.");
 
@@ -24,7 +25,9 @@ final class Numbers {
 
     /** A minus may also follow the number, as SAP writes it, or be brackets around it. */
     static Spelling<BigDecimal> read(String text) {
-        if (text.length() > LONGEST || text.isEmpty()) {
+        if (text.length() > LONGEST
+                || text.isEmpty()
+                || IP_ADDRESS.matcher(text).matches()) {
             return new Spelling<>(null, null);
         }
         int end = text.length();

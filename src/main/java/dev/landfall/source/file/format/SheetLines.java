@@ -117,11 +117,13 @@ final class SheetLines implements Lines {
         List<Sheet> filled = new ArrayList<>();
         for (Sheet sheet : all) {
             try (Stream<Row> content = sheet.openStream()) {
-                if (sheet.getVisibility() == SheetVisibility.VISIBLE
-                        && content.anyMatch(row -> row.getFirstNonEmptyCell().isPresent())) {
+                if (content.anyMatch(row -> row.getFirstNonEmptyCell().isPresent())) {
                     filled.add(sheet);
                 }
             }
+        }
+        if (filled.stream().anyMatch(sheet -> sheet.getVisibility() == SheetVisibility.VISIBLE)) {
+            filled.removeIf(sheet -> sheet.getVisibility() != SheetVisibility.VISIBLE);
         }
         if (filled.size() > 1) {
             throw new BadFile(
@@ -158,7 +160,7 @@ final class SheetLines implements Lines {
         if (column >= Limits.COLUMNS) {
             throw Limits.manyColumns(cells.line);
         } else if (value instanceof BigDecimal number) {
-            addNumber(cell, number.round(EXCEL_DIGITS).stripTrailingZeros());
+            addNumber(cell, (number.scale() <= 0 ? number : number.round(EXCEL_DIGITS)).stripTrailingZeros());
         } else if (value instanceof Boolean truth) {
             cells.add(column, Cells.Form.BOOLEAN, truth.toString());
         } else if (value != null && !value.toString().isEmpty()) {

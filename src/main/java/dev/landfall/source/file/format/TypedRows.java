@@ -10,6 +10,7 @@ import dev.landfall.table.TypeOverride;
 import dev.landfall.table.ValueWriter;
 import dev.landfall.table.Vector;
 import java.io.IOException;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -21,7 +22,12 @@ public final class TypedRows implements AutoCloseable {
     private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
 
     /** What a table wants of every file. {@code types} goes with the schema's first columns, which the file supplies. */
-    public record Wanted(Schema schema, List<TypeOverride> types, Set<String> skipped, int maxValueBytes) {}
+    public record Wanted(
+            Schema schema,
+            List<TypeOverride> types,
+            Set<String> guessedNumbers,
+            Set<String> skipped,
+            int maxValueBytes) {}
 
     public final Batch batch;
 
@@ -31,6 +37,7 @@ public final class TypedRows implements AutoCloseable {
     private final CellReader reader;
     private final ValueWriter[] writers;
     private final ColumnType.Kind[] kinds;
+    private final BitSet guessedNumbers = new BitSet();
     private final List<String> identities;
     private final int[] keys;
 
@@ -52,6 +59,7 @@ public final class TypedRows implements AutoCloseable {
                 .limit(writers.length)
                 .map(Document::identity)
                 .toList();
+        wanted.guessedNumbers.forEach(name -> guessedNumbers.set(wanted.schema.indexOf(name)));
         this.keys = wanted.schema.keyIndexes();
         this.batch = new Batch(Stream.of(writers).map(ValueWriter::vector).toArray(Vector[]::new));
         try {
@@ -97,6 +105,9 @@ public final class TypedRows implements AutoCloseable {
                         0,
                         "It has gained the column '%s' since it was first read. Run again.".formatted(own.get(column)));
             }
+            if (own.indexOf(own.get(column)) < column) {
+                throw new BadFile(0, "Two of its columns have the name '%s'. Rename one.".formatted(own.get(column)));
+            }
             if (wanted.skipped.contains(
                     wanted.schema.columns().get(targets[column]).name())) {
                 targets[column] = -1;
@@ -112,6 +123,9 @@ public final class TypedRows implements AutoCloseable {
             int target = targets[record.column(cell)];
             if (target >= 0 && !document.isNull(record, cell)) {
                 try {
+                    if (guessedNumbers.get(target)) {
+                        CellReader.refuseCode(record, cell);
+                    }
                     reader.put(record, cell, kinds[target], writers[target]);
                 } catch (Misfit misfit) {
                     String name = wanted.schema.columns().get(target).name();
@@ -136,7 +150,7 @@ public final class TypedRows implements AutoCloseable {
 
     /** What was guessed about the file, and should be told. */
     public Optional<String> guess() {
-        return records.guess();
+        return records.guess().or(document::guess);
     }
 
     @Override

@@ -4,11 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.landfall.table.Failure;
 import dev.landfall.table.Scratch;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -26,8 +29,8 @@ public record LocalStore(Path root) implements Store {
     /** The time of the last change catches a replacement that has kept the size and the modified time. */
     private static final String ATTRIBUTES =
             FileSystems.getDefault().supportedFileAttributeViews().contains("unix")
-                    ? "unix:isDirectory,isRegularFile,size,lastModifiedTime,ctime"
-                    : "isDirectory,isRegularFile,size,lastModifiedTime";
+                    ? "unix:isSymbolicLink,isDirectory,isRegularFile,size,lastModifiedTime,ctime"
+                    : "isSymbolicLink,isDirectory,isRegularFile,size,lastModifiedTime";
 
     @Override
     public String location() {
@@ -40,13 +43,19 @@ public record LocalStore(Path root) implements Store {
             throw new Failure(
                     "There is no folder %s. Create or mount it, or mend the connection's url.".formatted(root));
         }
-        Path start = root.resolve(include.folder());
+        Path start;
+        try {
+            start = root.resolve(include.folder());
+        } catch (InvalidPathException e) {
+            throw new Failure(
+                    "This locale cannot name the folder %s. Set LC_ALL=C.UTF-8.".formatted(include.folder()), e);
+        }
         if (!Files.notExists(start)) {
-            list(start, include.folder(), include.recurses() ? DEEPEST : -1, files);
+            list(include, start, include.folder(), include.recurses() ? DEEPEST : -1, files);
         }
     }
 
-    private void list(Path folder, String prefix, int depthLeft, Consumer<DropFile> files) {
+    private void list(Glob include, Path folder, String prefix, int depthLeft, Consumer<DropFile> files) {
         if (depthLeft == 0) {
             throw new Failure(
                     "Folders are nested over 32 deep at %s. Remove the link that leads in a circle.".formatted(folder));
@@ -54,11 +63,15 @@ public record LocalStore(Path root) implements Store {
         try (DirectoryStream<Path> children = Files.newDirectoryStream(folder)) {
             for (Path child : children) {
                 String name = nameOf(child);
-                Map<String, Object> facts = Glob.isPassing(name, 0) ? Map.of() : factsOf(child);
+                Map<String, Object> facts =
+                        Glob.isPassing(name, 0) ? Map.of() : factsOf(child, LinkOption.NOFOLLOW_LINKS);
+                if (Objects.equals(facts.get("isSymbolicLink"), true)) {
+                    facts = isSecondName(child, include) ? Map.of() : factsOf(child);
+                }
                 if (Objects.equals(facts.get("isRegularFile"), true)) {
                     files.accept(describe(prefix + name, child, facts));
                 } else if (depthLeft > 0 && Objects.equals(facts.get("isDirectory"), true)) {
-                    list(child, prefix + name + "/", depthLeft - 1, files);
+                    list(include, child, prefix + name + "/", depthLeft - 1, files);
                 }
             }
         } catch (DirectoryIteratorException e) {
@@ -66,6 +79,20 @@ public record LocalStore(Path root) implements Store {
         } catch (IOException e) {
             throw cannotRead(folder, e);
         }
+    }
+
+    /** Whether a link, such as latest.csv, leads to what lands under its own name. */
+    private boolean isSecondName(Path link, Glob include) throws IOException {
+        if (!Files.exists(link) || !link.toRealPath().startsWith(root.toRealPath())) {
+            return false;
+        }
+        String target =
+                root.toRealPath().relativize(link.toRealPath()).toString().replace(File.separatorChar, '/');
+        return Files.isDirectory(link)
+                ? include.folder().isEmpty()
+                        && !Glob.isPassing(target, 0)
+                        && include.toString().startsWith("**")
+                : include.matches(target);
     }
 
     /** As UTF-8 in every locale, or a file would land again under another. */
@@ -84,9 +111,9 @@ public record LocalStore(Path root) implements Store {
     }
 
     /** Empty if it has gone since it was listed. */
-    private static Map<String, Object> factsOf(Path file) throws IOException {
+    private static Map<String, Object> factsOf(Path file, LinkOption... options) throws IOException {
         try {
-            return Files.readAttributes(file, ATTRIBUTES);
+            return Files.readAttributes(file, ATTRIBUTES, options);
         } catch (NoSuchFileException e) {
             return Map.of();
         }
