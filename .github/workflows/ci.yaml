@@ -15,4 +15,5 @@ jobs:
         with: {distribution: temurin, java-version: 17, cache: maven}
       - uses: actions/setup-node@v4
         with: {node-version: 20}
+      - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run

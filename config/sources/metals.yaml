@@ -12,6 +12,7 @@
         deletedFlag: Cancelled   # a flagged row is deleted from the mirror
         reconcileEvery: 1d       # a full pass now and then finds rows that were really deleted
         auditColumns: true
+        schedule: 10s            # for `landfall serve`; without it, every 15 minutes
       steps:
         - to: direct:land
 
@@ -24,6 +25,7 @@
       parameters:
         connection: warehouse
         tables: [dw.DimMetal, dw.DimCurrency, dw.DimCounterparty]
+        schedule: "* * * * *"
       steps:
         - to: direct:land
 
@@ -37,6 +39,7 @@
         table: dw.PriceTick
         appendOnly: true
         watermarkColumn: QuotedAt
+        schedule: 30s
       steps:
         - to:
             uri: kamelet:rename-columns
@@ -56,5 +59,6 @@
         keys: [ShipmentId]
         watermarkColumn: LogTimestamp
         auditColumns: true
+        schedule: on-arrival
       steps:
         - to: direct:land

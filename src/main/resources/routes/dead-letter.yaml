@@ -1,12 +1,21 @@
-# Tells Teams, then fails the exchange with the original cause, whatever became of the card.
+# Notes a failure for Teams, then fails the exchange with the original cause.
 - route:
     id: dead-letter
     from:
       uri: direct:dead-letter
       steps:
+        - bean: {ref: alerts, method: note}
+        - bean: {ref: alerts, method: failAgain}
+
+# One card for all the news there is: failures, recoveries and reminders. Sent every few seconds, and at a run's end.
+- route:
+    id: announce
+    from:
+      uri: direct:announce
+      steps:
         - bean: {ref: alerts, method: prepare}
         - to: direct:teams
-        - bean: {ref: alerts, method: failAgain}
+        - bean: {ref: alerts, method: conclude}
 
 # Posts the card that is due, if any. Never fails.
 - route:

@@ -4,7 +4,6 @@
     from:
       uri: direct:run
       steps:
-        - setProperty: {name: Run, simple: "${body}"}
         - split:
             simple: "${body.tables}"
             parallelProcessing: true
@@ -13,8 +12,6 @@
             steps:
               - bean: {ref: passes, method: enlist}
               - to: direct:run-table
-        - bean: {ref: alerts, method: prepareSummary}
-        - to: direct:teams
 
 # The only route that handles errors. The others let them rise to here.
 - route:

@@ -41,7 +41,7 @@ class ArchitectureTest {
                 .layer("application")
                 .definedBy(packages("config", "run", "mirror", "alert", "fabric"))
                 .layer("cli")
-                .definedBy(packages("cli"))
+                .definedBy(packages("cli", "service"))
                 .whereLayer("table")
                 .mayNotAccessAnyLayer()
                 .whereLayer("tools")

@@ -1,6 +1,8 @@
 package dev.landfall.alert;
 
+import dev.landfall.table.Pause;
 import dev.landfall.table.Secret;
+import java.time.Duration;
 import java.util.Optional;
 import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
@@ -20,9 +22,9 @@ public final class Delivery {
     private long waitSeconds;
     private @Nullable String problem = "it was not sent";
 
-    public Delivery(Secret webhook, Alert alert) {
+    public Delivery(Secret webhook, Bulletin news) {
         this.webhook = webhook;
-        this.card = TeamsCard.of(alert);
+        this.card = TeamsCard.of(news);
     }
 
     public boolean isDue() {
@@ -51,7 +53,8 @@ public final class Delivery {
         String retryAfter = exchange.getMessage().getHeader("Retry-After", "", String.class);
         problem = status / 100 == 2 ? null : "the webhook answered " + status;
         settled = status != 429 && status / 100 != 5;
-        waitSeconds = Math.min(retryAfter.matches("\\d{1,9}") ? Long.parseLong(retryAfter) : 1, LONGEST_WAIT_SECONDS);
+        waitSeconds = Math.min(
+                Math.max(0, Pause.asked(retryAfter).map(Duration::toSeconds).orElse(1L)), LONGEST_WAIT_SECONDS);
     }
 
     /** Only the kind of error is kept, since its text can quote the URL. */

@@ -1,20 +1,41 @@
 package dev.landfall.alert;
 
+import static java.util.stream.Collectors.groupingBy;
+
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.landfall.table.Json;
 import dev.landfall.table.Secret;
+import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
 
 /** Builds the Adaptive Card that a Teams workflow posts. */
 public final class TeamsCard {
-    /** Even if every character needs a six-byte escape, the card stays below Teams' 28 KB. */
-    private static final int LONGEST_ERROR = 3000;
+    /** Below Teams' 28 KB, with room for what the workflow adds. */
+    private static final int MOST_BYTES = 24_000;
 
+    private static final int LONGEST_ERROR = 3000;
+    private static final int MOST_ERRORS = 8;
     private static final int LONGEST_FACT = 200;
 
     private TeamsCard() {}
 
-    public static byte[] of(Alert alert) {
+    public static byte[] of(Bulletin news) {
+        int room = LONGEST_ERROR;
+        byte[] card = of(news, room);
+        while (card.length > MOST_BYTES) {
+            room /= 2;
+            card = of(news, room);
+        }
+        return card;
+    }
+
+    /** {@code room} is how many characters each error and each list of tables may take. */
+    private static byte[] of(Bulletin news, int room) {
         ObjectNode message = Json.MAPPER.createObjectNode().put("type", "message");
         ObjectNode attachment = message.putArray("attachments")
                 .addObject()
@@ -26,21 +47,71 @@ public final class TeamsCard {
                 .put("type", "AdaptiveCard")
                 .put("version", "1.4")
                 .putArray("body");
-        run(paragraph(body), "Landfall: " + cut(alert.table(), LONGEST_FACT) + " failed")
+        run(paragraph(body), "Landfall: " + headline(news))
                 .put("weight", "Bolder")
                 .put("size", "Medium")
-                .put("color", "Attention");
-        run(paragraph(body), cut(alert.error(), LONGEST_ERROR));
-        fact(body, "Pipeline", alert.pipeline());
-        fact(body, "Watermark", alert.window());
-        fact(body, "Run", alert.runId());
+                .put("color", news.failed().isEmpty() ? "Good" : "Attention");
+        Map<String, List<Bulletin.Failed>> byError = news.failed().stream()
+                .collect(groupingBy(Bulletin.Failed::error, LinkedHashMap::new, Collectors.toList()));
+        byError.values().stream().limit(MOST_ERRORS).forEach(alike -> {
+            Bulletin.Failed first = alike.get(0);
+            run(paragraph(body), cut(first.error(), room));
+            if (news.failed().size() > 1) {
+                fact(
+                        body,
+                        "Tables",
+                        list(alike.stream().map(Bulletin.Failed::table).toList(), room));
+            }
+            if (alike.size() == 1) {
+                fact(body, "Watermark", cut(first.window(), Math.min(room, LONGEST_FACT)));
+            }
+            fact(body, "Run", first.runId() + ", failing since " + first.since().truncatedTo(ChronoUnit.SECONDS));
+        });
+        List<String> others = byError.values().stream()
+                .skip(MOST_ERRORS)
+                .flatMap(List::stream)
+                .map(Bulletin.Failed::table)
+                .toList();
+        if (!others.isEmpty()) {
+            fact(body, "With other errors, which landfall status shows", list(others, room));
+        }
+        if (!news.recovered().isEmpty()) {
+            fact(body, "Recovered", list(news.recovered(), room));
+        }
+        fact(body, "Pipeline", news.pipeline());
         return Json.bytes(message);
+    }
+
+    private static String headline(Bulletin news) {
+        String failed =
+                subject(news.failed().stream().map(Bulletin.Failed::table).toList())
+                        + (news.reminder() ? " still failing" : " failed");
+        String recovered = subject(news.recovered()) + " recovered";
+        if (news.failed().isEmpty()) {
+            return recovered;
+        }
+        return news.recovered().isEmpty() ? failed : failed + "; " + recovered;
+    }
+
+    private static String subject(List<String> tables) {
+        return tables.size() == 1 ? cut(tables.get(0), LONGEST_FACT) : tables.size() + " tables";
+    }
+
+    private static String list(List<String> tables, int room) {
+        StringJoiner names = new StringJoiner(", ");
+        int shown = 0;
+        while (shown < tables.size() && names.length() + tables.get(shown).length() <= room) {
+            names.add(tables.get(shown++));
+        }
+        return shown == tables.size()
+                ? names.toString()
+                : names.add("and " + (tables.size() - shown) + " more").toString();
     }
 
     private static void fact(ArrayNode body, String name, String value) {
         ArrayNode inlines = paragraph(body);
         run(inlines, name + ": ").put("isSubtle", true);
-        run(inlines, cut(value, LONGEST_FACT));
+        run(inlines, value);
     }
 
     /** Not a TextBlock or FactSet, which would render an error's text as Markdown, links included. */

@@ -2,14 +2,21 @@ package dev.landfall.cli;
 
 import dev.landfall.config.Config;
 import dev.landfall.config.ConfigDir;
+import dev.landfall.config.Shard;
 import dev.landfall.config.TableSpec;
 import dev.landfall.plan.Request;
+import dev.landfall.run.Engine;
 import dev.landfall.run.Mode;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 @Command(name = "demo", description = "Land a small metals-trading warehouse, change it, and land only the changes.")
 final class DemoCommand extends Subcommand {
@@ -18,15 +25,21 @@ final class DemoCommand extends Subcommand {
             FROM dw.FactTrade t JOIN dw.DimMetal m USING (MetalId)
             GROUP BY metal ORDER BY metal""";
 
+    private static final long TRADE_EVERY_SECONDS = 20;
+
+    @Option(names = "--serve", description = "Then keep trading, and serve the status page until Ctrl-C.")
+    boolean serves;
+
     @Override
     int run(Landfall cli) {
         Path folder = DemoWarehouse.prepareConfig(cli.configFolder());
         // No overrides: a variable meant for production must not point the demo at a real target.
-        Workspace workspace = new Workspace(cli, Config.load(new ConfigDir(folder, null, Map.of(), Map.of())));
+        Workspace workspace =
+                new Workspace(cli, Config.load(new ConfigDir(folder, null, Map.of(), Map.of())), Shard.WHOLE);
         List<TableSpec> tables = workspace.enabled(List.of());
         DemoWarehouse warehouse = new DemoWarehouse(folder);
         workspace.announceTarget();
-        return workspace.withEngine(engine -> {
+        return workspace.withEngine(serves, engine -> {
             warehouse.create();
             say(
                     cli,
@@ -48,10 +61,26 @@ final class DemoCommand extends Subcommand {
                 say(cli, "4. Querying the result, as Fabric would have it");
                 PrintWriter out = cli.surroundings.out();
                 workspace.destination.mirror().query(QUERY, cli.json ? new JsonResults(out) : new Grid(out));
+                if (serves) {
+                    return serve(cli, workspace, engine, warehouse);
+                }
                 suggest(cli, folder);
             }
             return status;
         });
+    }
+
+    private static int serve(Landfall cli, Workspace workspace, Engine engine, DemoWarehouse warehouse) {
+        say(cli, "5. Serving, with new trades every 20 seconds. Ctrl-C ends it");
+        ScheduledExecutorService desk = Executors.newSingleThreadScheduledExecutor();
+        Future<?> trading = desk.scheduleWithFixedDelay(
+                warehouse::trade, TRADE_EVERY_SECONDS, TRADE_EVERY_SECONDS, TimeUnit.SECONDS);
+        try {
+            return workspace.serve(engine);
+        } finally {
+            trading.cancel(false);
+            desk.shutdown();
+        }
     }
 
     private static void suggest(Landfall cli, Path folder) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.landfall.config.BadConfig;
 import dev.landfall.config.Config;
 import dev.landfall.config.ConfigDir;
+import dev.landfall.config.Shard;
 import dev.landfall.table.Failure;
 import dev.landfall.table.Secret;
 import java.io.PrintWriter;
@@ -28,6 +29,7 @@ public final class Landfall {
     private static final List<Class<? extends Subcommand>> COMMANDS = List.of(
             DemoCommand.class,
             RunCommand.class,
+            ServeCommand.class,
             CheckCommand.class,
             DiscoverCommand.class,
             StatusCommand.class,
@@ -145,11 +147,18 @@ public final class Landfall {
         return config != null ? config : Path.of(surroundings.environment().getOrDefault("LANDFALL_CONFIG", "config"));
     }
 
+    Config config() {
+        return Config.load(
+                new ConfigDir(configFolder(), profile, surroundings.environment(), surroundings.systemProperties()));
+    }
+
     Workspace workspace() {
-        return new Workspace(
-                this,
-                Config.load(new ConfigDir(
-                        configFolder(), profile, surroundings.environment(), surroundings.systemProperties())));
+        return new Workspace(this, config(), Shard.WHOLE);
+    }
+
+    /** As the images have it. */
+    boolean logsJson() {
+        return Boolean.parseBoolean(surroundings.environment().get("QUARKUS_LOG_CONSOLE_JSON_ENABLED"));
     }
 
     /** Prints a line of the result at once, so that it can be followed in a log. */

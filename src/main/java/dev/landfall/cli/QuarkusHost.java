@@ -7,8 +7,12 @@ import dev.landfall.table.Failure;
 import io.quarkus.arc.Arc;
 import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.QuarkusApplication;
+import io.quarkus.runtime.ShutdownEvent;
 import io.smallrye.config.ConfigSourceContext;
 import io.smallrye.config.ConfigSourceFactory;
+import jakarta.annotation.Priority;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.ToIntFunction;
@@ -23,10 +27,12 @@ public final class QuarkusHost implements QuarkusApplication {
 
     private static volatile @Nullable Job job;
 
-    static int with(SettingsFile settings, ToIntFunction<CamelContext> work) {
+    static int with(SettingsFile settings, boolean serves, ToIntFunction<CamelContext> work) {
         Job current = new Job(settings, work, new CompletableFuture<>());
         job = current;
         System.setProperty("quarkus.profile", settings.profile());
+        System.setProperty("quarkus.http.host-enabled", Boolean.toString(serves));
+        System.setProperty("quarkus.scheduler.enabled", Boolean.toString(serves));
         Quarkus.run(
                 QuarkusHost.class,
                 (code, error) -> current.status.completeExceptionally(new Failure(
@@ -49,6 +55,17 @@ public final class QuarkusHost implements QuarkusApplication {
             camel.stop();
         }
         return 0;
+    }
+
+    /** On a signal Quarkus stops Camel at once, and so before the work has said how it ended. This holds it back. */
+    @Singleton
+    static final class Patience {
+        void await(@Observes @Priority(0) ShutdownEvent event) {
+            Job current = job;
+            if (current != null) {
+                current.status.exceptionally(error -> 0).join();
+            }
+        }
     }
 
     /** Gives Quarkus the user's file, for settings such as log levels. */

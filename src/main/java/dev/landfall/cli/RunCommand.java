@@ -5,6 +5,7 @@ import dev.landfall.run.Mode;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -25,9 +26,12 @@ final class RunCommand extends Subcommand {
     @Option(names = "--allow-mass-delete", description = "Go on even if over half of a table would be deleted.")
     boolean allowMassDelete;
 
+    @Mixin
+    ShardOption shard = new ShardOption();
+
     @Override
     int run(Landfall cli) {
-        Workspace workspace = cli.workspace();
+        Workspace workspace = new Workspace(cli, cli.config(), shard.of(cli));
         return workspace.runOnce(
                 workspace.enabled(ids),
                 dryRun ? Mode.DRY_RUN : Mode.LAND,

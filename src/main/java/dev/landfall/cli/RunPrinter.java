@@ -11,7 +11,9 @@ import dev.landfall.run.Mode;
 import dev.landfall.run.Outcome;
 import dev.landfall.run.Receipt;
 import dev.landfall.run.Report;
+import dev.landfall.run.Run;
 import dev.landfall.run.Watcher;
+import dev.landfall.service.RunLog;
 import dev.landfall.table.Json;
 import java.io.OutputStream;
 import java.io.PrintWriter;
@@ -48,13 +50,20 @@ final class RunPrinter implements Watcher {
     }
 
     @Override
-    public synchronized void retrying(String table, String reason) {
+    public synchronized void retrying(Run run, String table, String reason) {
         bar.clear();
-        cli.log("Trying " + table + " again. " + Words.printable(reason));
+        if (cli.logsJson()) {
+            new RunLog().retrying(run, table, reason);
+        } else {
+            cli.log("Trying " + table + " again. " + Words.printable(reason));
+        }
     }
 
     @Override
-    public synchronized void finished(Outcome outcome) {
+    public synchronized void finished(Run run, Outcome outcome) {
+        if (cli.logsJson()) {
+            new RunLog().finished(run, outcome);
+        }
         bar.clear();
         bar.tableFinished();
         cli.trace(outcome.cause());

@@ -2,6 +2,7 @@ package dev.landfall.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.landfall.config.Shard;
 import dev.landfall.config.TableSpec;
 import dev.landfall.fabric.Fabric;
 import dev.landfall.fabric.MirrorReport;
@@ -50,7 +51,7 @@ final class StatusCommand extends Subcommand {
         Destination destination = workspace.destination;
         Optional<MirrorReport> report = destination.fabric().flatMap(fabric -> ask(cli, fabric));
         Map<String, StatusFile.History> histories =
-                new StatusFile(destination.zone(), workspace.config.settings().pipeline()).read();
+                new StatusFile(destination.zone(), workspace.config.settings().pipeline(), Shard.WHOLE).readAll();
         List<TableStatus> tables = workspace.config.select(ids).stream()
                 .map(table ->
                         status(destination, report, table, histories.getOrDefault(table.id(), StatusFile.History.NONE)))

@@ -23,7 +23,8 @@ public record Surroundings(
 
     /** Starts Camel for the length of one piece of work. Commands that need no route never pay for it. */
     public interface CamelHost {
-        int with(SettingsFile settings, ToIntFunction<CamelContext> work);
+        /** With {@code serves}, the HTTP server and the scheduler start too. */
+        int with(SettingsFile settings, boolean serves, ToIntFunction<CamelContext> work);
     }
 
     /** The environment holds secrets. */

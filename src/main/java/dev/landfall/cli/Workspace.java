@@ -2,6 +2,7 @@ package dev.landfall.cli;
 
 import dev.landfall.config.BadConfig;
 import dev.landfall.config.Config;
+import dev.landfall.config.Shard;
 import dev.landfall.config.TableSpec;
 import dev.landfall.plan.Request;
 import dev.landfall.run.Destination;
@@ -10,10 +11,10 @@ import dev.landfall.run.Mode;
 import dev.landfall.run.Report;
 import dev.landfall.run.Run;
 import dev.landfall.run.WarmUp;
+import dev.landfall.service.web.Serving;
 import dev.landfall.table.Scratch;
+import io.quarkus.arc.Arc;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.function.ToIntFunction;
 
 /** A loaded config with its landing zone: what most commands work on. */
@@ -22,7 +23,10 @@ final class Workspace {
     final Destination destination;
     private final Landfall cli;
 
-    Workspace(Landfall cli, Config config) {
+    private final Shard shard;
+
+    Workspace(Landfall cli, Config config, Shard shard) {
+        this.shard = shard;
 
         this.cli = cli;
         this.config = config;
@@ -40,7 +44,7 @@ final class Workspace {
                                     .formatted(cli.configFolder().resolve("sources"))
                             : "Every table chosen has enabled: false. Enable one, or name another.");
         }
-        return tables;
+        return tables.stream().filter(shard::has).toList();
     }
 
     /** Exactly one table, for commands that must never hit more by accident. */
@@ -57,10 +61,20 @@ final class Workspace {
     }
 
     int withEngine(ToIntFunction<Engine> work) {
-        return cli.surroundings.camel().with(config.file(), camel -> {
+        return withEngine(false, work);
+    }
+
+    /** Until the process is told to end. */
+    int serve(Engine engine) {
+        Arc.container().select(Serving.class).get().serve(engine, config, destination, shard);
+        return Landfall.DONE;
+    }
+
+    int withEngine(boolean serves, ToIntFunction<Engine> work) {
+        return cli.surroundings.camel().with(config.file(), serves, camel -> {
             try (destination;
-                    Engine engine = new Engine(config, destination, camel);
-                    OnSignal stop = new OnSignal(engine::cancel)) {
+                    Engine engine = new Engine(config, destination, shard, camel);
+                    OnSignal stop = new OnSignal(engine)) {
                 return work.applyAsInt(engine);
             }
         });
@@ -77,37 +91,15 @@ final class Workspace {
 
     /** All that a command does which makes one run. */
     int runOnce(List<TableSpec> tables, Mode mode, Request request, boolean waits) {
+        if (tables.isEmpty()) {
+            cli.log("No table falls to this shard.");
+            return Landfall.DONE;
+        }
         WarmUp.begin();
         announceTarget();
         if (waits && destination.fabric().isEmpty()) {
             cli.log("Nothing takes files from a local folder, so --wait has nothing to wait for.");
         }
         return withEngine(engine -> run(engine, tables, mode, request, waits));
-    }
-
-    /** Acts when the process is told to end, as by Ctrl-C, and then gives the work a few seconds to tidy up. */
-    private static final class OnSignal implements AutoCloseable {
-        private static final long GRACE_SECONDS = 10;
-
-        private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
-        private final Thread hook;
-
-        OnSignal(Runnable action) {
-            hook = new Thread(() -> {
-                action.run();
-                closed.completeOnTimeout(false, GRACE_SECONDS, TimeUnit.SECONDS).join();
-            });
-            Runtime.getRuntime().addShutdownHook(hook);
-        }
-
-        @Override
-        public void close() {
-            closed.complete(true);
-            try {
-                Runtime.getRuntime().removeShutdownHook(hook);
-            } catch (IllegalStateException e) {
-                // The process is ending, and the hook has run.
-            }
-        }
     }
 }

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.landfall.table.Failure;
 import dev.landfall.table.Names;
+import dev.landfall.table.Origin;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -12,11 +14,19 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** A config folder that has been read and found sound. */
-public record Config(SettingsFile file, Settings settings, List<SourceRoute> routes) {
+/**
+ * A config folder that has been read and found sound.
+ *
+ * @param fingerprint of the route files, taken before they were read
+ */
+public record Config(
+        ConfigDir dir, SettingsFile file, Settings settings, List<SourceRoute> routes, String fingerprint) {
+    private static final AtomicInteger REVISIONS = new AtomicInteger();
+
     /** Throws {@link BadConfig} with every problem that it can find without connecting to anything. */
     public static Config load(ConfigDir dir) {
         if (Files.isRegularFile(dir.path())) {
@@ -31,12 +41,42 @@ public record Config(SettingsFile file, Settings settings, List<SourceRoute> rou
         SettingsFile file = new SettingsFile(dir, problems);
         // If the file does not parse, every setting and connection would be reported as missing too.
         problems.throwIfAny();
-        Settings settings = new SettingsReader(file, dir).read();
-        RouteReader reader = new RouteReader(settings.connections(), new StepOptions(dir, file), problems);
+        return withRoutes(dir, file, new SettingsReader(file, dir).read(), problems);
+    }
+
+    /** Against the same settings. Throws {@link BadConfig} likewise. */
+    public Config withRoutesReadAgain() {
+        return withRoutes(dir, file, settings, new Problems());
+    }
+
+    public String fingerprintNow() {
+        return fingerprint(dir);
+    }
+
+    /** By content, since Kubernetes swaps a link and leaves each file's own time alone. */
+    private static String fingerprint(ConfigDir dir) {
+        return Origin.digest(sourceFiles(dir, new Problems()).stream()
+                .map(path -> {
+                    try {
+                        return path
+                                + (path.toFile().length() > Yaml.LARGEST_FILE
+                                        ? ""
+                                        : Files.readString(path, StandardCharsets.ISO_8859_1));
+                    } catch (IOException e) {
+                        return path.toString();
+                    }
+                })
+                .toList());
+    }
+
+    private static Config withRoutes(ConfigDir dir, SettingsFile file, Settings settings, Problems problems) {
+        String fingerprint = fingerprint(dir);
+        RouteReader reader = new RouteReader(
+                settings.connections(), new StepOptions(dir, file), REVISIONS.incrementAndGet(), problems);
         List<SourceRoute> routes = sourceFiles(dir, problems).stream()
                 .flatMap(path -> reader.read(path, dir.place(path)).stream())
                 .toList();
-        Config config = new Config(file, settings, routes);
+        Config config = new Config(dir, file, settings, routes, fingerprint);
         config.refuseRepeats(problems);
         problems.throwIfAny();
         return config;

@@ -17,7 +17,6 @@ import java.util.regex.Pattern;
 final class Parsers {
     private static final Pattern DURATION = Pattern.compile("(\\d{1,6}) ?(ms|s|m|h|d)");
     private static final Pattern SIZE = Pattern.compile("(\\d{1,12}) ?(?:([kmg])(i?b)?|b)?");
-    private static final Pattern CRON = Pattern.compile("[\\w*?/,#-]+( +[\\w*?/,#-]+){4}");
 
     private Parsers() {}
 
@@ -90,13 +89,6 @@ final class Parsers {
                         + Arrays.stream(type.getEnumConstants())
                                 .map(Object::toString)
                                 .collect(joining(", "))));
-    }
-
-    static String schedule(String text) {
-        if (!DURATION.matcher(text).matches() && !CRON.matcher(text).matches()) {
-            throw new IllegalArgumentException("write an interval such as 15m, or a cron of five fields");
-        }
-        return text;
     }
 
     static ZoneId zone(String text) {

@@ -26,9 +26,11 @@ final class RouteReader {
 
     private final Map<String, ConnectionSettings> connections;
     private final StepOptions stepOptions;
+    private final int revision;
     private final Problems problems;
 
-    RouteReader(Map<String, ConnectionSettings> connections, StepOptions stepOptions, Problems problems) {
+    RouteReader(Map<String, ConnectionSettings> connections, StepOptions stepOptions, int revision, Problems problems) {
+        this.revision = revision;
         this.connections = connections;
         this.stepOptions = stepOptions;
         this.problems = problems;
@@ -64,7 +66,8 @@ final class RouteReader {
         String id = route.value("id", Parsers::identifier).orElse("unnamed");
         Options from = Options.of(fromNode, "from", List.of("uri", "parameters", "steps"), file, problems);
         String uri = from.text("uri").orElse("");
-        SharedOptions shared = new SharedOptions(id, connections);
+        String address = revision + "-" + id;
+        SharedOptions shared = new SharedOptions(id, address, connections);
         Function<List<String>, Options> parameters = names -> Options.of(
                 from.node("parameters").orElse(null), uri.substring(KAMELET.length()), names, from.place(), problems);
         List<TableSpec> tables;
@@ -84,13 +87,12 @@ final class RouteReader {
         }
         Map<String, Step> steps = new HashMap<>();
         Node newFrom = Yaml.with(
-                Yaml.with(fromNode, "parameters", Yaml.mapping("source", id)),
+                Yaml.with(fromNode, "parameters", Yaml.mapping("source", address)),
                 "steps",
-                steps(from, id, steps, Yaml.child(routeNode, "steps").isPresent()));
-        // Prefixed, so that a user's id cannot replace one of Landfall's own routes.
-        Node newRoute = Yaml.with(Yaml.with(routeNode, "id", Yaml.text("source-" + id)), "from", newFrom);
+                steps(from, address, steps, Yaml.child(routeNode, "steps").isPresent()));
+        Node newRoute = Yaml.with(Yaml.with(routeNode, "id", Yaml.text(SourceRoute.PREFIX + address)), "from", newFrom);
         Node yaml = Yaml.sequence(List.of(Yaml.with(item, "route", newRoute)));
-        return Optional.of(new SourceRoute(id, route.place("id"), yaml, tables, steps));
+        return Optional.of(new SourceRoute(id, address, route.place("id"), yaml, tables, steps));
     }
 
     private static String uriOf(Node step) {

@@ -14,7 +14,8 @@ public record Settings(
         String pipeline,
         Target target,
         Map<String, ConnectionSettings> connections,
-        @Nullable Secret teamsWebhook) {
+        @Nullable Secret teamsWebhook,
+        @Nullable Secret adminToken) {
 
     /** Where the landing zone is. */
     public sealed interface Site {}

@@ -24,10 +24,18 @@ import org.jspecify.annotations.Nullable;
 /** Builds {@link Settings}. What it returns is only meaningful if it has reported no problem. */
 final class SettingsReader {
     private static final List<String> CONNECTION_NAMES = List.of(
-            "url", "username", "password", "password-file", "max-concurrent", "timeout", "retries", "auth.scope");
+            "url",
+            "username",
+            "password",
+            "password-file",
+            "max-concurrent",
+            "timeout",
+            "retries",
+            "binary-copy",
+            "auth.scope");
 
     static final List<String> KEYS = Stream.of(
-                    Stream.of("pipeline", "teams.webhook-url"),
+                    Stream.of("pipeline", "teams.webhook-url", "admin-token", "admin-token-file"),
                     TargetReader.NAMES.stream().map("target."::concat),
                     AuthReader.NAMES.stream().map("target.auth."::concat),
                     CONNECTION_NAMES.stream().map("connections.*."::concat),
@@ -65,7 +73,8 @@ final class SettingsReader {
                                         .collect(toSet()))
                         .read(),
                 connections,
-                webhook());
+                webhook(),
+                file.secret("landfall.admin-token").orElse(null));
     }
 
     private ConnectionSettings connection(String name) {
@@ -105,7 +114,8 @@ final class SettingsReader {
                 accessToken(key, url.orElse("")).orElse(null),
                 maxConcurrent,
                 timeout,
-                retries);
+                retries,
+                file.value(key + "binary-copy", Parsers::flag).orElse(true));
     }
 
     private Optional<Secret> accessToken(String key, String url) {

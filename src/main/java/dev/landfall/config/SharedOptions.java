@@ -4,9 +4,12 @@ import dev.landfall.landing.TableName;
 import dev.landfall.plan.Policy;
 import dev.landfall.source.ConnectionSettings;
 import dev.landfall.source.Source;
+import dev.landfall.source.file.DropSettings;
+import dev.landfall.source.file.store.LocalStore;
 import dev.landfall.table.Names;
 import dev.landfall.table.ReadOptions;
 import dev.landfall.table.TypeOverride;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -14,7 +17,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The options that every kind of source has. */
-record SharedOptions(String route, Map<String, ConnectionSettings> connections) {
+record SharedOptions(String route, String address, Map<String, ConnectionSettings> connections) {
     static final List<String> NAMES = List.of(
             "connection",
             "enabled",
@@ -57,9 +60,11 @@ record SharedOptions(String route, Map<String, ConnectionSettings> connections) 
         String reseedEpoch = options.text("reseedEpoch").orElse(null);
         Integer parallelism =
                 options.value("parallelism", Parsers.between(1, 64)).orElse(null);
+        Timing timing = timing(options, connections.get(connection));
         return target.map(name -> new TableSpec(
                 id,
                 route,
+                address,
                 options.place(),
                 enabled,
                 connection,
@@ -69,7 +74,22 @@ record SharedOptions(String route, Map<String, ConnectionSettings> connections) 
                 policy,
                 deletedFlag,
                 reseedEpoch,
-                parallelism));
+                parallelism,
+                timing));
+    }
+
+    private static Timing timing(Options options, @Nullable ConnectionSettings connection) {
+        ZoneId zone = options.value("timeZone", Parsers::zone).orElse(ZoneId.of("UTC"));
+        Schedule schedule =
+                options.value("schedule", text -> Schedule.parse(text, zone)).orElse(Schedule.DEFAULT);
+        if (schedule instanceof Schedule.Every every
+                && every.onArrival()
+                && !(connection instanceof DropSettings drop && drop.store() instanceof LocalStore)) {
+            options.problem(
+                    "schedule", "on-arrival is for a file-drop from a local folder. Give an interval such as 1m.");
+        }
+        return new Timing(
+                schedule, options.value("staleAfter", Parsers::duration).orElse(null));
     }
 
     private static ReadOptions read(Options options) {
@@ -94,10 +114,6 @@ record SharedOptions(String route, Map<String, ConnectionSettings> connections) 
                 options.problem(name, name + " needs a watermarkColumn. Add one, or remove " + name + ".");
             }
         }
-        // Nothing acts on these yet, but a mistake in them should show when it is made.
-        options.value("schedule", Parsers::schedule);
-        options.value("timeZone", Parsers::zone);
-        options.value("staleAfter", Parsers::duration);
         return new Policy(
                 options.value("overlap", Parsers::duration).orElse(Policy.DEFAULT_OVERLAP),
                 options.text("startAt").orElse(null),

@@ -8,8 +8,13 @@ import org.snakeyaml.engine.v2.nodes.Node;
 /**
  * One of the user's routes.
  *
+ * @param address its name in Camel, which differs each time the routes are read, so that old and new can run side by side
  * @param yaml what Camel loads: the user's route with its parameters replaced by ids. Camel's URIs would cut a value
  *     at {@code &}, turn {@code +} into a space and accept any misspelling, so values never pass through them.
  * @param steps by the id that stands for each in {@code yaml}
  */
-public record SourceRoute(String id, Place place, Node yaml, List<TableSpec> tables, Map<String, Step> steps) {}
+public record SourceRoute(
+        String id, String address, Place place, Node yaml, List<TableSpec> tables, Map<String, Step> steps) {
+    /** Before the address in Camel's route id, so that a user's id cannot replace one of Landfall's own routes. */
+    public static final String PREFIX = "source-";
+}

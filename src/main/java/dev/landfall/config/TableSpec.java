@@ -10,11 +10,13 @@ import org.jspecify.annotations.Nullable;
  * One table as its route describes it.
  *
  * @param route the id of the route that carries it, which may carry others too
+ * @param address that route's name in Camel
  * @param parallelism how many slices are read at once; null to decide by the machine
  */
 public record TableSpec(
         String id,
         String route,
+        String address,
         Place place,
         boolean enabled,
         String connection,
@@ -24,4 +26,5 @@ public record TableSpec(
         Policy policy,
         @Nullable String deletedFlag,
         @Nullable String reseedEpoch,
-        @Nullable Integer parallelism) {}
+        @Nullable Integer parallelism,
+        Timing timing) {}

@@ -23,7 +23,7 @@ import org.snakeyaml.engine.v2.nodes.Tag;
 
 /** YAML as nodes, which keep their line and their text exactly as typed: {@code 007} stays {@code 007}. */
 final class Yaml {
-    private static final int LARGEST_FILE = 8 * 1024 * 1024;
+    static final int LARGEST_FILE = 8 * 1024 * 1024;
 
     private Yaml() {}
 

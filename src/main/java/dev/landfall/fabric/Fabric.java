@@ -62,6 +62,15 @@ public final class Fabric {
         return new FabricIntake(settings, polls, zone, table, awaited, stopIfCancelled);
     }
 
+    /** No older than {@code status-poll}; empty while Fabric cannot be asked. */
+    public Optional<MirrorReport> latestReport() {
+        try {
+            return Optional.of(polls.noOlderThan(settings.statusPoll()));
+        } catch (Failure e) {
+            return Optional.empty();
+        }
+    }
+
     /** Set if the last poll failed. */
     public Optional<String> warning() {
         return polls.failure().map(failure -> "Fabric's status is unknown. " + failure.getMessage());

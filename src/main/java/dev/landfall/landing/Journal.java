@@ -31,6 +31,7 @@ public final class Journal implements Outlet {
 
     private @Nullable Head head;
     private boolean claimed;
+    private boolean closed;
     /** Set while an append or its reveals are under way, and for good if one fails: the state is then unknown. */
     private boolean unsure;
 
@@ -144,6 +145,7 @@ public final class Journal implements Outlet {
 
     @Override
     public synchronized void close() {
+        closed = true;
         Tidy.quietly(() -> {
             // Files first: on a full disk that makes room for the record.
             unnamed.forEach(name -> storage.delete(folder.path(name)));
@@ -155,6 +157,9 @@ public final class Journal implements Outlet {
     }
 
     private synchronized void claim() {
+        if (closed) {
+            throw new Failure("This run has given up " + folder.place() + ".");
+        }
         if (claimed) {
             return;
         }

@@ -37,7 +37,7 @@ public final class LocalMirror implements Mirror {
     public synchronized void read(TableName table, Schema schema, Consumer<Batch> consumer) {
         try (DuckDb duck = new DuckDb()) {
             Optional<String> select =
-                    TableView.select(duck, storage, new LandedTable(storage, table.schema(), table.table()));
+                    AppliedFiles.select(duck, storage, new LandedTable(storage, table.schema(), table.table()));
             if (select.isPresent()) {
                 DuckRows.read(duck, select.get(), schema, consumer);
             }
@@ -81,7 +81,7 @@ public final class LocalMirror implements Mirror {
         String create = "CREATE OR REPLACE VIEW " + schema + "." + identifier(table.name()) + " AS ";
         duck.execute("CREATE SCHEMA IF NOT EXISTS " + schema);
         try {
-            Optional<String> select = TableView.select(duck, storage, table);
+            Optional<String> select = AppliedFiles.select(duck, storage, table);
             if (select.isPresent()) {
                 duck.execute(create + select.get());
             }

@@ -48,7 +48,8 @@ public final class SqlEndpoint implements Mirror {
         }
         String url = "jdbc:sqlserver://%s;encrypt=true;databaseName={%s}"
                 .formatted(host.replace(',', ':'), item.name().replace("}", "}}"));
-        return new DatabaseSettings("sql-endpoint", url, Path.of(""), null, null, token, 4, Duration.ofMinutes(30), 0);
+        return new DatabaseSettings(
+                "sql-endpoint", url, Path.of(""), null, null, token, 4, Duration.ofMinutes(30), 0, true);
     }
 
     @Override

@@ -14,7 +14,7 @@ import org.apache.parquet.io.LocalOutputFile;
 import org.apache.parquet.schema.MessageType;
 import org.jspecify.annotations.Nullable;
 
-/** One local file being written. All open files share a quarter of the heap for their row groups. */
+/** One local file being written. All open files share one amount of memory for their row groups. */
 final class ParquetFile implements AutoCloseable {
     private static final int KIB = 1024;
     private static final long SMALLEST_GROUP = 1024 * KIB;
@@ -55,7 +55,7 @@ final class ParquetFile implements AutoCloseable {
 
     /** Writes the row group out if it has used its share of memory, and estimates the size of the file. */
     long settle() throws IOException {
-        long share = Runtime.getRuntime().maxMemory() / 4 / OPEN.get() / 2;
+        long share = Math.min(Runtime.getRuntime().maxMemory() / 8, 2 * LARGEST_GROUP) / OPEN.get();
         if (group != null && group.bufferedBytes() >= Math.max(SMALLEST_GROUP, Math.min(LARGEST_GROUP, share))) {
             flush();
         }

@@ -1,59 +1,69 @@
 package dev.landfall.run;
 
-import dev.landfall.alert.Alert;
+import static java.util.Objects.requireNonNull;
+
+import dev.landfall.alert.Bulletin;
 import dev.landfall.alert.Delivery;
-import dev.landfall.config.Settings;
+import dev.landfall.alert.Herald;
+import dev.landfall.table.Failure;
 import dev.landfall.table.Secret;
-import java.util.List;
 import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
 
-/** What the {@code dead-letter} and {@code teams} routes call. */
+/** What the {@code dead-letter}, {@code announce} and {@code teams} routes call. */
 public final class Alerts {
-    /** Teams takes 25 posts in five minutes. A database that is down fails every table, and must not use them up. */
-    private static final int MOST_CARDS = 10;
+    private static final String EDITION = "Edition";
 
-    private final String pipeline;
+    private final Logbook logbook;
     private final @Nullable Secret webhook;
 
-    Alerts(Settings settings) {
-        this.pipeline = settings.pipeline();
-        this.webhook = settings.teamsWebhook();
+    Alerts(Logbook logbook, @Nullable Secret webhook) {
+        this.logbook = logbook;
+        this.webhook = webhook;
     }
 
-    public void prepare(Exchange exchange) {
+    public void note(Exchange exchange) {
         TableRun table = TableRun.of(exchange);
-        Run run = table.run;
         Throwable error = exchange.getProperty(Exchange.EXCEPTION_CAUGHT, Throwable.class);
         table.failed(error);
-        if (run.mode != Mode.LAND || table.isMerelyHeld(error)) {
-            return;
-        }
-        String id = table.spec.id();
-        synchronized (this) {
-            if (run.deliveries().size() < MOST_CARDS) {
-                post(exchange, run, new Alert(pipeline, id, Outcome.explain(error, id), table.window(), run.id()));
-            } else {
-                run.unannounced().add(id);
-            }
-        }
-    }
-
-    /** One card for the failures that got none of their own. */
-    public void prepareSummary(Exchange exchange) {
-        Run run = exchange.getProperty("Run", Run.class);
-        List<String> tables = run.unannounced();
-        if (!tables.isEmpty()) {
-            String error = "See landfall status for the causes. Tables: " + String.join(", ", tables);
-            post(exchange, run, new Alert(pipeline, tables.size() + " more tables", error, "various", run.id()));
+        Failure failure = Failure.of(table.failure());
+        if (webhook != null
+                && table.run.mode == Mode.LAND
+                && !table.isMerelyHeld(error)
+                && !table.isMerelyStopped(error)) {
+            String id = table.spec.id();
+            logbook.herald()
+                    .failed(new Herald.Setback(
+                            new Bulletin.Failed(
+                                    id,
+                                    Outcome.explain(failure, id),
+                                    table.window(),
+                                    table.run.id(),
+                                    table.run.began()),
+                            table.spec.connection(),
+                            failure.isPassing(),
+                            logbook.of(id).lastSuccess()));
         }
     }
 
-    private void post(Exchange exchange, Run run, Alert alert) {
+    public void failAgain(Exchange exchange) {
+        exchange.setException(TableRun.of(exchange).failure());
+    }
+
+    /** The body says whether this is the process's last chance. */
+    public void prepare(Exchange exchange) {
         if (webhook != null) {
-            Delivery delivery = new Delivery(webhook, alert);
-            run.deliveries().add(delivery);
-            exchange.setProperty(Delivery.PROPERTY, delivery);
+            logbook.herald().due(exchange.getMessage().getBody(Boolean.class)).ifPresent(edition -> {
+                exchange.setProperty(EDITION, edition);
+                exchange.setProperty(Delivery.PROPERTY, new Delivery(requireNonNull(webhook), edition.bulletin()));
+            });
+        }
+    }
+
+    public void conclude(Exchange exchange) {
+        Herald.Edition edition = exchange.getProperty(EDITION, Herald.Edition.class);
+        if (edition != null) {
+            logbook.herald().posted(edition, delivery(exchange).problem().isEmpty());
         }
     }
 
@@ -67,10 +77,6 @@ public final class Alerts {
 
     public void broke(Exchange exchange) {
         delivery(exchange).broke(exchange);
-    }
-
-    public void failAgain(Exchange exchange) {
-        exchange.setException(TableRun.of(exchange).failure());
     }
 
     private static Delivery delivery(Exchange exchange) {

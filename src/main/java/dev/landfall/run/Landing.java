@@ -145,9 +145,11 @@ public final class Landing implements AutoCloseable {
         try (Sieve sieve = ledger.newSieve();
                 MirrorImage.Reader mirror =
                         against == null ? null : against.image().newReader();
-                Stager stager = newStager()) {
+                Stager stager = newStager();
+                Allowance allowance = new Allowance()) {
             slice.read(source -> {
                 checkStillWanted();
+                allowance.cover(source.rows(), this::checkStillWanted);
                 Batch batch = conformer.conform(source);
                 stager.add(batch, row -> {
                     Verdict verdict = sieve.judge(batch, row);
@@ -289,6 +291,11 @@ public final class Landing implements AutoCloseable {
             stager.addEmptyFile();
             return stager.finish(0, List.of());
         }
+    }
+
+    /** Gives up the claim while slices may still be read. They can commit nothing after that. */
+    void release() {
+        outlet.close();
     }
 
     private Stager newStager() {

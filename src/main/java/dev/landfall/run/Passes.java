@@ -26,9 +26,16 @@ public final class Passes {
     private final LandingZone zone;
     private final Map<String, Connector> connectors;
     private final Map<String, Semaphore> slots = new ConcurrentHashMap<>();
+    private final Logbook logbook;
     private final BooleanSupplier cancelled;
 
-    Passes(Settings settings, Destination destination, Map<String, Connector> connectors, BooleanSupplier cancelled) {
+    Passes(
+            Settings settings,
+            Destination destination,
+            Map<String, Connector> connectors,
+            Logbook logbook,
+            BooleanSupplier cancelled) {
+        this.logbook = logbook;
         this.settings = settings;
         this.destination = destination;
         this.zone = destination.zone();
@@ -47,7 +54,10 @@ public final class Passes {
         exchange.getExchangeExtension().addOnCompletion(new SynchronizationAdapter() {
             @Override
             public void onDone(Exchange done) {
-                table.finish(done.getException());
+                Outcome outcome = table.finish(done.getException());
+                if (run.mode == Mode.LAND && (outcome.cause() == null || !table.isMerelyStopped(outcome.cause()))) {
+                    logbook.add(run, outcome);
+                }
             }
         });
     }
@@ -161,7 +171,7 @@ public final class Passes {
 
     void stopIfCancelled() {
         if (cancelled.getAsBoolean()) {
-            throw new Failure("The run was stopped. The next one goes on from the last commit.");
+            throw new Stopped();
         }
     }
 

@@ -7,6 +7,7 @@ import java.util.List;
 import org.apache.camel.CamelContext;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.dsl.yaml.YamlRoutesBuilderLoader;
+import org.apache.camel.model.ModelCamelContext;
 import org.apache.camel.spi.Resource;
 import org.apache.camel.support.ResourceHelper;
 import org.snakeyaml.engine.v2.api.LoadSettings;
@@ -33,7 +34,38 @@ final class RouteLoader extends YamlRoutesBuilderLoader {
         }
     }
 
-    void load(SourceRoute route) {
+    /** All of them, or none. */
+    void load(List<SourceRoute> routes) {
+        try {
+            routes.forEach(this::load);
+        } catch (BadConfig e) {
+            unload(routes);
+            throw e;
+        }
+    }
+
+    void unload(List<SourceRoute> routes) {
+        CamelContext camel = getCamelContext();
+        for (SourceRoute route : routes) {
+            try {
+                String id = SourceRoute.PREFIX + route.address();
+                if (camel.getRoute(id) != null) {
+                    camel.getRouteController().stopRoute(id);
+                    camel.removeRoute(id);
+                }
+                // A route that failed to load has only its definition, which Camel would try again with the next.
+                ModelCamelContext model = (ModelCamelContext) camel;
+                if (model.getRouteDefinition(id) != null) {
+                    model.removeRouteDefinition(model.getRouteDefinition(id));
+                }
+                route.steps().keySet().forEach(step -> camel.getRegistry().unbind("step-" + step));
+            } catch (Exception e) {
+                throw new IllegalStateException("Cannot remove the route " + route.id(), e);
+            }
+        }
+    }
+
+    private void load(SourceRoute route) {
         route.steps().forEach((id, step) -> getCamelContext().getRegistry().bind("step-" + id, step));
         try {
             Resource file = ResourceHelper.fromString(route.place().file(), "");

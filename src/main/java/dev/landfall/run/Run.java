@@ -1,6 +1,5 @@
 package dev.landfall.run;
 
-import dev.landfall.alert.Delivery;
 import dev.landfall.config.TableSpec;
 import dev.landfall.plan.Request;
 import java.time.Instant;
@@ -10,7 +9,6 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
-import java.util.concurrent.CopyOnWriteArrayList;
 
 /** One run of some tables. The body of the {@code run} route. */
 public final class Run {
@@ -25,11 +23,21 @@ public final class Run {
     private final String id =
             ID_TIME.format(began) + "-" + UUID.randomUUID().toString().substring(0, 8);
     private final List<TableRun> tables;
-    private final List<Delivery> deliveries = new CopyOnWriteArrayList<>();
-    private final List<String> unannounced = new CopyOnWriteArrayList<>();
+
+    /** Whether a service runs it, for which being stopped is no failure. */
+    final boolean scheduled;
+
+    public static Run scheduled(TableSpec table, Watcher watcher) {
+        return new Run(List.of(table), Mode.LAND, Request.PLAIN, false, watcher, true);
+    }
 
     /** With {@code waits}, a table is done only when Fabric has taken its files. */
     public Run(List<TableSpec> tables, Mode mode, Request request, boolean waits, Watcher watcher) {
+        this(tables, mode, request, waits, watcher, false);
+    }
+
+    private Run(List<TableSpec> tables, Mode mode, Request request, boolean waits, Watcher watcher, boolean scheduled) {
+        this.scheduled = scheduled;
         this.waits = waits;
         this.mode = mode;
         this.request = request;
@@ -47,15 +55,5 @@ public final class Run {
 
     public List<TableRun> tables() {
         return tables;
-    }
-
-    /** The cards that this run has posted, or tried to. */
-    List<Delivery> deliveries() {
-        return deliveries;
-    }
-
-    /** Failed tables that got no card of their own. */
-    List<String> unannounced() {
-        return unannounced;
     }
 }

@@ -48,7 +48,7 @@ public final class TableRun {
     private @Nullable Feed emptyFeed;
 
     private Intake intake = Intake.UNATTENDED;
-    private @Nullable Landing landing;
+    private volatile @Nullable Landing landing;
     private @Nullable Receipt receipt;
     private @Nullable Outcome outcome;
     private @Nullable Throwable failure;
@@ -74,7 +74,7 @@ public final class TableRun {
     }
 
     public String route() {
-        return spec.route();
+        return spec.address();
     }
 
     public boolean wantsPass() {
@@ -202,7 +202,7 @@ public final class TableRun {
         } else if (!failed.isPassing() || retries++ >= allowed) {
             return false;
         }
-        run.watcher.retrying(spec.id(), Outcome.explain(error, spec.id()));
+        run.watcher.retrying(run, spec.id(), Outcome.explain(error, spec.id()));
         return true;
     }
 
@@ -232,7 +232,19 @@ public final class TableRun {
         return Failure.of(error) instanceof HeldByAnother && run.request.equals(Request.PLAIN) && !run.waits;
     }
 
-    void finish(@Nullable Throwable thrown) {
+    boolean isMerelyStopped(Throwable error) {
+        return run.scheduled && Failure.of(error) instanceof Stopped;
+    }
+
+    /** From another thread, for a process that is about to end. */
+    void abandon() {
+        Landing open = landing;
+        if (open != null) {
+            open.release();
+        }
+    }
+
+    Outcome finish(@Nullable Throwable thrown) {
         endPass();
         Throwable error = failure != null ? failure : thrown;
         if (error == null && wantsPass) {
@@ -240,7 +252,7 @@ public final class TableRun {
         }
         Outcome.Status status = receipt != null && receipt.showsFaults() ? Outcome.Status.DIFFERS : Outcome.Status.OK;
         if (error != null) {
-            status = isMerelyHeld(error) ? Outcome.Status.HELD : Outcome.Status.FAILED;
+            status = isMerelyHeld(error) || isMerelyStopped(error) ? Outcome.Status.HELD : Outcome.Status.FAILED;
         }
         boolean hasReceipt = receipt != null && (error == null || Failure.of(error) instanceof BadFiles);
         String message = error == null ? null : Outcome.explain(error, spec.id());
@@ -259,14 +271,12 @@ public final class TableRun {
                         : null,
                 message,
                 error);
-        run.watcher.finished(outcome);
+        run.watcher.finished(run, outcome);
+        return outcome;
     }
 
     /** A table whose exchange never came back has failed, with {@code error} if the run has one. */
     Outcome outcome(@Nullable Throwable error) {
-        if (outcome == null) {
-            finish(error);
-        }
-        return requireNonNull(outcome);
+        return outcome == null ? finish(error) : outcome;
     }
 }

@@ -8,7 +8,7 @@ public interface Watcher {
 
     default void read(String table, int rows) {}
 
-    default void retrying(String table, String reason) {}
+    default void retrying(Run run, String table, String reason) {}
 
-    default void finished(Outcome outcome) {}
+    default void finished(Run run, Outcome outcome) {}
 }

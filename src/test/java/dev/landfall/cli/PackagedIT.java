@@ -31,7 +31,8 @@ class PackagedIT extends OnPostgres {
     @Test
     void demoRunsTwiceFromACopyElsewhere(@TempDir Path elsewhere) throws IOException {
         Path app = Packaged.JAR.getParent();
-        try (Stream<Path> files = Files.walk(app)) {
+        // A native build has no such folder, and is run where it is.
+        try (Stream<Path> files = Files.exists(app) ? Files.walk(app) : Stream.empty()) {
             for (Path file : files.toList()) {
                 Files.copy(
                         file,

@@ -107,7 +107,7 @@ class IntakeTest extends OnFabric {
         project.execute("run").fails(1, "Mirroring is paused");
         project.execute("reseed", "t", "--yes").fails(1, "Nothing was dropped", "paused");
         assertThat(waiting()).hasSize(1);
-        assertThat(teams.cards).hasSize(2);
+        assertThat(teams.cards).hasSize(1);
     }
 
     @Test

@@ -84,16 +84,21 @@ class FailureTest extends OnPostgres {
     }
 
     @Test
-    void manyFailuresShareOneLastCard() {
+    void repeatedRunsPostTheFailureAndTheRecoveryOnce() {
         project.route(
-                        "t",
-                        IntStream.range(0, 14)
-                                .mapToObj(number -> "gone" + number)
-                                .collect(joining(", ", "tables: [", "]")))
-                .execute("run")
-                .fails(1, "14 failed");
-        assertThat(teams.cards).hasSize(11);
-        assertThat(teams.text(10)).contains("4 more tables failed");
+                "t",
+                IntStream.range(0, 14).mapToObj(number -> "gone" + number).collect(joining(", ", "tables: [", "]")));
+        teams.answer(400);
+        for (int run = 0; run < 3; run++) {
+            project.execute("run").fails(1, "14 failed");
+        }
+        assertThat(teams.cards).as("one refused, one taken").hasSize(2);
+        assertThat(teams.text(1)).contains("14 tables failed", "gone0", "gone9");
+        IntStream.range(0, 14).forEach(number -> db.execute("CREATE TABLE gone" + number + " (id int PRIMARY KEY)"));
+        project.land();
+        project.land();
+        assertThat(teams.cards).hasSize(3);
+        assertThat(teams.text(2)).contains("14 tables recovered");
     }
 
     @Test

@@ -9,11 +9,22 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
-/** A process of the packaged application. */
+/** A process of the packaged application: the jar, or under the {@code native} profile the binary. */
 public record Packaged(Process process, Path out, Path err) implements AutoCloseable {
     public static final Path JAR = Path.of("target/quarkus-app/quarkus-run.jar").toAbsolutePath();
 
     public static List<String> command(Path jar, List<String> jvmOptions, List<String> args) {
+        String binary = System.getProperty("native.image.path");
+        if (binary != null) {
+            return Stream.of(
+                            List.of(binary),
+                            jvmOptions.stream()
+                                    .filter(option -> option.matches("-D.*|-Xm.*"))
+                                    .toList(),
+                            args)
+                    .flatMap(List::stream)
+                    .toList();
+        }
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
         return Stream.of(List.of(java), jvmOptions, List.of("-jar", jar.toString()), args)
                 .flatMap(List::stream)

@@ -144,7 +144,7 @@ public final class Project {
                 .toList();
     }
 
-    private static int withCamel(SettingsFile settings, ToIntFunction<CamelContext> work) {
+    private static int withCamel(SettingsFile settings, boolean serves, ToIntFunction<CamelContext> work) {
         CamelContext camel = new DefaultCamelContext();
         camel.start();
         try {

@@ -6,6 +6,8 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -25,6 +27,8 @@ public final class Relay implements AutoCloseable {
             Unchecked.get(() -> new ServerSocket(0, 50, InetAddress.getLoopbackAddress()));
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final String target;
+    private final Queue<Socket> clients = new ConcurrentLinkedQueue<>();
+    private volatile boolean down;
     private volatile boolean stalls;
     private volatile Consumer<String> onRequest = request -> {};
 
@@ -39,6 +43,11 @@ public final class Relay implements AutoCloseable {
         threads.submit(() -> {
             while (true) {
                 Socket client = listener.accept();
+                if (down) {
+                    client.close();
+                    continue;
+                }
+                clients.add(client);
                 Socket server = new Socket(InetAddress.getLoopbackAddress(), port);
                 connections.incrementAndGet();
                 mostAtOnce.accumulateAndGet(open.incrementAndGet(), Math::max);
@@ -78,7 +87,14 @@ public final class Relay implements AutoCloseable {
         return stalls && budget.get() < 0;
     }
 
+    /** Cuts every connection, and takes no new one. */
+    public void goDown() {
+        down = true;
+        clients.forEach(client -> Unchecked.run(client::close));
+    }
+
     public void heal() {
+        down = false;
         cutAfter(Long.MAX_VALUE);
     }
 

@@ -19,7 +19,7 @@ public final class TestDatabase implements AutoCloseable {
     private final String password;
     private final Connection connection;
 
-    TestDatabase(Server server, String url, String user, String password) {
+    public TestDatabase(Server server, String url, String user, String password) {
         this.server = server;
         this.url = url;
         this.user = user;

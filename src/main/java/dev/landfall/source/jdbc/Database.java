@@ -49,7 +49,8 @@ public final class Database implements Connector {
 
     public Database(DatabaseSettings settings) {
         this.settings = settings;
-        this.dialect = Dialect.of(settings.url()).orElseThrow();
+        Dialect usual = Dialect.of(settings.url()).orElseThrow();
+        this.dialect = settings.binaryCopy() ? usual : usual.withoutBulkCopy().orElse(usual);
         this.slots = new Semaphore(settings.maxConcurrent(), true);
     }
 

@@ -24,7 +24,8 @@ public record DatabaseSettings(
         @Nullable Secret accessToken,
         int maxConcurrent,
         Duration timeout,
-        int retries)
+        int retries,
+        boolean binaryCopy)
         implements ConnectionSettings {
     @Override
     public Connector newConnector() {

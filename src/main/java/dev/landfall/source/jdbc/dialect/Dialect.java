@@ -27,13 +27,18 @@ public sealed interface Dialect permits PostgreSql, SqlServer, MariaDb, Oracle, 
     record Login(Class<? extends Driver> driver, String url, Map<String, String> properties, String sessionSql) {}
 
     static List<Dialect> all() {
-        return List.of(new SqlServer(), new PostgreSql(), new MariaDb(), new Oracle(), new H2());
+        return List.of(new SqlServer(), new PostgreSql(true), new MariaDb(), new Oracle(), new H2());
     }
 
     static Optional<Dialect> of(String url) {
         return all().stream()
                 .filter(dialect -> dialect.urlPrefixes().stream().anyMatch(url::startsWith))
                 .findFirst();
+    }
+
+    /** The same through plain JDBC, for a dialect that has a faster way. */
+    default Optional<Dialect> withoutBulkCopy() {
+        return Optional.empty();
     }
 
     String product();

@@ -37,6 +37,10 @@ final class JdbcRows implements Rows {
         return new JdbcRows(statement, statement.executeQuery());
     }
 
+    ResultSet result() {
+        return result;
+    }
+
     @Override
     public boolean next() throws SQLException {
         return result.next();

@@ -36,6 +36,17 @@ final class PostgreSql implements Dialect {
             FROM unnest(?::oid[]) WITH ORDINALITY AS c(oid, position) JOIN pg_catalog.pg_type t ON t.oid = c.oid
             ORDER BY c.position""";
 
+    private final boolean copies;
+
+    PostgreSql(boolean copies) {
+        this.copies = copies;
+    }
+
+    @Override
+    public Optional<Dialect> withoutBulkCopy() {
+        return Optional.of(new PostgreSql(false));
+    }
+
     @Override
     public String product() {
         return "PostgreSQL";
@@ -52,10 +63,17 @@ final class PostgreSql implements Dialect {
                 org.postgresql.Driver.class,
                 url,
                 Map.of(
-                        "ApplicationName", "landfall",
-                        "tcpKeepAlive", "true",
-                        "logServerErrorDetail", "false",
-                        "socketTimeout", Long.toString(timeout.toSeconds() + 2)),
+                        "ApplicationName",
+                        "landfall",
+                        "tcpKeepAlive",
+                        "true",
+                        "logServerErrorDetail",
+                        "false",
+                        // Values come in binary only from a statement that is prepared.
+                        "prepareThreshold",
+                        copies ? "5" : "-1",
+                        "socketTimeout",
+                        Long.toString(timeout.toSeconds() + 2)),
                 "SET TIME ZONE 'UTC'; SET intervalstyle = 'iso_8601'; SET extra_float_digits = 3;"
                         + " SET default_transaction_isolation = 'read committed'; SET lock_timeout = "
                         + timeout.toMillis());
@@ -187,6 +205,9 @@ final class PostgreSql implements Dialect {
     /** COPY takes no parameters, so values are bound into settings of this transaction, and the query reads those. */
     @Override
     public Rows query(Connection connection, Sql sql) throws SQLException {
+        if (!copies) {
+            return new CursorRows(connection, sql);
+        }
         if (!sql.parameters().isEmpty()) {
             String settings = IntStream.range(0, sql.parameters().size())
                     .mapToObj(index -> "set_config('landfall.p" + index + "', ?, true)")

@@ -15,11 +15,11 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The SQL that applies a table's files as Fabric does: in order, each row by its marker. */
-final class TableView {
+final class AppliedFiles {
     private static final String POSITION = "__landfall_position";
     private static final String MARKER = identifier(Schema.ROW_MARKER);
 
-    private TableView() {}
+    private AppliedFiles() {}
 
     /** Empty for a table that has no file yet. */
     static Optional<String> select(DuckDb duck, LocalStorage storage, LandedTable table) throws SQLException {

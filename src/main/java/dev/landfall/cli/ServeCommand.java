@@ -1,0 +1,16 @@
+package dev.landfall.cli;
+
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(name = "serve", description = "Run each table on its schedule, with probes, metrics and a status page.")
+final class ServeCommand extends Subcommand {
+    @Mixin
+    ShardOption shard = new ShardOption();
+
+    @Override
+    int run(Landfall cli) {
+        Workspace workspace = new Workspace(cli, cli.config(), shard.of(cli));
+        return workspace.withEngine(true, workspace::serve);
+    }
+}

@@ -1,0 +1,93 @@
+package dev.landfall.service;
+
+import dev.landfall.config.Config;
+import dev.landfall.config.TableSpec;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One table in the service. It outlives changes of the table's route, so the table never runs beside itself. */
+final class Duty {
+    private enum Activity {
+        IDLE,
+        WAITING,
+        RUNNING
+    }
+
+    private TableSpec spec;
+    private Activity activity = Activity.IDLE;
+    private boolean again;
+    private boolean paused;
+    private boolean retired;
+    private @Nullable TableSpec inUse;
+    private Instant since = Instant.now();
+
+    Duty(TableSpec spec) {
+        this.spec = spec;
+    }
+
+    synchronized TableSpec spec() {
+        return spec;
+    }
+
+    synchronized void follow(TableSpec changed) {
+        spec = changed;
+        since = retired ? Instant.now() : since;
+        retired = false;
+    }
+
+    synchronized void retire() {
+        retired = true;
+    }
+
+    synchronized boolean isRetired() {
+        return retired;
+    }
+
+    /** Whether the caller must queue a run. With {@code insists}, a run that is under way is followed by another. */
+    synchronized boolean ask(boolean insists) {
+        if (activity == Activity.IDLE) {
+            activity = Activity.WAITING;
+            return true;
+        }
+        again |= insists && activity == Activity.RUNNING;
+        return false;
+    }
+
+    /** The route as it is now; empty if the table has left the config meanwhile. */
+    synchronized Optional<TableSpec> begin() {
+        activity = Activity.RUNNING;
+        inUse = retired ? null : spec;
+        return Optional.ofNullable(inUse);
+    }
+
+    /** Whether the caller must queue another run. */
+    synchronized boolean end() {
+        activity = again ? Activity.WAITING : Activity.IDLE;
+        again = false;
+        inUse = null;
+        return activity == Activity.WAITING;
+    }
+
+    synchronized boolean isBusy() {
+        return activity != Activity.IDLE;
+    }
+
+    synchronized boolean uses(Config config) {
+        return inUse != null && config.tables().contains(inUse);
+    }
+
+    synchronized void setPaused(boolean now) {
+        since = paused && !now ? Instant.now() : since;
+        paused = now;
+    }
+
+    synchronized boolean isPaused() {
+        return paused;
+    }
+
+    /** When the service began to run it. */
+    synchronized Instant since() {
+        return since;
+    }
+}

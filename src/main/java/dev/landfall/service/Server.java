@@ -1,0 +1,255 @@
+package dev.landfall.service;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
+import dev.landfall.config.Config;
+import dev.landfall.config.Schedule;
+import dev.landfall.config.Settings;
+import dev.landfall.config.Shard;
+import dev.landfall.config.TableSpec;
+import dev.landfall.fabric.MirrorReport;
+import dev.landfall.plan.Checkpoint;
+import dev.landfall.run.Destination;
+import dev.landfall.run.Engine;
+import dev.landfall.run.Run;
+import dev.landfall.run.StatusFile;
+import dev.landfall.source.file.DropSettings;
+import dev.landfall.source.file.DropSource;
+import dev.landfall.source.file.store.LocalStore;
+import dev.landfall.table.Pause;
+import dev.landfall.table.Schema;
+import dev.landfall.table.Scratch;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.quarkus.scheduler.Scheduler;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+
+/** Runs each table on its schedule until the process is told to end. Thread-safe. */
+public final class Server {
+    private static final Duration POLL = Duration.ofSeconds(2);
+    private static final Duration SAVE_EVERY = Duration.ofMinutes(3);
+
+    private final Engine engine;
+    private final Destination destination;
+    private final Settings settings;
+    private final Shard shard;
+    private final Timetable timetable;
+    private final Lookout lookout;
+    private final Reloader reloader;
+    private final Meters meters;
+    private final Map<String, Duty> duties = new ConcurrentSkipListMap<>();
+
+    /** One for each connection, so that tables which wait for their turn hold no thread. */
+    private final Map<String, ThreadPoolExecutor> queues = new HashMap<>();
+
+    private volatile Optional<MirrorReport> fabric = Optional.empty();
+    private volatile long beatNanos = System.nanoTime();
+    private volatile boolean ready;
+
+    public Server(
+            Engine engine,
+            Config config,
+            Destination destination,
+            Shard shard,
+            Scheduler scheduler,
+            MeterRegistry registry) {
+        this.engine = engine;
+        this.destination = destination;
+        this.settings = config.settings();
+        this.shard = shard;
+        this.timetable = new Timetable(scheduler);
+        this.lookout = new Lookout(engine.camel());
+        this.reloader = new Reloader(engine, config);
+        Reloader watched = reloader;
+        this.meters = new Meters(registry, () -> watched.problem().isEmpty());
+        settings.connections().forEach((name, connection) -> {
+            ThreadPoolExecutor queue = new ThreadPoolExecutor(
+                    connection.maxConcurrent(),
+                    connection.maxConcurrent(),
+                    1,
+                    TimeUnit.MINUTES,
+                    new LinkedBlockingQueue<>());
+            queue.allowCoreThreadTimeOut(true);
+            queues.put(name, queue);
+        });
+    }
+
+    /** Returns once the engine has been cancelled and the tables have stopped. */
+    public void serve(Config config) {
+        timetable.every(POLL, "heartbeat", () -> beatNanos = System.nanoTime());
+        apply(config);
+        timetable.every(POLL, "reload", this::reload);
+        timetable.every(POLL, "announce", () -> announce(false));
+        timetable.every(SAVE_EVERY, "save", this::save);
+        destination
+                .fabric()
+                .filter(known -> !known.settings().statusPoll().isZero())
+                .ifPresent(known -> timetable.every(POLL, "fabric", () -> fabric = known.latestReport()));
+        ready = true;
+        while (!engine.isCancelled()) {
+            Pause.of(Duration.ofMillis(100));
+        }
+        ready = false;
+        timetable.stop();
+        queues.values().forEach(ThreadPoolExecutor::shutdown);
+        announce(true);
+        save();
+        while (!queues.values().stream().allMatch(ThreadPoolExecutor::isTerminated)) {
+            Pause.of(Duration.ofMillis(50));
+        }
+        save();
+    }
+
+    private synchronized void apply(Config config) {
+        Map<String, TableSpec> wanted = config.tables().stream()
+                .filter(table -> table.enabled() && shard.has(table))
+                .collect(toMap(TableSpec::id, table -> table));
+        duties.forEach((id, duty) -> {
+            if (!wanted.containsKey(id) && !duty.isRetired()) {
+                duty.retire();
+                timetable.remove(id);
+                lookout.remove(id);
+            }
+        });
+        new TreeMap<>(wanted).values().forEach(this::take);
+    }
+
+    private void take(TableSpec table) {
+        String id = table.id();
+        Duty duty = duties.computeIfAbsent(id, any -> new Duty(table));
+        duty.follow(table);
+        meters.add(id, () -> view(duty));
+        Schedule schedule = table.timing().schedule();
+        timetable.put(id, schedule, () -> ask(duty, false));
+        if (schedule instanceof Schedule.Every every
+                && every.onArrival()
+                && table.source() instanceof DropSource drop
+                && settings.connections().get(table.connection()) instanceof DropSettings folder
+                && folder.store() instanceof LocalStore local) {
+            lookout.watch(id, local.root(), drop.include(), () -> ask(duty, true));
+        } else {
+            lookout.remove(id);
+        }
+        // A failing table too, since a restart or a changed route is how it is mended.
+        StatusFile.History history = engine.logbook().of(id);
+        if (history.lastSuccess() == null
+                || history.runs().get(0).status().isBad()
+                || !schedule.after(history.lastSuccess()).isAfter(Instant.now())) {
+            ask(duty, false);
+        }
+    }
+
+    private void reload() {
+        reloader.poll().ifPresent(this::apply);
+        reloader.unloadUnless(old -> duties.values().stream().anyMatch(duty -> duty.uses(old)));
+        duties.forEach((id, duty) -> {
+            if (duty.isRetired() && !duty.isBusy()) {
+                duties.remove(id);
+                meters.remove(id);
+                engine.logbook().forget(id);
+            }
+        });
+    }
+
+    private void ask(Duty duty, boolean insists) {
+        if (!duty.isPaused() && duty.ask(insists)) {
+            queue(duty);
+        }
+    }
+
+    private void queue(Duty duty) {
+        try {
+            requireNonNull(queues.get(duty.spec().connection())).execute(() -> run(duty));
+        } catch (RejectedExecutionException e) {
+            // The service is stopping.
+        }
+    }
+
+    private void run(Duty duty) {
+        try {
+            duty.begin()
+                    .filter(table -> !engine.isCancelled())
+                    .ifPresent(table ->
+                            engine.land(Run.scheduled(table, new RunLog())).forEach(meters::record));
+        } finally {
+            if (duty.end()) {
+                queue(duty);
+            }
+        }
+    }
+
+    /** Saved with each card, so that a restart does not post it again. */
+    private void announce(boolean last) {
+        engine.announce(last).ifPresent(delivery -> delivery.problem().ifPresentOrElse(RunLog.LOG::warn, this::save));
+    }
+
+    private void save() {
+        Scratch.removeAbandoned();
+        engine.logbook().save().ifPresent(RunLog.LOG::warn);
+    }
+
+    private TableView view(Duty duty) {
+        String id = duty.spec().id();
+        return TableView.of(duty, engine.logbook().of(id), fabric, timetable.next(id));
+    }
+
+    public List<TableView> tables() {
+        return duties.values().stream()
+                .filter(duty -> !duty.isRetired())
+                .map(this::view)
+                .toList();
+    }
+
+    public Optional<TableView> table(String id) {
+        return duty(id).map(this::view);
+    }
+
+    private Optional<Duty> duty(String id) {
+        return Optional.ofNullable(duties.get(id)).filter(duty -> !duty.isRetired());
+    }
+
+    /** As it has landed. Asks the target, and throws if that is down. */
+    public Optional<Schema> schema(String id) {
+        return duty(id).flatMap(duty -> destination.zone().state(duty.spec().target()))
+                .flatMap(state -> Checkpoint.from(state.record().checkpoint()))
+                .map(checkpoint -> checkpoint.shape().schema());
+    }
+
+    /** Even if it is paused. */
+    public void runNow(String id) {
+        duty(id).filter(duty -> duty.ask(true)).ifPresent(this::queue);
+    }
+
+    public void setPaused(String id, boolean paused) {
+        duty(id).ifPresent(duty -> duty.setPaused(paused));
+    }
+
+    public Settings settings() {
+        return settings;
+    }
+
+    /** Why the latest change of the routes was refused. */
+    public Optional<String> configProblem() {
+        return reloader.problem();
+    }
+
+    public boolean isReady() {
+        return ready;
+    }
+
+    /** How long the scheduler has been silent. No source or target can hold it up. */
+    public Duration silence() {
+        return engine.isCancelled() ? Duration.ZERO : Duration.ofNanos(System.nanoTime() - beatNanos);
+    }
+}

@@ -1,0 +1,131 @@
+package dev.landfall.service;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import dev.landfall.config.TableSpec;
+import dev.landfall.fabric.MirrorReport;
+import dev.landfall.fabric.TableReport;
+import dev.landfall.run.Outcome;
+import dev.landfall.run.StatusFile;
+import dev.landfall.table.Failure;
+import dev.landfall.table.Names;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How one table is, for the page, the API, the probe and the metrics. It holds no row data.
+ *
+ * @param problem why it is not healthy
+ * @param lagSeconds how long Fabric has had a file without syncing; null where no Fabric reports
+ * @param runs the newest first
+ */
+public record TableView(
+        String id,
+        String target,
+        String connection,
+        String schedule,
+        State state,
+        boolean running,
+        @Nullable String problem,
+        @Nullable Instant lastSuccess,
+        @Nullable String watermark,
+        @Nullable Instant nextRun,
+        @Nullable Long lagSeconds,
+        List<StatusFile.Entry> runs) {
+    public enum State {
+        FAILING,
+        FABRIC_ERROR,
+        STALE,
+        PAUSED,
+        NEW,
+        HELD,
+        OK;
+
+        public boolean isDown() {
+            return compareTo(STALE) <= 0;
+        }
+
+        @JsonValue
+        @Override
+        public String toString() {
+            return Names.fold(name()).replace('_', ' ');
+        }
+    }
+
+    static TableView of(
+            Duty duty, StatusFile.History history, Optional<MirrorReport> fabric, Optional<Instant> nextRun) {
+        TableSpec spec = duty.spec();
+        List<StatusFile.Entry> runs =
+                history.runs().stream().map(TableView::withoutRowData).toList();
+        Optional<StatusFile.Entry> decisive =
+                runs.stream().filter(run -> run.status() != Outcome.Status.HELD).findFirst();
+        Optional<String> inFabric = fabric.flatMap(report -> report.problem(spec.target()));
+        // While another process has the table, keeping it fresh is up to that one.
+        Instant fresh = runs.stream()
+                .filter(run -> run.status() != Outcome.Status.FAILED)
+                .map(StatusFile.Entry::ended)
+                .findFirst()
+                .orElseGet(() -> requireNonNullElse(history.lastSuccess(), duty.since()));
+        State state = runs.isEmpty() ? State.NEW : runs.get(0).status() == Outcome.Status.HELD ? State.HELD : State.OK;
+        String problem = null;
+        if (duty.isPaused()) {
+            state = State.PAUSED;
+        } else if (state == State.OK
+                && decisive.filter(run -> run.status().isBad()).isPresent()) {
+            state = State.FAILING;
+            problem = decisive.orElseThrow().message();
+        } else if (inFabric.isPresent()) {
+            state = State.FABRIC_ERROR;
+            problem = Outcome.explain(new Failure(inFabric.get()), spec.id());
+        } else if (spec.timing().staleAt(fresh).isBefore(Instant.now())) {
+            state = State.STALE;
+            problem = "No run has succeeded since " + fresh.truncatedTo(ChronoUnit.SECONDS) + ".";
+        }
+        return new TableView(
+                spec.id(),
+                spec.target().toString(),
+                spec.connection(),
+                spec.timing().schedule().toString(),
+                state,
+                duty.isBusy(),
+                problem,
+                history.lastSuccess(),
+                runs.stream()
+                        .flatMap(run -> Stream.ofNullable(run.watermark()))
+                        .findFirst()
+                        .orElse(null),
+                nextRun.filter(time -> !duty.isPaused()).orElse(null),
+                fabric.map(report -> lag(report.table(spec.target()), runs)).orElse(null),
+                runs);
+    }
+
+    private static long lag(Optional<TableReport> report, List<StatusFile.Entry> runs) {
+        Instant synced = report.map(TableReport::lastSync).orElse(Instant.EPOCH);
+        return runs.stream()
+                .filter(run -> run.counts() != null
+                        && run.counts().files() > 0
+                        && run.at().isAfter(synced))
+                .mapToLong(run -> Duration.between(run.ended(), Instant.now()).toSeconds())
+                .max()
+                .orElse(0);
+    }
+
+    private static StatusFile.Entry withoutRowData(StatusFile.Entry run) {
+        return run.message() == null
+                ? run
+                : new StatusFile.Entry(
+                        run.runId(),
+                        run.at(),
+                        run.status(),
+                        run.millis(),
+                        run.counts(),
+                        run.watermark(),
+                        RowData.hide(run.message()));
+    }
+}

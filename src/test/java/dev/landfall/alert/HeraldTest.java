@@ -1,0 +1,92 @@
+package dev.landfall.alert;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Clock;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class HeraldTest {
+    private Instant now = Instant.parse("2026-01-01T00:00:00Z");
+    private final Instant lastSuccess = now.minusSeconds(1);
+    private final List<Bulletin> cards = new ArrayList<>();
+    private final Clock clock = ((InstantSource) () -> now).withZone(ZoneOffset.UTC);
+    private Herald herald = new Herald("p", Map.of(), clock);
+
+    private void fail(String table, String error, boolean passing) {
+        herald.failed(new Herald.Setback(
+                new Bulletin.Failed(table, error, "all rows", "run", now), "db", passing, lastSuccess));
+    }
+
+    private void pass(int seconds) {
+        for (int second = 0; second < seconds; second++) {
+            now = now.plusSeconds(1);
+            herald.due(false).ifPresent(edition -> {
+                cards.add(edition.bulletin());
+                herald.posted(edition, true);
+            });
+        }
+    }
+
+    @Test
+    void outageOfTablesOnASpreadScheduleIsOneCardAndItsEndAnother() {
+        for (int round = 0; round < 2; round++) {
+            IntStream.range(0, 200).forEach(table -> {
+                fail("t" + table, table == 0 ? "cut" : "refused", true);
+                pass(4);
+            });
+        }
+        assertThat(cards).hasSize(1);
+        IntStream.range(0, 200).forEach(table -> {
+            herald.succeeded("t" + table);
+            pass(4);
+        });
+        pass(7200);
+        assertThat(cards).hasSize(2);
+        assertThat(cards.get(1).recovered()).hasSize(200);
+        assertThat(cards.get(1).failed()).isEmpty();
+    }
+
+    @Test
+    void remindsHourlyAcrossProcessesAndTellsOfANewCauseAtOnce() {
+        for (int run = 0; run < 13; run++) {
+            herald = new Herald("p", herald.over(Map.of()), clock);
+            fail("a", "Column 'x' does not fit", false);
+            pass(600);
+        }
+        assertThat(cards).map(Bulletin::reminder).containsExactly(false, true, true);
+        fail("b", "Two rows have one key", false);
+        pass(20);
+        assertThat(cards.get(3).failed()).map(Bulletin.Failed::table).containsExactly("b", "a");
+    }
+
+    @Test
+    void failureThatIsOverBeforeItsCardIsStillTold() {
+        fail("a", "cut", true);
+        herald.succeeded("a");
+        pass(60);
+        assertThat(cards).singleElement().satisfies(card -> {
+            assertThat(card.failed()).hasSize(1);
+            assertThat(card.recovered()).containsExactly("a");
+        });
+    }
+
+    @Test
+    void cardStaysWithinTeamsLimitWhateverItHolds() {
+        List<Bulletin.Failed> failed = IntStream.range(0, 5000)
+                .mapToObj(n -> new Bulletin.Failed(
+                        "表".repeat(90) + n, n % 50 + "\u0001😀".repeat(3000), "w".repeat(999), "run", now))
+                .toList();
+        byte[] card = TeamsCard.of(new Bulletin(
+                "p", failed, failed.stream().map(Bulletin.Failed::table).toList(), false));
+        assertThat(card.length).isLessThan(28_000);
+        assertThat(new String(card, UTF_8)).contains("5000 tables failed", " more");
+    }
+}

@@ -1,0 +1,107 @@
+package dev.landfall.bench;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.landfall.support.Project;
+import dev.landfall.support.Server;
+import dev.landfall.support.TestDatabase;
+import dev.landfall.table.Scratch;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The benchmarks' command line. They are not tests: nothing here fails for being slow. */
+@Command(name = "bench/run", mixinStandardHelpOptions = true, showDefaultValues = true)
+public final class Bench implements Callable<Integer> {
+    enum Suite {
+        LOAD,
+        MARIADB,
+        SNAPSHOT,
+        INCREMENT,
+        TABLES,
+        ODATA,
+        CSV,
+        FILES,
+        SERVE
+    }
+
+    @Parameters(paramLabel = "SUITE", description = "Any of ${COMPLETION-CANDIDATES}. Default: all.")
+    List<Suite> suites;
+
+    @Option(names = "--rounds")
+    int rounds = 3;
+
+    @Option(names = "--rows", description = "Of the trade table.")
+    long rows = 10_000_000;
+
+    @Option(names = "--minutes", description = "How long the service runs.")
+    int minutes = 20;
+
+    @Option(
+            names = "--peer",
+            paramLabel = "NAME=COMMAND",
+            description = "Writes the table fact_trade at {url} to the Parquet file {out}.")
+    Map<String, String> peers = new LinkedHashMap<>();
+
+    @Option(
+            names = "--postgres",
+            paramLabel = "JDBC_URL",
+            description =
+                    "A scratch database that lets the user postgres in. Default: one that is started for the run.")
+    String postgres;
+
+    Path work;
+    private TestDatabase database;
+
+    public static void main(String... args) {
+        System.exit(new CommandLine(new Bench())
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .execute(args));
+    }
+
+    @Override
+    public Integer call() throws Exception {
+        for (Suite suite : requireNonNullElse(suites, List.of(Suite.values()))) {
+            try (Scratch scratch = new Scratch()) {
+                work = Files.createDirectory(scratch.newFile());
+                System.out.println("\n" + suite);
+                switch (suite) {
+                    case LOAD -> new Loads(this).postgres();
+                    case MARIADB -> new Loads(this).mariaDb();
+                    case SNAPSHOT -> new Reruns(this).snapshot();
+                    case INCREMENT -> new Reruns(this).increment();
+                    case TABLES -> new Reruns(this).manyTables();
+                    case ODATA -> new ODataPages(this).run();
+                    case CSV -> new Drops(this).csv();
+                    case FILES -> new Drops(this).idle();
+                    case SERVE -> new Soak(this).run();
+                }
+            }
+        }
+        return 0;
+    }
+
+    TestDatabase database() {
+        if (database == null) {
+            database = postgres == null
+                    ? Server.POSTGRESQL.newDatabase()
+                    : new TestDatabase(Server.POSTGRESQL, postgres, "postgres", null);
+        }
+        return database;
+    }
+
+    Project project(String name) {
+        return new Project(work.resolve(name));
+    }
+
+    Project project(String name, TestDatabase db) {
+        return project(name).connection("db", db);
+    }
+}

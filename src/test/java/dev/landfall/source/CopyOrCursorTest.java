@@ -1,0 +1,96 @@
+package dev.landfall.source;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.landfall.support.OnPostgres;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** PostgreSQL's two ways of reading give the same rows. */
+class CopyOrCursorTest extends OnPostgres {
+    /** In each, r is a random number from 0 to 1. */
+    private static final List<String> RANDOM_VALUES = List.of(
+            "r < 0.5",
+            "(r * 65535 - 32768)::int2",
+            "(r * 4e9 - 2e9)::int4",
+            "((r - 0.5) * 1.8e19)::int8",
+            "((r - 0.5) * 10 ^ (r * 60 - 30))::float4",
+            "(r - 0.5) * 10 ^ (r * 600 - 300)",
+            "((r - 0.5) * 10 ^ (r * 14))::numeric(18,4)",
+            "((r - 0.5) * 10 ^ (r * 9))::numeric(9,0)",
+            "((r - 0.5)::numeric / 7 * 10 ^ (r * 20)::int::numeric)::numeric(38,17)",
+            "round((r * 1e6)::numeric, (r * 18)::int)",
+            "(r * 1e6)::numeric::money",
+            "repeat(chr(1 + (r * 50000)::int), (r * 9)::int)",
+            "left(md5(r::text), (r * 8)::int)::char(8)",
+            "md5(r::text)::uuid",
+            "substr(sha256(r::text::bytea), (r * 34)::int)",
+            "DATE '0001-01-01' + (r * 3652058)::int",
+            "TIMESTAMP '0001-01-01' + r * INTERVAL '3652058 days'",
+            "TIMESTAMPTZ '0001-01-01 00:00Z' + r * INTERVAL '3652058 days'",
+            "r * INTERVAL '400 days'",
+            "ARRAY[r, NULL]",
+            "jsonb_build_object('é', r)");
+
+    private void assertBothWaysAgree(String parameters) {
+        String target = UUID.randomUUID().toString();
+        for (boolean copies : List.of(true, false)) {
+            project.set("connections.db.binary-copy", copies)
+                    .table("targetTable: t" + copies + target + ", " + parameters)
+                    .land();
+        }
+        assertThat(project.landed("tfalse" + target).rows())
+                .hasSameSizeAs(db.select("SELECT 1 FROM t"))
+                .containsExactlyElementsOf(project.landed("ttrue" + target).rows());
+    }
+
+    @ParameterizedTest
+    @ValueSource(doubles = {0.1, 0.2})
+    void onRandomValuesInSlices(double seed) {
+        db.execute(
+                "SELECT setseed(" + seed + ")",
+                IntStream.range(0, RANDOM_VALUES.size())
+                        .mapToObj(index ->
+                                "CASE WHEN random() > 0.1 THEN " + RANDOM_VALUES.get(index) + " END AS c" + index)
+                        .collect(joining(
+                                ", ",
+                                "CREATE TABLE t AS SELECT id, ",
+                                " FROM (SELECT generate_series(1, 1500) AS id, random() AS r) numbers")));
+        project.set("target.max-rows-per-file", 400);
+        assertBothWaysAgree("keys: id");
+        assertBothWaysAgree("appendOnly: true, splitColumn: c17");
+    }
+
+    /** As text too, which is how the values that are refused otherwise can land. */
+    @Test
+    void onEveryMappedTypeAndItsEdges() throws IOException {
+        List<String> sound = new ArrayList<>();
+        List<String> all = new ArrayList<>();
+        for (String line : Files.readAllLines(Path.of("src/test/resources/types/postgresql.txt"))) {
+            String[] parts = line.split(" +\\| ?");
+            if (line.startsWith(">")) {
+                db.execute(line.substring(1));
+            } else if (parts.length > 2) {
+                all.add("(%s)::%s AS c%d".formatted(parts[1], parts[0], all.size()));
+                if (!parts[2].equals("refused")) {
+                    sound.add(all.get(all.size() - 1));
+                }
+            }
+        }
+        db.execute("CREATE TABLE t AS SELECT " + String.join(", ", sound));
+        assertBothWaysAgree("appendOnly: true");
+        db.execute("DROP TABLE t", "CREATE TABLE t AS SELECT " + String.join(", ", all));
+        assertBothWaysAgree(IntStream.range(0, all.size())
+                .mapToObj(index -> "c" + index + ": string")
+                .collect(joining(", ", "appendOnly: true, types: {", "}")));
+    }
+}
