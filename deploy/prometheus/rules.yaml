@@ -2,7 +2,7 @@ groups:
   - name: landfall
     rules:
       - alert: LandfallAbsent
-        expr: absent(landfall_config_ok)
+        expr: absent(landfall_config_ok{namespace="landfall"})
         for: 10m
         labels: {severity: critical}
         annotations: {summary: No Landfall service is being scraped.}
@@ -26,6 +26,16 @@ groups:
         for: 5m
         labels: {severity: warning}
         annotations: {summary: "Fabric has not taken the latest files of {{ $labels.table }}."}
+      - alert: LandfallFabricUnknown
+        expr: landfall_fabric_status_ok == 0
+        for: 30m
+        labels: {severity: warning}
+        annotations: {summary: "Fabric's API cannot be asked, so its errors go unseen. Run landfall check."}
+      # A process that is killed for memory can post nothing itself. This metric is kube-state-metrics'.
+      - alert: LandfallRestarting
+        expr: increase(kube_pod_container_status_restarts_total{container="landfall"}[1h]) > 2
+        labels: {severity: critical}
+        annotations: {summary: "{{ $labels.pod }} keeps restarting."}
       - alert: LandfallRoutesRefused
         expr: landfall_config_ok == 0
         for: 5m

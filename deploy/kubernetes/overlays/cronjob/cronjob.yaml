@@ -10,6 +10,8 @@ spec:
     spec:
       # Landfall has retried what may pass, and the next tick is the next try.
       backoffLimit: 0
+      # Otherwise one run that hangs would keep all later ones from starting. A load that is cut off resumes.
+      activeDeadlineSeconds: 21600
       template:
         metadata:
           labels:

@@ -8,7 +8,8 @@ spec:
   # These two and the count after --shard must be equal.
   completions: 4
   parallelism: 4
-  backoffLimitPerIndex: 2
+  # Enough tries to outlast the claim of a pod that has died. With --wait, a table that is still held is a failure.
+  backoffLimitPerIndex: 8
   template:
     metadata:
       labels:
@@ -28,7 +29,7 @@ spec:
       containers:
         - name: landfall
           image: landfall
-          args: [run, --shard, auto/4]
+          args: [run, --wait, --shard, auto/4]
           env:
             - name: TEAMS_WEBHOOK_URL
               valueFrom:

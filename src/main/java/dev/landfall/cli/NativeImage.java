@@ -56,7 +56,7 @@ final class NativeImage {
                 Console.class
             },
             ignoreNested = false)
-    private static final class Commands {}
+    static final class Commands {}
 
     /** The routes call their methods. */
     @RegisterForReflection(
@@ -79,7 +79,7 @@ final class NativeImage {
                 List.class
             },
             classNames = "dev.landfall.source.file.DropExtract")
-    private static final class Beans {}
+    static final class Beans {}
 
     /** Stored or printed as JSON, or shown by a template. */
     @RegisterForReflection(
@@ -100,7 +100,7 @@ final class NativeImage {
             classNames = {"dev.landfall.landing.TableFolder$Owner", "dev.landfall.service.web.Site$Detail"},
             ignoreNested = false,
             registerFullHierarchy = true)
-    private static final class Data {}
+    static final class Data {}
 
     /** Found by name: drivers by the pool, and the rest by the library that has them. */
     @RegisterForReflection(
@@ -113,5 +113,5 @@ final class NativeImage {
                 "com.fasterxml.aalto.stax.InputFactoryImpl",
                 "com.azure.core.http.jdk.httpclient.JdkHttpClientProvider"
             })
-    private static final class Libraries {}
+    static final class Libraries {}
 }

@@ -146,6 +146,15 @@ public record Config(
         return routes.stream().flatMap(route -> route.tables().stream()).toList();
     }
 
+    /** A service with nothing to run would be green for ever, as when a volume has been mounted empty. */
+    public Config requiringTables() {
+        if (tables().stream().noneMatch(TableSpec::enabled)) {
+            throw new BadConfig("There are no enabled routes in %s. Get some with: landfall discover CONNECTION"
+                    .formatted(dir.path().resolve("sources")));
+        }
+        return this;
+    }
+
     /** The tables whose id or route matches one of the globs; all of them if there are no globs. */
     public List<TableSpec> select(List<String> globs) {
         List<TableSpec> all = tables();

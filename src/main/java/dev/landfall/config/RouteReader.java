@@ -66,7 +66,11 @@ final class RouteReader {
         String id = route.value("id", Parsers::identifier).orElse("unnamed");
         Options from = Options.of(fromNode, "from", List.of("uri", "parameters", "steps"), file, problems);
         String uri = from.text("uri").orElse("");
-        String address = revision + "-" + id;
+        // Options do not pass through Camel, so routes with no step of their own can share one. That spares start-up.
+        boolean bare = Yaml.child(fromNode, "steps").orElse(null) instanceof SequenceNode list
+                && list.getValue().size() == 1
+                && uriOf(list.getValue().get(0)).equals(LAND);
+        String address = revision + (bare ? "_" + uri.replace(KAMELET, "") : "-" + id);
         SharedOptions shared = new SharedOptions(id, address, connections);
         Function<List<String>, Options> parameters = names -> Options.of(
                 from.node("parameters").orElse(null), uri.substring(KAMELET.length()), names, from.place(), problems);

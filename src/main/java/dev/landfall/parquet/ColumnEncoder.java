@@ -84,9 +84,11 @@ final class ColumnEncoder {
     private void endPage() throws IOException {
         Statistics<?> statistics = Statistics.createStats(column.getPrimitiveType());
         statistics.incrementNumNulls(rows - page.count());
-        page.describeTo(statistics);
+
         // Once a page is plain, all after it are: some readers cannot go back to the dictionary.
         triesDictionary = triesDictionary && page.count() > 0 && dictionary.take(page);
+        // The dictionary's bounds hold for each of its pages, and are exact for the row group.
+        (triesDictionary ? dictionary.values : page).describeTo(statistics);
         BytesInput values = triesDictionary ? ids() : page.plain();
         if (column.getMaxDefinitionLevel() > 0) {
             BytesInput present = levels.toBytes();

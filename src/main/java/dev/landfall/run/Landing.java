@@ -133,8 +133,9 @@ public final class Landing implements AutoCloseable {
     }
 
     public List<Lane> lanes() {
+        // One more than the cores, which then have work while a lane uploads its file.
         int wanted = requireNonNullElse(
-                table.spec.parallelism(), Runtime.getRuntime().availableProcessors());
+                table.spec.parallelism(), Runtime.getRuntime().availableProcessors() + 1);
         return Stream.generate(Lane::new).limit(Math.min(wanted, slices.size())).toList();
     }
 

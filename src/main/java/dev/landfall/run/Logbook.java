@@ -9,6 +9,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /** How tables' runs have ended, in this process and before it. It is read on first use. Thread-safe. */
@@ -17,6 +19,7 @@ public final class Logbook {
     private final String pipeline;
     private final Map<String, StatusFile.History> histories = new ConcurrentHashMap<>();
     private final Set<String> dropped = ConcurrentHashMap.newKeySet();
+    private final Lock saving = new ReentrantLock();
     private @Nullable Herald herald;
 
     Logbook(StatusFile file, String pipeline) {
@@ -24,7 +27,7 @@ public final class Logbook {
         this.pipeline = pipeline;
     }
 
-    synchronized Herald herald() {
+    public synchronized Herald herald() {
         if (herald == null) {
             StatusFile.Content stored = StatusFile.Content.NONE;
             try {
@@ -64,6 +67,7 @@ public final class Logbook {
 
     /** Keeps what other processes have written meanwhile. Says what went wrong, if anything did. */
     public Optional<String> save() {
+        saving.lock();
         try {
             StatusFile.Content stored = file.read();
             stored.tables().forEach(this::merge);
@@ -72,6 +76,8 @@ public final class Logbook {
             return Optional.empty();
         } catch (Failure e) {
             return Optional.of("The run is not in the status file. " + Secret.redact(e.getMessage()));
+        } finally {
+            saving.unlock();
         }
     }
 }

@@ -43,6 +43,11 @@ public record Outcome(
         }
     }
 
+    /** Whether the same run could end better a little later. */
+    public boolean mayPass() {
+        return status == Status.HELD || (cause != null && Failure.of(cause).isPassing());
+    }
+
     /** Lower layers do not know a table's id, so their remedies say {@code ID}. */
     public static String explain(Throwable error, String table) {
         return Secret.redact(Failure.of(error).getMessage())

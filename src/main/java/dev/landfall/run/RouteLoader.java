@@ -3,7 +3,9 @@ package dev.landfall.run;
 import dev.landfall.config.BadConfig;
 import dev.landfall.config.SourceRoute;
 import dev.landfall.table.Failure;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.apache.camel.CamelContext;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.dsl.yaml.YamlRoutesBuilderLoader;
@@ -37,7 +39,8 @@ final class RouteLoader extends YamlRoutesBuilderLoader {
     /** All of them, or none. */
     void load(List<SourceRoute> routes) {
         try {
-            routes.forEach(this::load);
+            Set<String> loaded = new HashSet<>();
+            routes.stream().filter(route -> loaded.add(route.address())).forEach(this::load);
         } catch (BadConfig e) {
             unload(routes);
             throw e;

@@ -2,6 +2,7 @@ package dev.landfall.service;
 
 import dev.landfall.config.Config;
 import dev.landfall.config.TableSpec;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,8 @@ final class Duty {
     private boolean retired;
     private @Nullable TableSpec inUse;
     private Instant since = Instant.now();
+    private Instant endedAt = Instant.MIN;
+    private boolean unfinished;
 
     Duty(TableSpec spec) {
         this.spec = spec;
@@ -62,11 +65,18 @@ final class Duty {
     }
 
     /** Whether the caller must queue another run. */
-    synchronized boolean end() {
+    synchronized boolean end(boolean worthAnotherTry) {
+        unfinished = worthAnotherTry;
+        endedAt = Instant.now();
         activity = again ? Activity.WAITING : Activity.IDLE;
         again = false;
         inUse = null;
         return activity == Activity.WAITING;
+    }
+
+    /** Whether it has rested since a run that was held or met a passing fault; with {@code doubted}, since any run. */
+    synchronized boolean isDueAgain(Duration rest, boolean doubted) {
+        return (unfinished || doubted) && endedAt.plus(rest).isBefore(Instant.now());
     }
 
     synchronized boolean isBusy() {

@@ -13,14 +13,17 @@ import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
-/** The service's metrics. Each but the first has a {@code table} label. */
+/** The service's metrics. Those of a table have its id as a label. */
 final class Meters {
     private static final String TABLE = "table";
 
     private final MeterRegistry registry;
 
-    Meters(MeterRegistry registry, BooleanSupplier configIsSound) {
+    Meters(MeterRegistry registry, BooleanSupplier configIsSound, BooleanSupplier fabricAnswers) {
         this.registry = registry;
+        Gauge.builder("landfall.fabric.status.ok", () -> fabricAnswers.getAsBoolean() ? 1 : 0)
+                .strongReference(true)
+                .register(registry);
         Gauge.builder("landfall.config.ok", () -> configIsSound.getAsBoolean() ? 1 : 0)
                 .strongReference(true)
                 .register(registry);

@@ -35,7 +35,7 @@ final class Reloader {
         }
         applied = lastSeen;
         try {
-            Config changed = config.withRoutesReadAgain();
+            Config changed = config.withRoutesReadAgain().requiringTables();
             engine.load(changed);
             superseded.add(config);
             config = changed;

@@ -3,15 +3,19 @@ package dev.landfall.service;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
+import dev.landfall.alert.Bulletin;
+import dev.landfall.alert.Herald;
 import dev.landfall.config.Config;
 import dev.landfall.config.Schedule;
 import dev.landfall.config.Settings;
 import dev.landfall.config.Shard;
 import dev.landfall.config.TableSpec;
+import dev.landfall.fabric.Fabric;
 import dev.landfall.fabric.MirrorReport;
 import dev.landfall.plan.Checkpoint;
 import dev.landfall.run.Destination;
 import dev.landfall.run.Engine;
+import dev.landfall.run.Outcome;
 import dev.landfall.run.Run;
 import dev.landfall.run.StatusFile;
 import dev.landfall.source.file.DropSettings;
@@ -20,6 +24,7 @@ import dev.landfall.source.file.store.LocalStore;
 import dev.landfall.table.Pause;
 import dev.landfall.table.Schema;
 import dev.landfall.table.Scratch;
+import dev.landfall.table.Secret;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.scheduler.Scheduler;
 import java.time.Duration;
@@ -40,6 +45,9 @@ public final class Server {
     private static final Duration POLL = Duration.ofSeconds(2);
     private static final Duration SAVE_EVERY = Duration.ofMinutes(3);
 
+    /** So that a rollout or a short outage does not cost a nightly table its day. */
+    private static final Duration TRY_AGAIN_AFTER = Duration.ofMinutes(5);
+
     private final Engine engine;
     private final Destination destination;
     private final Settings settings;
@@ -54,7 +62,9 @@ public final class Server {
     private final Map<String, ThreadPoolExecutor> queues = new HashMap<>();
 
     private volatile Optional<MirrorReport> fabric = Optional.empty();
+    private volatile boolean fabricIsSilent;
     private volatile long beatNanos = System.nanoTime();
+    private volatile Instant saveAt = Instant.now().plus(SAVE_EVERY);
     private volatile boolean ready;
 
     public Server(
@@ -71,8 +81,8 @@ public final class Server {
         this.timetable = new Timetable(scheduler);
         this.lookout = new Lookout(engine.camel());
         this.reloader = new Reloader(engine, config);
-        Reloader watched = reloader;
-        this.meters = new Meters(registry, () -> watched.problem().isEmpty());
+
+        this.meters = new Meters(registry, () -> reloader.problem().isEmpty(), () -> !fabricIsSilent);
         settings.connections().forEach((name, connection) -> {
             ThreadPoolExecutor queue = new ThreadPoolExecutor(
                     connection.maxConcurrent(),
@@ -91,11 +101,12 @@ public final class Server {
         apply(config);
         timetable.every(POLL, "reload", this::reload);
         timetable.every(POLL, "announce", () -> announce(false));
-        timetable.every(SAVE_EVERY, "save", this::save);
+        timetable.every(POLL, "save", this::saveIfDue);
+        timetable.every(POLL.multipliedBy(5), "watch", () -> duties.values().forEach(this::watch));
         destination
                 .fabric()
                 .filter(known -> !known.settings().statusPoll().isZero())
-                .ifPresent(known -> timetable.every(POLL, "fabric", () -> fabric = known.latestReport()));
+                .ifPresent(known -> timetable.every(POLL, "fabric", () -> askFabric(known)));
         ready = true;
         while (!engine.isCancelled()) {
             Pause.of(Duration.ofMillis(100));
@@ -117,6 +128,7 @@ public final class Server {
                 .collect(toMap(TableSpec::id, table -> table));
         duties.forEach((id, duty) -> {
             if (!wanted.containsKey(id) && !duty.isRetired()) {
+                RunLog.LOG.warn(id + " has left the routes, and no longer runs.");
                 duty.retire();
                 timetable.remove(id);
                 lookout.remove(id);
@@ -162,6 +174,39 @@ public final class Server {
         });
     }
 
+    /** While Fabric cannot be asked, its last report stands. */
+    private void askFabric(Fabric known) {
+        Optional<MirrorReport> latest = known.latestReport();
+        if (latest.isPresent()) {
+            fabric = latest;
+        } else if (!fabricIsSilent) {
+            known.warning().map(Secret::redact).ifPresent(RunLog.LOG::warn);
+        }
+        fabricIsSilent = latest.isEmpty();
+    }
+
+    /** What goes wrong between runs. A run reports an error in Fabric as its own failure. */
+    private void watch(Duty duty) {
+        TableView table = view(duty);
+        if (duty.isDueAgain(TRY_AGAIN_AFTER, table.state() == TableView.State.FABRIC_ERROR)) {
+            ask(duty, false);
+        }
+        if (table.state() == TableView.State.STALE && !duty.isRetired()) {
+            engine.logbook()
+                    .herald()
+                    .failed(new Herald.Setback(
+                            new Bulletin.Failed(
+                                    table.id(),
+                                    "The table is stale. " + table.problem(),
+                                    "unchanged",
+                                    "none",
+                                    Instant.now()),
+                            table.connection(),
+                            false,
+                            table.lastSuccess()));
+        }
+    }
+
     private void ask(Duty duty, boolean insists) {
         if (!duty.isPaused() && duty.ask(insists)) {
             queue(duty);
@@ -177,13 +222,15 @@ public final class Server {
     }
 
     private void run(Duty duty) {
+        List<Outcome> outcomes = List.of();
         try {
-            duty.begin()
+            outcomes = duty.begin()
                     .filter(table -> !engine.isCancelled())
-                    .ifPresent(table ->
-                            engine.land(Run.scheduled(table, new RunLog())).forEach(meters::record));
+                    .map(table -> engine.land(Run.scheduled(table, new RunLog())))
+                    .orElse(outcomes);
+            outcomes.forEach(meters::record);
         } finally {
-            if (duty.end()) {
+            if (duty.end(outcomes.stream().anyMatch(Outcome::mayPass))) {
                 queue(duty);
             }
         }
@@ -191,7 +238,16 @@ public final class Server {
 
     /** Saved with each card, so that a restart does not post it again. */
     private void announce(boolean last) {
-        engine.announce(last).ifPresent(delivery -> delivery.problem().ifPresentOrElse(RunLog.LOG::warn, this::save));
+        engine.announce(last)
+                .ifPresent(
+                        delivery -> delivery.problem().ifPresentOrElse(RunLog.LOG::warn, () -> saveAt = Instant.MIN));
+    }
+
+    private void saveIfDue() {
+        if (saveAt.isBefore(Instant.now())) {
+            saveAt = Instant.now().plus(SAVE_EVERY);
+            save();
+        }
     }
 
     private void save() {

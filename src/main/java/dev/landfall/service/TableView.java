@@ -76,8 +76,7 @@ public record TableView(
         String problem = null;
         if (duty.isPaused()) {
             state = State.PAUSED;
-        } else if (state == State.OK
-                && decisive.filter(run -> run.status().isBad()).isPresent()) {
+        } else if (decisive.filter(run -> run.status().isBad()).isPresent()) {
             state = State.FAILING;
             problem = decisive.orElseThrow().message();
         } else if (inFabric.isPresent()) {

@@ -55,12 +55,18 @@ public final class Scratch implements AutoCloseable {
         File[] found = new File(System.getProperty("java.io.tmpdir")).listFiles();
         for (File each : requireNonNullElse(found, new File[0])) {
             Matcher name = NAME.matcher(each.getName());
-            if (name.matches()
-                    && each.lastModified() < cutoff
-                    && ProcessHandle.of(Long.parseLong(name.group(1))).isEmpty()) {
+            if (name.matches() && each.lastModified() < cutoff && isGone(Long.parseLong(name.group(1)), each)) {
                 remove(each);
             }
         }
+    }
+
+    /** In a container every start has the same id, so a process that is younger than the folder does not count. */
+    private static boolean isGone(long pid, File folder) {
+        return ProcessHandle.of(pid)
+                .filter(process ->
+                        process.info().startInstant().orElse(Instant.EPOCH).toEpochMilli() <= folder.lastModified())
+                .isEmpty();
     }
 
     @Override

@@ -61,6 +61,11 @@ public final class Bench implements Callable<Integer> {
     private TestDatabase database;
 
     public static void main(String... args) {
+        // The servers' threads would otherwise keep the process alive after a failed check.
+        Thread.currentThread().setUncaughtExceptionHandler((thread, error) -> {
+            error.printStackTrace();
+            System.exit(1);
+        });
         System.exit(new CommandLine(new Bench())
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .execute(args));

@@ -7,11 +7,15 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Random;
 
 /** 500 tables on a one-minute schedule, a tenth of which get a row each minute. Needs Linux. */
 record Soak(Bench bench) {
     private static final int TABLES = 500;
+
+    /** Until then, each table's list of recent runs is still growing. */
+    private static final int HISTORY_FULL_MINUTE = 13;
 
     void run() throws Exception {
         Project project = Reruns.smallTables(bench, "soak", TABLES, "schedule: 1m");
@@ -48,6 +52,13 @@ record Soak(Bench bench) {
                                 .get(0),
                         total(metrics, "landfall_run_duration_seconds_count"),
                         total(metrics, "landfall_failures_total"));
+                if (minute == HISTORY_FULL_MINUTE || minute == bench.minutes) {
+                    String objects = Race.process(List.of("jcmd", "" + service.pid(), "GC.class_histogram"))
+                            .output();
+                    System.out.printf(
+                            "  %d KiB of the heap is live%n",
+                            Long.parseLong(objects.replaceFirst("(?s).*Total +\\d+ +(\\d+).*", "$1")) / 1024);
+                }
             }
         } finally {
             service.destroy();

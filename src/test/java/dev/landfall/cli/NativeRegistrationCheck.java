@@ -76,8 +76,9 @@ class NativeRegistrationCheck {
         assertThat(opened).contains("routes/land.yaml");
         reflected.removeAll(registered);
         // Quarkus does much of what libraries reflect for at build time, so those can only be listed.
+        reflected.removeIf(name -> name.contains("$$Lambda"));
         Files.write(Path.of("target/native-unregistered.txt"), reflected);
-        assertThat(reflected.stream().filter(name -> name.startsWith("dev.landfall.") && !name.contains("$$Lambda")))
+        assertThat(reflected.stream().filter(name -> name.startsWith("dev.landfall.")))
                 .isEmpty();
         assertThat(opened.stream()
                         .filter(name -> Files.exists(Path.of("target/classes", name))

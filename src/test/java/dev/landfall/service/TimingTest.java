@@ -3,8 +3,12 @@ package dev.landfall.service;
 import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.landfall.config.Config;
+import dev.landfall.config.ConfigDir;
 import dev.landfall.config.Schedule;
 import dev.landfall.config.Timing;
+import dev.landfall.run.Outcome;
+import dev.landfall.run.StatusFile;
 import dev.landfall.support.Project;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -12,6 +16,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -56,6 +61,29 @@ class TimingTest {
                 .table("schedule: '" + schedule + "'")
                 .execute("serve")
                 .fails(2, "t.yaml:5", reason);
+    }
+
+    @Test
+    void serviceWithNothingToRunIsRefused(@TempDir Path folder) {
+        new Project(folder).execute("serve").fails(2, "no enabled routes");
+    }
+
+    @Test
+    void heldRunIsTriedAgainAndHidesNoFailure(@TempDir Path folder) {
+        new Project(folder).set("connections.db.url", "jdbc:h2:mem:x").table("schedule: 1d");
+        Duty duty = new Duty(
+                Config.load(new ConfigDir(folder, null, Map.of(), Map.of())).table("t"));
+        Duration over = Duration.ofSeconds(-1);
+        duty.end(false);
+        assertThat(duty.isDueAgain(over, false)).isFalse();
+        duty.end(true);
+        assertThat(duty.isDueAgain(over, false)).isTrue();
+        List<StatusFile.Entry> runs = Stream.of(Outcome.Status.HELD, Outcome.Status.FAILED)
+                .map(status -> new StatusFile.Entry("run", Instant.now(), status, 1, null, null, "why"))
+                .toList();
+        assertThat(TableView.of(duty, new StatusFile.History(null, runs), Optional.empty(), Optional.empty())
+                        .state())
+                .isEqualTo(TableView.State.FAILING);
     }
 
     @Test

@@ -139,7 +139,7 @@ public final class Pages {
     /** The newest on the right. A bar's height is the logarithm of the rows sent, or a first load would flatten the rest. */
     private static List<Bar> bars(List<StatusFile.Entry> runs) {
         double most = Math.log1p(
-                Math.max(1, runs.stream().mapToLong(Pages::written).max().orElse(1)));
+                Math.max(1.0, runs.stream().mapToDouble(Pages::written).max().orElse(1)));
         return IntStream.range(0, Math.min(runs.size(), CHART_BARS))
                 .mapToObj(age -> {
                     StatusFile.Entry run = runs.get(age);

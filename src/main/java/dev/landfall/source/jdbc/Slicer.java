@@ -10,6 +10,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 final class Slicer {
     /** The step doubles after this many cuts, so that their list stays short whatever the table's size. */
     private static final int CUTS_PER_STEP = 64;
+
+    private static final int SAMPLES_PER_SLICE = 50;
 
     /** {@code rest} is the number of split columns, their names, then the values of each cut from this range's end. */
     record Range(List<Sql> conditions, List<String> rest) {}
@@ -100,12 +103,15 @@ final class Slicer {
             if (!cuts.isEmpty()) {
                 conditions.add(beyond(cuts.get(cuts.size() - 1), ">", ">"));
             }
+            Sql rest = Sql.of(select).plus(relation.rows(conditions));
+            OptionalLong counted = cutByCounting(session, rest, order, step);
+            if (counted.isPresent()) {
+                cuts.add(List.of(Long.toString(counted.getAsLong())));
+                continue;
+            }
             // Two rows, because a cut with nothing after it would leave an empty range.
-            List<List<Optional<String>>> found = session.table(
-                    Sql.of(select)
-                            .plus(relation.rows(conditions))
-                            .plus(session.dialect().page(order, step - 1, 2)),
-                    wires);
+            List<List<Optional<String>>> found =
+                    session.table(rest.plus(session.dialect().page(order, step - 1, 2)), wires);
             if (found.size() < 2) {
                 return cuts;
             }
@@ -115,6 +121,38 @@ final class Slicer {
             }
             cuts.add(cut);
         }
+    }
+
+    /**
+     * Where a distinct integer key has few gaps, as a sample shows, the next cut is a sum and needs no walk through the
+     * index. Gaps after the sample only make a slice smaller.
+     */
+    private OptionalLong cutByCounting(Session session, Sql rest, String order, long step) throws SQLException {
+        long sample = step / SAMPLES_PER_SLICE;
+        if (sample < 2
+                || !relation.keysEnforced()
+                || !relation.keys().equals(columns)
+                || columns.size() > 1
+                || columns.get(0).mapping().wire() != Wire.INTEGER) {
+            return OptionalLong.empty();
+        }
+        OptionalLong first = key(session, rest.plus(session.dialect().page(order, 0, 1)));
+        OptionalLong sampled = key(session, rest.plus(session.dialect().page(order, sample, 1)));
+        OptionalLong last = key(session, rest.plus(session.dialect().page(order + " DESC", 0, 1)));
+        if (first.isEmpty() || sampled.isEmpty() || last.isEmpty() || first.getAsLong() > Long.MAX_VALUE - step) {
+            return OptionalLong.empty();
+        }
+        long cut = first.getAsLong() + step - 1;
+        return sampled.getAsLong() <= first.getAsLong() + sample + sample / 10 && cut < last.getAsLong()
+                ? OptionalLong.of(cut)
+                : OptionalLong.empty();
+    }
+
+    private static OptionalLong key(Session session, Sql select) throws SQLException {
+        return session.table(select, List.of(Wire.INTEGER)).stream()
+                .flatMap(row -> row.get(0).stream())
+                .mapToLong(Long::parseLong)
+                .findFirst();
     }
 
     private boolean canBind(List<String> cut) {
