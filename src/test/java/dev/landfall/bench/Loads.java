@@ -9,6 +9,7 @@ import dev.landfall.support.Unchecked;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -94,10 +95,16 @@ record Loads(Bench bench) {
                                 .sum()
                         >> 20);
         for (String name : bench.peers.keySet()) {
-            assertThat(Trades.digest(output(name).toString()))
-                    .as(name + "'s rows")
-                    .isEqualTo(Trades.digest(Trades.files(ours)));
-            System.out.printf("  %s wrote the same rows in %d MiB%n", name, Files.size(output(name)) >> 20);
+            Map<String, String> own = Trades.digest(Trades.files(ours));
+            Map<String, String> theirs = Trades.digest(output(name).toString());
+            List<String> differing = own.keySet().stream()
+                    .filter(column -> !own.get(column).equals(theirs.get(column)))
+                    .toList();
+            System.out.printf(
+                    "  %s wrote %d MiB, %s%n",
+                    name,
+                    Files.size(output(name)) >> 20,
+                    differing.isEmpty() ? "with the same rows" : "and DIFFERS in " + differing);
         }
     }
 

@@ -1,7 +1,9 @@
 package dev.landfall.bench;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.landfall.duck.DuckDb;
 import dev.landfall.support.Landed;
 import dev.landfall.support.Project;
 import dev.landfall.support.TestDatabase;
@@ -14,6 +16,8 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.postgresql.PGConnection;
 
 /** The table that most benchmarks use: a fact table with the usual mix of types. */
@@ -57,11 +61,24 @@ final class Trades {
         }
     }
 
-    /** Equal for Parquet files with the same rows, even if one has its decimals as text or as doubles. */
-    static String digest(String glob) {
-        return Landed.query("""
-                SELECT count(*) AS n, sum(hash(trade_key::BIGINT, trade_ref, trade_date::DATE, counterparty_key::INT, metal::VARCHAR, side::VARCHAR, quantity_mt::DECIMAL(18,3),
-                  price_usd::DECIMAL(18,4), fx_rate, is_hedged::BOOLEAN, remark::VARCHAR, epoch_us(modified_at))) AS sum FROM read_parquet('%s')""".formatted(glob)).toString();
+    /** A sum for each column. They are equal for Parquet files with the same rows, even if one has its decimals as text or doubles. */
+    static Map<String, String> digest(String glob) {
+        String sums = Stream.of(
+                        "trade_ref",
+                        "trade_date::DATE",
+                        "counterparty_key::INT",
+                        "metal::VARCHAR",
+                        "side::VARCHAR",
+                        "quantity_mt::DECIMAL(18,3)",
+                        "price_usd::DECIMAL(18,4)",
+                        "fx_rate",
+                        "is_hedged::BOOLEAN",
+                        "remark::VARCHAR",
+                        "epoch_us(modified_at)")
+                .map(value -> "sum(hash(trade_key::BIGINT, %s)) AS %s".formatted(value, DuckDb.identifier(value)))
+                .collect(joining(", "));
+        return Landed.query("SELECT count(*) AS n, %s FROM read_parquet('%s')".formatted(sums, glob))
+                .get(0);
     }
 
     static String files(Project project) {

@@ -22,16 +22,32 @@ class FormatOneTest {
     @AutoClose
     private final TestDatabase db = Server.H2.newDatabase();
 
-    @Test
-    void goesOnFromWhereItWas(@TempDir Path folder) throws IOException {
+    private static Project copyOf(Path stored, Path folder) throws IOException {
         Project project = new Project(folder);
-        try (Stream<Path> files = Files.walk(STORED)) {
+        try (Stream<Path> files = Files.walk(stored)) {
             for (Path file : files.filter(Files::isRegularFile).toList()) {
-                Path copy = folder.resolve(STORED.relativize(file));
+                Path copy = folder.resolve(stored.relativize(file));
                 Files.createDirectories(copy.getParent());
                 Files.copy(file, copy, StandardCopyOption.REPLACE_EXISTING);
             }
         }
+        return project;
+    }
+
+    /** The log had landed its first two rows, and 2.json had replaced the row of 1.json. */
+    @Test
+    void fileDropsKnowTheirFiles(@TempDir Path folder) throws IOException {
+        Project project = copyOf(Path.of("src/test/resources/format-1-files"), folder)
+                .write("in/log.csv", "n,note\n1,é\n2,\n3,new\n")
+                .write("in/1.json", "[{\"id\":1,\"v\":\"corrected\"},{\"id\":2}]");
+        project.land();
+        assertThat(project.landed("log").rows()).containsExactly("1|é", "2|NULL", "3|new");
+        assertThat(project.rows()).containsExactly("1|second", "2|NULL");
+    }
+
+    @Test
+    void goesOnFromWhereItWas(@TempDir Path folder) throws IOException {
+        Project project = copyOf(STORED, folder);
         project.environment.putAll(Map.of("DB_URL", db.url(), "SALT", "the-salt-of-format-one"));
         project.execute("status").fails(1, "2025-02-01T00:00:00.000001Z", "at key id=8");
         db.execute(

@@ -1,0 +1,1 @@
+landfall: {pipeline: test, target: {url: zone}, connections: {db: {url: in}}}

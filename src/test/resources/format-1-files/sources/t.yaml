@@ -1,0 +1,2 @@
+- route: {id: log, from: {uri: 'kamelet:file-drop', parameters: {connection: db, include: log.csv, appendOnly: true, settle: 0}, steps: [to: 'direct:land']}}
+- route: {id: t, from: {uri: 'kamelet:file-drop', parameters: {connection: db, include: '?.json', keys: id, order: name, settle: 0}, steps: [to: 'direct:land']}}
