@@ -1,9 +1,11 @@
 package dev.landfall.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.support.Project;
+import java.io.File;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.DoubleSummaryStatistics;
@@ -69,10 +71,12 @@ final class Race {
                 output);
     }
 
+    /** With only the libraries that a yardstick needs, since searching all the others would slow it. */
     static Lap java(Class<?> main, String... args) throws IOException, InterruptedException {
-        return process(Stream.concat(
-                        Stream.of("java", "-cp", System.getProperty("java.class.path"), main.getName()),
-                        Stream.of(args))
+        String classes = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+                .filter(entry -> entry.matches(".*(test-classes|jackson-core-.*|duckdb_jdbc-.*)"))
+                .collect(joining(File.pathSeparator));
+        return process(Stream.concat(Stream.of("java", "-cp", classes, main.getName()), Stream.of(args))
                 .toList());
     }
 

@@ -9,6 +9,7 @@ import dev.landfall.support.Relay;
 import dev.landfall.support.Served;
 import dev.landfall.support.Unchecked;
 import dev.landfall.support.Webhook;
+import dev.landfall.support.fabric.SimulatedFabric;
 import dev.landfall.table.Json;
 import java.io.IOException;
 import java.net.http.HttpResponse;
@@ -94,6 +95,22 @@ class ServeIT extends OnPostgres {
         assertThat(project.land().pass()).isEqualTo("resumed first load");
         assertThat(project.landed().select("SELECT count(*), count(DISTINCT id) FROM landed"))
                 .containsExactly("50000|50000");
+    }
+
+    @Test
+    void fabricsTroubleShowsBetweenRuns() throws Exception {
+        try (SimulatedFabric fabric = new SimulatedFabric();
+                Served service = new Served(project.target(fabric).table("schedule: 1d"))) {
+            service.awaitState("t", "ok");
+            Unchecked.await(() -> service.table("t").path("lagSeconds").isNumber());
+            fabric.mirroring.status = "Paused";
+            service.awaitState("t", "fabric error");
+            assertThat(service.get("/q/health/group/tables").body())
+                    .contains("DOWN", "fabric error: Mirroring is paused");
+            assertThat(service.get("/q/health/live").statusCode()).isEqualTo(200);
+            assertThat(service.get("/q/metrics").body())
+                    .contains("landfall_fabric_error{table=\"t\"} 1", "landfall_fabric_status_ok 1");
+        }
     }
 
     @Test
