@@ -64,6 +64,14 @@ final class AuthReader {
         return Stream.of(Type.values()).map(Type::toString).toList();
     }
 
+    /** For a type that is neither Entra's nor among those that the kind of connection adds. */
+    void refuseType(List<String> ownTypes) {
+        file.problem(
+                block + "type",
+                "%stype must be one of: %s, %s."
+                        .formatted(block, String.join(", ", ownTypes), String.join(", ", types())));
+    }
+
     /** A token that renews itself. */
     Optional<Secret> token(String scope) {
         return read().map(identity -> new SignIn(identity, block.substring(0, block.length() - 1)))

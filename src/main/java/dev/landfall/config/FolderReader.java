@@ -65,25 +65,18 @@ record FolderReader(SettingsFile file, ConfigDir dir, String name) {
     }
 
     private Optional<BlobLogin> login(String url) {
+        AuthReader entra = new AuthReader(file, dir, key("auth"));
         if (type().equals("shared-key")) {
             return Optional.of(new BlobLogin(BlobLogin.Kind.SHARED_KEY, file.requiredSecret(key("auth.account-key"))));
         } else if (type().equals("sas")) {
             return Optional.of(new BlobLogin(BlobLogin.Kind.SAS, file.requiredSecret(key("auth.sas-token"))));
         } else if (!AuthReader.types().contains(type())) {
-            file.problem(
-                    key("auth.type"),
-                    "%s must be one of: %s, %s."
-                            .formatted(
-                                    key("auth.type"),
-                                    String.join(", ", OWN_TYPES),
-                                    String.join(", ", AuthReader.types())));
+            entra.refuseType(OWN_TYPES);
             return Optional.empty();
         } else if (url.startsWith("http:")) {
             file.problem(key("url"), key("url") + " must start with https://, since a token is sent to it.");
         }
-        return new AuthReader(file, dir, key("auth"))
-                .token(STORAGE_SCOPE)
-                .map(token -> new BlobLogin(BlobLogin.Kind.TOKEN, token));
+        return entra.token(STORAGE_SCOPE).map(token -> new BlobLogin(BlobLogin.Kind.TOKEN, token));
     }
 
     private String type() {

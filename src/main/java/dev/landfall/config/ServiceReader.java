@@ -91,13 +91,7 @@ record ServiceReader(SettingsFile file, ConfigDir dir, String name) {
                             entra.token(file.required(key("auth.scope")).orElse(""))
                                     .orElse(Secret.of("")));
                 }
-                file.problem(
-                        key("auth.type"),
-                        "%s must be one of: %s, %s."
-                                .formatted(
-                                        key("auth.type"),
-                                        String.join(", ", OWN_TYPES),
-                                        String.join(", ", AuthReader.types())));
+                entra.refuseType(OWN_TYPES);
             }
         }
         return new ServiceSettings.Anonymous();

@@ -2,7 +2,7 @@ package dev.landfall.run;
 
 /** What became of the rows that were read. {@code deleted} includes vanished keys, which were not read. */
 public record Counts(long read, long unchanged, long sent, long deleted, long files, long bytes) {
-    static final Counts NONE = new Counts(0, 0, 0, 0, 0, 0);
+    public static final Counts NONE = new Counts(0, 0, 0, 0, 0, 0);
 
     Counts plus(Counts other) {
         return new Counts(
@@ -14,7 +14,7 @@ public record Counts(long read, long unchanged, long sent, long deleted, long fi
                 bytes + other.bytes);
     }
 
-    long written() {
+    public long written() {
         return sent + deleted;
     }
 }

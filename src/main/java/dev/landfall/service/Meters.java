@@ -43,7 +43,7 @@ final class Meters {
                 "landfall.fabric.lag.seconds",
                 table,
                 () -> requireNonNullElse(view.get().lagSeconds(), Double.NaN));
-        count(table, new Counts(0, 0, 0, 0, 0, 0), false);
+        count(table, Counts.NONE, false);
     }
 
     private void gauge(String name, String table, Supplier<Number> value) {
@@ -54,7 +54,7 @@ final class Meters {
         Receipt receipt = outcome.receipt();
         count(
                 outcome.table(),
-                receipt == null ? new Counts(0, 0, 0, 0, 0, 0) : receipt.counts(),
+                receipt == null ? Counts.NONE : receipt.counts(),
                 outcome.status().isBad());
         registry.timer("landfall.run.duration", TABLE, outcome.table()).record(Duration.ofMillis(outcome.millis()));
     }

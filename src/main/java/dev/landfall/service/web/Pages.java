@@ -158,7 +158,7 @@ public final class Pages {
     }
 
     private static long written(StatusFile.Entry run) {
-        return run.counts() == null ? 0 : run.counts().sent() + run.counts().deleted();
+        return run.counts() == null ? 0 : run.counts().written();
     }
 
     private static RunLine runLine(StatusFile.Entry run) {
