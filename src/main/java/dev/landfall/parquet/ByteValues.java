@@ -5,6 +5,7 @@ import com.dynatrace.hash4j.hashing.Hashing;
 import dev.landfall.table.Batch;
 import dev.landfall.table.BytesVector;
 import dev.landfall.table.ColumnType;
+import dev.landfall.table.Octets;
 import dev.landfall.table.Vector;
 import java.util.Arrays;
 import org.apache.parquet.bytes.BytesInput;
@@ -21,6 +22,7 @@ final class ByteValues implements PageValues {
     private final int prefix;
     private byte[] data = new byte[0];
     private int[] starts = new int[16];
+    private long[] prints = new long[0];
     private int count;
 
     ByteValues(ColumnType type) {
@@ -47,20 +49,19 @@ final class ByteValues implements PageValues {
     private void add(byte[] source, int offset, int length) {
         int start = starts[count];
         int end = start + (width == 0 ? prefix + length : width);
-        if (end > data.length) {
-            data = Arrays.copyOf(data, Math.max(end, Math.min(data.length * 2, end + Batch.FULL_BYTES)));
+        // With room for a word after the last value.
+        if (end + Long.BYTES > data.length) {
+            data = Arrays.copyOf(data, Math.max(end + Long.BYTES, Math.min(data.length * 2, end + Batch.FULL_BYTES)));
         }
         if (count + 1 == starts.length) {
             starts = Arrays.copyOf(starts, starts.length * 2);
         }
         if (width == 0) {
-            for (int at = 0; at < Integer.BYTES; at++) {
-                data[start + at] = (byte) (length >> (at * Byte.SIZE));
-            }
+            Octets.put(data, start, length);
         } else {
             Arrays.fill(data, start, end - length, (byte) (source[offset] < 0 ? -1 : 0));
         }
-        System.arraycopy(source, offset, data, end - length, length);
+        Octets.append(source, offset, data, end - length, length);
         starts[++count] = end;
     }
 
@@ -83,21 +84,21 @@ final class ByteValues implements PageValues {
     }
 
     @Override
-    public int hash(int index) {
-        int start = start(index);
-        int length = end(index) - start;
-        if (length > Long.BYTES + Integer.BYTES) {
-            return HASHER.hashBytesToInt(data, start, length);
+    public long[] prints() {
+        prints = prints.length < count ? new long[starts.length] : prints;
+        for (int index = 0; index < count; index++) {
+            int start = start(index);
+            int length = end(index) - start;
+            // A short value is its own print, with a bit above it to tell its length.
+            long end = 1L << (length * Byte.SIZE);
+            prints[index] = length < Long.BYTES
+                    ? (Octets.get(data, start) & (end - 1)) | end
+                    : HASHER.hashBytesToLong(data, start, length) | Long.MIN_VALUE;
         }
-        int hash = length;
-        for (int at = start; at < start + length; at++) {
-            hash = (hash + data[at]) * 0x9E3779B1;
-        }
-        return hash ^ (hash >>> Short.SIZE);
+        return prints;
     }
 
-    @Override
-    public boolean isSame(int index, PageValues other, int otherIndex) {
+    boolean isSame(int index, PageValues other, int otherIndex) {
         ByteValues theirs = (ByteValues) other;
         return Arrays.equals(
                 data, start(index), end(index), theirs.data, theirs.start(otherIndex), theirs.end(otherIndex));
@@ -125,7 +126,15 @@ final class ByteValues implements PageValues {
             // A decimal's first byte has its sign.
             return Byte.compare(data[start(one)], data[start(other)]);
         }
-        return Arrays.compareUnsigned(data, start(one), end(one), data, start(other), end(other));
+        int shared = Math.min(end(one) - start(one), end(other) - start(other));
+        for (int at = 0; at < shared; at += Long.BYTES) {
+            long ours = Octets.get(data, start(one) + at);
+            long theirs = Octets.get(data, start(other) + at);
+            if (ours != theirs && at + Long.numberOfTrailingZeros(ours ^ theirs) / Byte.SIZE < shared) {
+                return Long.compareUnsigned(Long.reverseBytes(ours), Long.reverseBytes(theirs));
+            }
+        }
+        return (end(one) - start(one)) - (end(other) - start(other));
     }
 
     @Override

@@ -1,17 +1,17 @@
 package dev.landfall.parquet;
 
+import dev.landfall.table.Batch;
 import dev.landfall.table.ColumnType;
 import dev.landfall.table.Vector;
 import java.io.IOException;
+import java.util.Arrays;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.bytes.BytesUtils;
-import org.apache.parquet.bytes.HeapByteBufferAllocator;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.Encoding;
 import org.apache.parquet.column.page.DictionaryPage;
 import org.apache.parquet.column.page.PageWriter;
 import org.apache.parquet.column.statistics.Statistics;
-import org.apache.parquet.column.values.rle.RunLengthBitPackingHybridEncoder;
 
 /**
  * Gathers one column of a row group into pages, and hands each to parquet-java whole. Its own column writers take a
@@ -22,42 +22,44 @@ final class ColumnEncoder {
     @SuppressWarnings("deprecation")
     private static final Encoding DICTIONARY = Encoding.PLAIN_DICTIONARY;
 
-    private static final int FIRST_SLAB_BYTES = 256;
-
     private final ColumnDescriptor column;
     private final PageWriter pages;
     private final int pageBytes;
     private final PageValues page;
     private final Dictionary dictionary;
-    private final RunLengthBitPackingHybridEncoder levels;
+    private final Runs levelRuns = new Runs();
+    private final Runs idRuns = new Runs();
+    private int[] levels = new int[0];
     private boolean triesDictionary;
     private int rows;
 
-    ColumnEncoder(ColumnType type, ColumnDescriptor column, PageWriter pages, int pageBytes) {
+    ColumnEncoder(ColumnType type, ColumnDescriptor column, PageWriter pages, int pageBytes, boolean triesDictionary) {
         this.column = column;
         this.pages = pages;
         this.pageBytes = pageBytes;
         this.page = newValues(type);
         this.dictionary = new Dictionary(newValues(type), pageBytes);
-        this.triesDictionary = type.kind() != ColumnType.Kind.BOOLEAN;
-        this.levels = newRuns(1);
+        this.triesDictionary = triesDictionary && type.kind() != ColumnType.Kind.BOOLEAN;
     }
 
     private static PageValues newValues(ColumnType type) {
         return type.heldAsLong() ? new LongValues(type) : new ByteValues(type);
     }
 
-    private RunLengthBitPackingHybridEncoder newRuns(int bits) {
-        return new RunLengthBitPackingHybridEncoder(
-                bits, FIRST_SLAB_BYTES, pageBytes, HeapByteBufferAllocator.getInstance());
-    }
-
     void write(Vector vector, int[] chosen, int from, int to) throws IOException {
+        int before = page.count();
         page.add(vector, chosen, from, to);
         rows += to - from;
         if (column.getMaxDefinitionLevel() > 0) {
-            for (int at = from; at < to; at++) {
-                levels.writeInt(vector.isNull(chosen[at]) ? 0 : 1);
+            levels = levels.length < rows
+                    ? Arrays.copyOf(levels, Math.max(rows, Math.min(rows * 2, pageBytes / Long.BYTES + Batch.CAPACITY)))
+                    : levels;
+            if (page.count() - before == to - from) {
+                Arrays.fill(levels, rows - (to - from), rows, 1);
+            } else {
+                for (int at = from; at < to; at++) {
+                    levels[rows - to + at] = vector.isNull(chosen[at]) ? 0 : 1;
+                }
             }
         } else if (page.count() < rows) {
             throw new IllegalArgumentException("NULL in a key column would corrupt the file");
@@ -65,6 +67,10 @@ final class ColumnEncoder {
         if (page.plainBytes() >= pageBytes || rows >= pageBytes / Long.BYTES) {
             endPage();
         }
+    }
+
+    boolean hasNoUseForDictionary() {
+        return dictionary.refusedFirstPage();
     }
 
     long bufferedBytes() {
@@ -91,7 +97,7 @@ final class ColumnEncoder {
         (triesDictionary ? dictionary.values : page).describeTo(statistics);
         BytesInput values = triesDictionary ? ids() : page.plain();
         if (column.getMaxDefinitionLevel() > 0) {
-            BytesInput present = levels.toBytes();
+            BytesInput present = levelRuns.encode(levels, rows, 1);
             values = BytesInput.concat(BytesInput.fromInt(Math.toIntExact(present.size())), present, values);
         }
         pages.writePage(
@@ -102,17 +108,14 @@ final class ColumnEncoder {
                 Encoding.RLE,
                 Encoding.RLE,
                 triesDictionary ? DICTIONARY : Encoding.PLAIN);
-        levels.reset();
+
         page.truncate(0);
         rows = 0;
     }
 
-    private BytesInput ids() throws IOException {
+    private BytesInput ids() {
         int bits = BytesUtils.getWidthFromMaxInt(dictionary.values.count() - 1);
-        RunLengthBitPackingHybridEncoder ids = newRuns(bits);
-        for (int index = 0; index < page.count(); index++) {
-            ids.writeInt(dictionary.id(index));
-        }
-        return BytesInput.concat(BytesInput.from(new byte[] {(byte) bits}), ids.toBytes());
+        return BytesInput.concat(
+                BytesInput.from(new byte[] {(byte) bits}), idRuns.encode(dictionary.ids(), page.count(), bits));
     }
 }

@@ -2,14 +2,17 @@ package dev.landfall.parquet;
 
 /** The distinct values of one column in one row group. It takes a page whole or not at all. */
 final class Dictionary {
-    final PageValues values;
+    private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
+    final PageValues values;
     private final int mostBytes;
 
     /** An open-addressed table of ids, each one more than its place in {@link #values}. */
     private int[] slots = new int[64];
 
+    private long[] slotPrints = new long[slots.length];
     private int[] ids = new int[0];
+    private boolean refusedFirstPage;
 
     Dictionary(PageValues values, int mostBytes) {
         this.values = values;
@@ -22,48 +25,69 @@ final class Dictionary {
      */
     boolean take(PageValues page) {
         int before = values.count();
-        if (ids.length < page.count()) {
-            ids = new int[page.count()];
+        int count = page.count();
+        if (ids.length < count) {
+            ids = new int[count];
         }
         int limit = before == 0 ? Math.min(mostBytes, page.plainBytes() / 2) : mostBytes;
-        for (int index = 0; index < page.count(); index++) {
-            int slot = find(page, index);
-            if (slots[slot] != 0) {
-                ids[index] = slots[slot] - 1;
-                continue;
+        long[] prints = page.prints();
+        ByteValues bytes = page instanceof ByteValues some ? some : null;
+        for (int index = 0; index < count; index++) {
+            long print = prints[index];
+            int slot = home(print);
+            while (slots[slot] != 0
+                    && (slotPrints[slot] != print
+                            || (bytes != null && print < 0 && !bytes.isSame(index, values, slots[slot] - 1)))) {
+                slot = (slot + 1) & (slots.length - 1);
             }
-            ids[index] = values.count();
-            values.add(page, index);
-            slots[slot] = values.count();
-            if (values.plainBytes() > limit) {
+            ids[index] = slots[slot] == 0 ? values.count() : slots[slot] - 1;
+            if (slots[slot] == 0 && add(page, index, slot, print) > limit) {
                 values.truncate(before);
+                refusedFirstPage = before == 0;
                 return false;
-            }
-            if (values.count() * 2 > slots.length) {
-                grow();
             }
         }
         return true;
     }
 
-    /** The id of a value of the page that was last taken. */
-    int id(int index) {
-        return ids[index];
+    /** Those of the page that was last taken. */
+    int[] ids() {
+        return ids;
     }
 
-    private int find(PageValues page, int index) {
-        int mask = slots.length - 1;
-        int slot = page.hash(index) & mask;
-        while (slots[slot] != 0 && !page.isSame(index, values, slots[slot] - 1)) {
-            slot = (slot + 1) & mask;
+    boolean refusedFirstPage() {
+        return refusedFirstPage;
+    }
+
+    private int home(long print) {
+        return (int) ((print * GOLDEN_RATIO) >>> Long.numberOfLeadingZeros(slots.length - 1L));
+    }
+
+    /** Returns the dictionary's size in bytes. */
+    private int add(PageValues page, int index, int slot, long print) {
+        values.add(page, index);
+        slots[slot] = values.count();
+        slotPrints[slot] = print;
+        if (values.count() * 3 > slots.length) {
+            grow();
         }
-        return slot;
+        return values.plainBytes();
     }
 
     private void grow() {
-        slots = new int[slots.length * 2];
-        for (int index = 0; index < values.count(); index++) {
-            slots[find(values, index)] = index + 1;
+        int[] old = slots;
+        long[] oldPrints = slotPrints;
+        slots = new int[old.length * 2];
+        slotPrints = new long[slots.length];
+        for (int from = 0; from < old.length; from++) {
+            if (old[from] != 0) {
+                int slot = home(oldPrints[from]);
+                while (slots[slot] != 0) {
+                    slot = (slot + 1) & (slots.length - 1);
+                }
+                slots[slot] = old[from];
+                slotPrints[slot] = oldPrints[from];
+            }
         }
     }
 }

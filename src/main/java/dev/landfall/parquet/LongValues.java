@@ -12,7 +12,6 @@ import org.apache.parquet.io.api.Binary;
 
 /** The values of a column that lives in a {@link LongVector}. */
 final class LongValues implements PageValues {
-    private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
     private final ColumnType.Kind kind;
     private final int width;
@@ -34,6 +33,11 @@ final class LongValues implements PageValues {
     public void add(Vector vector, int[] rows, int from, int to) {
         LongVector longs = (LongVector) vector;
         reserve(to - from);
+        if (rows[to - 1] - rows[from] == to - 1 - from && !longs.hasNulls(rows[from], rows[to - 1] + 1)) {
+            longs.copyTo(rows[from], values, count, to - from);
+            count += to - from;
+            return;
+        }
         int end = count;
         for (int at = from; at < to; at++) {
             values[end] = longs.get(rows[at]);
@@ -65,13 +69,8 @@ final class LongValues implements PageValues {
     }
 
     @Override
-    public int hash(int index) {
-        return (int) ((values[index] * GOLDEN_RATIO) >>> Integer.SIZE);
-    }
-
-    @Override
-    public boolean isSame(int index, PageValues other, int otherIndex) {
-        return values[index] == ((LongValues) other).values[otherIndex];
+    public long[] prints() {
+        return values;
     }
 
     @Override

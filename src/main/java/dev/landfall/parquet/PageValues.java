@@ -17,9 +17,8 @@ sealed interface PageValues permits LongValues, ByteValues {
     /** How long {@link #plain} would be. */
     int plainBytes();
 
-    int hash(int index);
-
-    boolean isSame(int index, PageValues other, int otherIndex);
+    /** A number for each value, equal for equal values. Only a negative one of {@link ByteValues} can stand for two. */
+    long[] prints();
 
     /** Gives the statistics what they need to know the least and the greatest value. */
     void describeTo(Statistics<?> statistics);

@@ -5,12 +5,12 @@ import dev.landfall.table.Vector;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.BitSet;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
-import org.apache.parquet.io.LocalOutputFile;
 import org.apache.parquet.schema.MessageType;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +26,9 @@ final class ParquetFile implements AutoCloseable {
     private final MessageType fileSchema;
     private final ParquetProperties properties;
     private final ParquetFileWriter writer;
+    /** Columns whose dictionary did not pay in an earlier row group. */
+    private final BitSet plainColumns = new BitSet();
+
     private @Nullable RowGroup group;
 
     ParquetFile(Path path, Schema schema) throws IOException {
@@ -35,20 +38,14 @@ final class ParquetFile implements AutoCloseable {
         this.properties =
                 ParquetProperties.builder().withStatisticsTruncateLength(64).build();
         this.writer = new ParquetFileWriter(
-                new LocalOutputFile(path),
-                fileSchema,
-                ParquetFileWriter.Mode.CREATE,
-                LARGEST_GROUP,
-                0,
-                null,
-                properties);
+                new BufferedFile(path), fileSchema, ParquetFileWriter.Mode.CREATE, LARGEST_GROUP, 0, null, properties);
         writer.start();
         OPEN.incrementAndGet();
     }
 
     void write(Vector[] vectors, Selection chosen, int from, int to) throws IOException {
         if (group == null) {
-            group = new RowGroup(schema, fileSchema, properties);
+            group = new RowGroup(schema, fileSchema, properties, plainColumns);
         }
         group.write(vectors, chosen, from, to);
     }
@@ -75,6 +72,7 @@ final class ParquetFile implements AutoCloseable {
     private void flush() throws IOException {
         if (group != null) {
             group.flushTo(writer);
+            plainColumns.or(group.plainColumns());
             group = null;
         }
     }

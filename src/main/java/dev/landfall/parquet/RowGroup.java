@@ -6,6 +6,7 @@ import dev.landfall.table.Schema;
 import dev.landfall.table.Vector;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.parquet.column.ColumnDescriptor;
@@ -19,6 +20,7 @@ final class RowGroup {
     private static final int KIB = 1024;
     private static final int[] EVERY_ROW = IntStream.range(0, Batch.CAPACITY).toArray();
 
+    private final Slabs memory = new Slabs();
     private final ColumnChunkPageWriteStore pages;
 
     /** One for each column, and then the marker's if there is one. */
@@ -26,11 +28,11 @@ final class RowGroup {
 
     private long rows;
 
-    RowGroup(Schema schema, MessageType fileSchema, ParquetProperties properties) {
+    RowGroup(Schema schema, MessageType fileSchema, ParquetProperties properties, BitSet plainColumns) {
         pages = new ColumnChunkPageWriteStore(
                 new SnappyCompressor(),
                 fileSchema,
-                properties.getAllocator(),
+                memory,
                 properties.getColumnIndexTruncateLength(),
                 properties.getPageWriteChecksumEnabled());
         List<ColumnDescriptor> columns = fileSchema.getColumns();
@@ -43,7 +45,14 @@ final class RowGroup {
                         index < schema.columns().size() ? schema.type(index) : ColumnType.INT,
                         columns.get(index),
                         pages.getPageWriter(columns.get(index)),
-                        pageBytes));
+                        pageBytes,
+                        !plainColumns.get(index)));
+    }
+
+    BitSet plainColumns() {
+        BitSet plain = new BitSet();
+        IntStream.range(0, encoders.length).forEach(index -> plain.set(index, encoders[index].hasNoUseForDictionary()));
+        return plain;
     }
 
     void write(Vector[] vectors, Selection chosen, int from, int to) throws IOException {
@@ -72,5 +81,6 @@ final class RowGroup {
         pages.flushToFileWriter(file);
         file.endBlock();
         pages.close();
+        memory.recycle();
     }
 }

@@ -33,7 +33,7 @@ public final class BytesVector extends Vector {
             int doubled = Math.min(data.length * 2, Batch.FULL_BYTES * 2);
             data = Arrays.copyOf(data, Math.max(start + length, doubled));
         }
-        System.arraycopy(source, offset, data, start, length);
+        Octets.append(source, offset, data, start, length);
         nulls[size] = false;
         offsets[++size] = start + length;
     }
@@ -63,7 +63,7 @@ public final class BytesVector extends Vector {
 
     @Override
     public int packedBytes() {
-        return size * (1 + Integer.BYTES) + bytes();
+        return 1 + size * (1 + Integer.BYTES) + bytes();
     }
 
     @Override

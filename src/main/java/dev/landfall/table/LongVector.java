@@ -10,6 +10,10 @@ public final class LongVector extends Vector {
         return values[row];
     }
 
+    public void copyTo(int row, long[] to, int at, int count) {
+        System.arraycopy(values, row, to, at, count);
+    }
+
     public void add(long value) {
         nulls[size] = false;
         values[size++] = value;
@@ -28,7 +32,7 @@ public final class LongVector extends Vector {
 
     @Override
     public int packedBytes() {
-        return size * (1 + Long.BYTES);
+        return 1 + size * (1 + Long.BYTES);
     }
 
     @Override

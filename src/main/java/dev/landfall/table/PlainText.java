@@ -2,8 +2,6 @@ package dev.landfall.table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.io.NumberInput;
-import java.nio.charset.StandardCharsets;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.util.Arrays;
@@ -16,6 +14,10 @@ final class PlainText {
     private static final int DATE_LENGTH = "2026-01-31".length();
     private static final int TIME_LENGTH = "2026-01-31T10:00:00".length();
     private static final int NANO_DIGITS = 9;
+    private static final long LARGEST_EXACT = 1L << 53;
+
+    /** Closer to a tie than this, the exact way decides. */
+    private static final double MARGIN = 1e-6;
 
     private static final byte[] TRUE = "true".getBytes(UTF_8);
     private static final byte[] FALSE = "false".getBytes(UTF_8);
@@ -44,11 +46,7 @@ final class PlainText {
             return false;
         }
         if (asDouble) {
-            return putDouble(
-                    new String(text, start, end - start, StandardCharsets.ISO_8859_1),
-                    unscaled,
-                    point < 0 ? 0 : digits - point,
-                    to);
+            return putDouble(unscaled, point < 0 ? 0 : digits - point, negative, to);
         }
         if (point < 0) {
             to.putLong(negative ? -unscaled : unscaled);
@@ -59,31 +57,48 @@ final class PlainText {
     }
 
     /** The nearest double, if that rounds to the text's own digits again. */
-    private static boolean putDouble(String text, long magnitude, int scale, ValueWriter to) {
-        double near = NumberInput.parseDouble(text, true);
+    private static boolean putDouble(long magnitude, int scale, boolean negative, ValueWriter to) {
         double power = ValueWriter.POWERS_OF_TEN[scale];
-        double product = Math.abs(near) * power;
-        // The product and its rounding error together are exact.
-        double off = (double) ((long) product - magnitude)
-                + (product - (double) (long) product)
-                + Math.fma(Math.abs(near), power, -product);
-        if (magnitude == 0 || Math.abs(off) >= 0.49) {
+        double near = magnitude / power;
+        double off = excess(near, power, magnitude);
+        if (magnitude > LARGEST_EXACT) {
+            // The division began with a rounded number, so it can be one step out.
+            double steps = off / power / Math.ulp(near);
+            if (Math.abs(Math.abs(steps) - 0.5) < MARGIN || Math.abs(steps) > 1.4 || isNextToPowerOfTwo(near)) {
+                return false;
+            }
+            near -= Math.rint(steps) * Math.ulp(near);
+            off = excess(near, power, magnitude);
+        }
+        if (magnitude == 0 || Math.abs(off) > 0.5 - MARGIN) {
             return false;
         }
-        to.putDouble(near);
+        to.putDouble(negative ? -near : near);
         return true;
     }
 
+    /** {@code near * power - magnitude}. The product and its rounding error together are exact. */
+    private static double excess(double near, double power, long magnitude) {
+        double product = near * power;
+        return (double) ((long) product - magnitude)
+                + (product - (double) (long) product)
+                + Math.fma(near, power, -product);
+    }
+
+    /** There the steps between doubles change their size. */
+    private static boolean isNextToPowerOfTwo(double value) {
+        return Math.ulp(Math.nextDown(value)) != Math.ulp(Math.nextUp(value));
+    }
+
     static boolean putTruth(byte[] text, int start, int end, ValueWriter to) {
-        for (boolean truth : new boolean[] {true, false}) {
-            byte[] word = truth ? TRUE : FALSE;
-            int length = end - start == 1 ? 1 : word.length;
-            if (Arrays.equals(text, start, end, word, 0, length)) {
-                to.putBoolean(truth);
-                return true;
-            }
+        boolean truth = end > start && text[start] == 't';
+        byte[] word = truth ? TRUE : FALSE;
+        boolean plain =
+                end - start == 1 ? text[start] == word[0] : Arrays.equals(text, start, end, word, 0, word.length);
+        if (plain) {
+            to.putBoolean(truth);
         }
-        return false;
+        return plain;
     }
 
     /** An ISO date, alone or with a time to the second or finer, in UTC or without a zone. */

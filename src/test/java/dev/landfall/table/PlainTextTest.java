@@ -2,7 +2,10 @@ package dev.landfall.table;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.Random;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -15,6 +18,21 @@ class PlainTextTest {
             return Values.display(type, writer.vector(), 0);
         } catch (Misfit e) {
             return "refused";
+        }
+    }
+
+    @Test
+    void findsTheNearestDouble() {
+        Random random = new Random(1);
+        for (int round = 0; round < 200_000; round++) {
+            double value = random.nextDouble() * Math.pow(10, random.nextInt(18));
+            String text = new BigDecimal(value)
+                    .round(new MathContext(15 + random.nextInt(4)))
+                    .toPlainString();
+            assertThat(read(ColumnType.DOUBLE, text))
+                    .as(text)
+                    .isEqualTo(read(ColumnType.DOUBLE, " " + text))
+                    .isIn("refused", Double.toString(Double.parseDouble(text)));
         }
     }
 
