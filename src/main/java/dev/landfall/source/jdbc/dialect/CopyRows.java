@@ -2,10 +2,12 @@ package dev.landfall.source.jdbc.dialect;
 
 import dev.landfall.table.Times;
 import dev.landfall.table.ValueWriter;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
-import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.sql.Connection;
 import java.sql.SQLException;
 import org.postgresql.PGConnection;
@@ -25,10 +27,13 @@ final class CopyRows implements Rows {
     private static final int NUMERIC_NEGATIVE = 0x4000;
     private static final int NUMERIC_NAN = 0xC000;
     private static final int NUMERIC_INFINITY = 0xD000;
-    private static final int[] POWERS_OF_TEN = {1, 10, 100, 1000};
+
+    private static final VarHandle SHORTS = MethodHandles.byteArrayViewVarHandle(short[].class, ByteOrder.BIG_ENDIAN);
+    private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
     private final CopyOut copy;
-    private ByteBuffer row = ByteBuffer.allocate(0);
+    private byte[] row = new byte[0];
     private int[] offsets = new int[0];
     private boolean started;
 
@@ -45,10 +50,10 @@ final class CopyRows implements Rows {
         if (message == null) {
             throw new SQLException("The result ended without its trailer", "08006");
         }
-        row = ByteBuffer.wrap(message);
-        int position = started ? 0 : HEADER_BYTES + Integer.BYTES + row.getInt(HEADER_BYTES);
+        row = message;
+        int position = started ? 0 : HEADER_BYTES + Integer.BYTES + intAt(HEADER_BYTES);
         started = true;
-        int fields = row.getShort(position);
+        int fields = shortAt(position);
         if (fields < 0) {
             // Only the server's own end of the command proves that the result is complete.
             if (copy.readFromCopy() != null) {
@@ -62,7 +67,7 @@ final class CopyRows implements Rows {
         position += Short.BYTES;
         for (int field = 0; field < fields; field++) {
             offsets[field] = position + Integer.BYTES;
-            position = offsets[field] + Math.max(row.getInt(position), 0);
+            position = offsets[field] + Math.max(intAt(position), 0);
         }
         return true;
     }
@@ -70,29 +75,41 @@ final class CopyRows implements Rows {
     @Override
     public void read(int column, Wire wire, ValueWriter to) {
         int at = offsets[column];
-        int length = row.getInt(at - Integer.BYTES);
+        int length = intAt(at - Integer.BYTES);
         if (length < 0) {
             to.putNull();
             return;
         }
         switch (wire) {
-            case BOOLEAN -> to.putBoolean(row.get(at) != 0);
+            case BOOLEAN -> to.putBoolean(row[at] != 0);
             case INTEGER -> to.putLong(integer(at, length));
-            case FLOAT -> to.putFloat(row.getFloat(at));
-            case DOUBLE -> to.putDouble(row.getDouble(at));
+            case FLOAT -> to.putFloat(Float.intBitsToFloat(intAt(at)));
+            case DOUBLE -> to.putDouble(Double.longBitsToDouble(longAt(at)));
             case DECIMAL -> putNumeric(at, to);
-            case TEXT, LONG_TEXT -> to.putUtf8(row.array(), at, length);
-            case BYTES, LONG_BYTES -> to.putBytes(row.array(), at, length);
-            case DATE -> putDate(row.getInt(at), to);
-            case LOCAL_TIME, UTC_TIME -> putTimestamp(row.getLong(at), wire == Wire.UTC_TIME, to);
+            case TEXT, LONG_TEXT -> to.putUtf8(row, at, length);
+            case BYTES, LONG_BYTES -> to.putBytes(row, at, length);
+            case DATE -> putDate(intAt(at), to);
+            case LOCAL_TIME, UTC_TIME -> putTimestamp(longAt(at), wire == Wire.UTC_TIME, to);
         }
+    }
+
+    private short shortAt(int at) {
+        return (short) SHORTS.get(row, at);
+    }
+
+    private int intAt(int at) {
+        return (int) INTS.get(row, at);
+    }
+
+    private long longAt(int at) {
+        return (long) LONGS.get(row, at);
     }
 
     private long integer(int at, int length) {
         return switch (length) {
-            case Short.BYTES -> row.getShort(at);
-            case Integer.BYTES -> row.getInt(at);
-            default -> row.getLong(at);
+            case Short.BYTES -> shortAt(at);
+            case Integer.BYTES -> intAt(at);
+            default -> longAt(at);
         };
     }
 
@@ -115,10 +132,10 @@ final class CopyRows implements Rows {
 
     /** Four 16-bit words (digit count, weight of the first digit, sign, scale), then digits in base 10,000. */
     private void putNumeric(int at, ValueWriter to) {
-        int digits = Short.toUnsignedInt(row.getShort(at));
-        int weight = row.getShort(at + 2);
-        int sign = Short.toUnsignedInt(row.getShort(at + 4));
-        int scale = row.getShort(at + 6);
+        int digits = Short.toUnsignedInt(shortAt(at));
+        int weight = shortAt(at + 2);
+        int sign = Short.toUnsignedInt(shortAt(at + 4));
+        int scale = shortAt(at + 6);
         if (sign >= NUMERIC_NAN) {
             double infinity = sign == NUMERIC_INFINITY ? Double.POSITIVE_INFINITY : Double.NEGATIVE_INFINITY;
             to.putDouble(sign == NUMERIC_NAN ? Double.NaN : infinity);
@@ -132,7 +149,7 @@ final class CopyRows implements Rows {
             for (int index = 0; index < span; index++) {
                 unscaled = unscaled * NUMERIC_BASE + (index < digits ? digit(at, index) : 0);
             }
-            to.putDecimal(signum * unscaled / POWERS_OF_TEN[fractionDigits * 4 - scale], scale);
+            to.putDecimal(signum * withoutZeros(unscaled, fractionDigits * 4 - scale), scale);
             return;
         }
         BigInteger unscaled = BigInteger.ZERO;
@@ -143,8 +160,18 @@ final class CopyRows implements Rows {
         to.putDecimal(value.setScale(scale, RoundingMode.UNNECESSARY));
     }
 
+    /** Dividing by a constant is several times as quick. */
+    private static long withoutZeros(long value, int zeros) {
+        return switch (zeros) {
+            case 0 -> value;
+            case 1 -> value / 10;
+            case 2 -> value / 100;
+            default -> value / 1000;
+        };
+    }
+
     private int digit(int at, int index) {
-        return row.getShort(at + 8 + index * Short.BYTES);
+        return shortAt(at + 8 + index * Short.BYTES);
     }
 
     @Override

@@ -42,12 +42,23 @@ final class MariaDb implements Dialect {
                 org.mariadb.jdbc.Driver.class,
                 url.startsWith(MYSQL) ? MARIADB + url.substring(MYSQL.length()) : url,
                 Map.of(
-                        "tinyInt1isBit", "false",
-                        "yearIsDateType", "false",
-                        "useCatalogTerm", "SCHEMA",
-                        "allowLocalInfile", "false",
-                        "transactionIsolation", "READ-COMMITTED",
-                        "socketTimeout", Long.toString(timeout.toMillis() + 2000)),
+                        "tinyInt1isBit",
+                        "false",
+                        "yearIsDateType",
+                        "false",
+                        "useCatalogTerm",
+                        "SCHEMA",
+                        "allowLocalInfile",
+                        "false",
+                        // Numbers then come in binary, which spares both sides the printing and parsing of doubles.
+                        "useServerPrepStmts",
+                        "true",
+                        "cachePrepStmts",
+                        "false",
+                        "transactionIsolation",
+                        "READ-COMMITTED",
+                        "socketTimeout",
+                        Long.toString(timeout.toMillis() + 2000)),
                 // The server would give up on a reader that pauses for an upload, or end a result at a default limit.
                 "SET time_zone = '+00:00', net_write_timeout = 3600, sql_select_limit = 18446744073709551615,"
                         + " lock_wait_timeout = " + seconds);
@@ -150,7 +161,7 @@ final class MariaDb implements Dialect {
     /** The server streams without being asked for more, so fetching one row at a time costs no round trips. */
     @Override
     public Rows query(Connection connection, Sql sql) throws SQLException {
-        return JdbcRows.open(connection, sql, 1);
+        return new MariaDbRows(JdbcRows.open(connection, sql, 1));
     }
 
     @Override
