@@ -112,7 +112,7 @@ final class CellReader {
         if (cells.form(cell) == Cells.Form.NUMBER || kind == ColumnType.Kind.BOOLEAN) {
             return true;
         }
-        Spelling.Side known = numbers.known(cells.column(cell)).orElse(null);
+        Spelling.Side known = numbers.known(cells.column(cell));
         return known == null
                 ? !Numbers.mayBeThousands(cells.bytes, cells.start(cell), cells.length(cell))
                 : known == Spelling.Side.FIRST;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
+import dev.landfall.table.Octets;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -27,8 +28,8 @@ final class Cells {
 
     private static final int FIRST_BYTES = 256;
 
-    /** Room beyond this is not kept for another record. */
-    private static final int ROOMY_BYTES = 16 * 1024;
+    private static final int PACKED_HEAD = 2 * Long.BYTES;
+    private static final Form[] FORMS = Form.values();
 
     byte[] bytes = new byte[FIRST_BYTES];
     int count;
@@ -40,7 +41,7 @@ final class Cells {
     private int[] columns = new int[16];
     private int[] starts = new int[16];
     private int[] ends = new int[16];
-    private Form[] forms = new Form[16];
+    private byte[] forms = new byte[16];
     private int used;
 
     void begin(long atLine) {
@@ -54,6 +55,7 @@ final class Cells {
         add(column, form, text.toCharArray(), 0, text.length());
     }
 
+    @SuppressWarnings("EnumOrdinal") // It never leaves the process.
     void add(int column, Form form, char[] text, int offset, int length) {
         reserve(length);
         int bits = 0;
@@ -61,17 +63,21 @@ final class Cells {
             bits |= text[offset + at];
             bytes[used + at] = (byte) text[offset + at];
         }
-        if (count == columns.length) {
-            columns = Arrays.copyOf(columns, count * 2);
-            starts = Arrays.copyOf(starts, count * 2);
-            ends = Arrays.copyOf(ends, count * 2);
-            forms = Arrays.copyOf(forms, count * 2);
-        }
+        reserveCells(count + 1);
         columns[count] = column;
-        forms[count] = form;
+        forms[count] = (byte) form.ordinal();
         starts[count] = used;
         used += bits <= Byte.MAX_VALUE ? length : encode(CharBuffer.wrap(text, offset, length));
         ends[count++] = used;
+    }
+
+    private void reserveCells(int cells) {
+        if (cells > columns.length) {
+            columns = Arrays.copyOf(columns, cells * 2);
+            starts = Arrays.copyOf(starts, cells * 2);
+            ends = Arrays.copyOf(ends, cells * 2);
+            forms = Arrays.copyOf(forms, cells * 2);
+        }
     }
 
     private int encode(CharBuffer text) {
@@ -103,7 +109,7 @@ final class Cells {
     }
 
     Form form(int cell) {
-        return forms[cell];
+        return FORMS[forms[cell]];
     }
 
     int start(int cell) {
@@ -164,27 +170,51 @@ final class Cells {
         return HASHER.hashBytesToLong(bytes, 0, used);
     }
 
-    /** Takes another's content and gives it this one's room, so nothing is copied. Returns the content's size. */
-    int takeOver(Cells other) {
-        byte[] spareBytes = bytes.length > ROOMY_BYTES ? new byte[FIRST_BYTES] : bytes;
-        int[] spareColumns = columns;
-        int[] spareStarts = starts;
-        int[] spareEnds = ends;
-        Form[] spareForms = forms;
-        bytes = other.bytes;
-        columns = other.columns;
-        starts = other.starts;
-        ends = other.ends;
-        forms = other.forms;
-        other.bytes = spareBytes;
-        other.columns = spareColumns;
-        other.starts = spareStarts;
-        other.ends = spareEnds;
-        other.forms = spareForms;
-        count = other.count;
-        line = other.line;
-        width = other.width;
-        used = other.used;
-        return used;
+    /** How much room {@link #pack} needs. */
+    int packedBytes() {
+        return PACKED_HEAD + count * Long.BYTES + used;
+    }
+
+    /** Writes a record that has not been changed since it was read. Returns where it ends. */
+    int pack(byte[] to, int start) {
+        Octets.put(to, start, line);
+        Octets.put(to, start + Long.BYTES, ((long) width << Integer.SIZE) | count);
+        int at = start + PACKED_HEAD;
+        for (int cell = 0; cell < count; cell++, at += Long.BYTES) {
+            Octets.put(to, at, ((long) ends[cell] << Integer.SIZE) | ((long) columns[cell] << Byte.SIZE) | forms[cell]);
+        }
+        System.arraycopy(bytes, 0, to, at, used);
+        return at + used;
+    }
+
+    /** Becomes a record that was packed. Returns where that ends. */
+    int unpack(byte[] from, int start) {
+        begin(Octets.get(from, start));
+        long shape = Octets.get(from, start + Long.BYTES);
+        width = (int) (shape >> Integer.SIZE);
+        count = (int) shape;
+        reserveCells(count);
+        int at = start + PACKED_HEAD;
+        int end = 0;
+        for (int cell = 0; cell < count; cell++, at += Long.BYTES) {
+            long packed = Octets.get(from, at);
+            starts[cell] = end;
+            end = (int) (packed >> Integer.SIZE);
+            ends[cell] = end;
+            columns[cell] = (int) packed >> Byte.SIZE;
+            forms[cell] = (byte) packed;
+        }
+        reserve(end);
+        used = end;
+        System.arraycopy(from, at, bytes, 0, used);
+        return at + used;
+    }
+
+    Cells copy() {
+        byte[] packed = new byte[packedBytes()];
+        pack(packed, 0);
+        Cells copy = new Cells();
+        copy.unpack(packed, 0);
+        return copy;
     }
 }

@@ -44,8 +44,8 @@ final class Convention<T> {
     }
 
     /** What is known without looking further. */
-    Optional<Spelling.Side> known(int column) {
-        return Optional.ofNullable(declared != null ? declared : settled[column]);
+    Spelling.@Nullable Side known(int column) {
+        return declared != null ? declared : settled[column];
     }
 
     /** Empty if the value could mean two things, or goes against the others. {@code usual} applies if nothing shows. */
@@ -55,9 +55,9 @@ final class Convention<T> {
                 lookedAt.set(column);
                 settled[column] = settle(column, line, usual).orElse(null);
             }
-            return known(column).flatMap(spelling::by);
+            return Optional.ofNullable(known(column)).flatMap(spelling::by);
         }
-        return known(column).map(spelling::by).orElseGet(spelling::either);
+        return Optional.ofNullable(known(column)).map(spelling::by).orElseGet(spelling::either);
     }
 
     private Optional<Spelling.Side> settle(int column, long line, Spelling.@Nullable Side usual) {

@@ -2,6 +2,7 @@ package dev.landfall.source.file.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.landfall.table.Octets;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -17,7 +18,10 @@ import java.nio.charset.CharsetDecoder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Tells how a text file is encoded, and opens it so that a byte which does not fit is an error. */
@@ -25,8 +29,8 @@ final class Encodings {
     static final Charset WESTERN = Charset.forName("windows-1252");
     private static final int BUFFER_BYTES = 64 * 1024;
 
-    /** None of these is set in eight bytes of ASCII, which need no decoding. */
     private static final long HIGH_BITS = 0x8080808080808080L;
+    private static final long STRETCH_BYTES = 4 << 20;
 
     private Encodings() {}
 
@@ -51,7 +55,31 @@ final class Encodings {
         } else if (start.length == 4 && (start[0] == 0) != (start[1] == 0)) {
             return start[0] == 0 ? StandardCharsets.UTF_16BE : StandardCharsets.UTF_16LE;
         }
-        return firstBadLine(file, UTF_8) == 0 ? UTF_8 : western(file);
+        return isUtf8(file) ? UTF_8 : western(file);
+    }
+
+    /** Nothing else can begin until this is known, so a large file is looked through on every core. */
+    private static boolean isUtf8(Path file) throws IOException {
+        try (FileChannel channel = FileChannel.open(file)) {
+            List<Long> cuts = new ArrayList<>(List.of(0L));
+            ByteBuffer next = ByteBuffer.allocate(Integer.BYTES);
+            for (long cut = STRETCH_BYTES; cut + Integer.BYTES < channel.size(); cut += STRETCH_BYTES) {
+                channel.read(next.clear(), cut);
+                // Not inside a character, whose later bytes begin with the bits 10.
+                cuts.add(cut
+                        + IntStream.range(0, Integer.BYTES)
+                                .takeWhile(at -> (next.get(at) & 0xC0) == 0x80)
+                                .count());
+            }
+            cuts.add(channel.size());
+            return IntStream.range(1, cuts.size()).parallel().allMatch(index -> {
+                try {
+                    return goodChars(channel, cuts.get(index - 1), cuts.get(index), UTF_8) < 0;
+                } catch (IOException e) {
+                    throw Document.unreadable(e);
+                }
+            });
+        }
     }
 
     /** A file with a stray byte among real UTF-8 would have all of its accents garbled. */
@@ -77,7 +105,10 @@ final class Encodings {
 
     /** Zero if all of the file fits the encoding. */
     static long firstBadLine(Path file, Charset encoding) throws IOException {
-        long good = goodChars(file, encoding);
+        long good;
+        try (FileChannel channel = FileChannel.open(file)) {
+            good = goodChars(channel, 0, channel.size(), encoding);
+        }
         if (good < 0) {
             return 0;
         }
@@ -88,29 +119,38 @@ final class Encodings {
     }
 
     /** How many characters come before the first byte that does not fit; -1 if none does. */
-    private static long goodChars(Path file, Charset encoding) throws IOException {
+    @SuppressWarnings("ByteBufferBackingArray") // The buffer is allocated here, so its array starts at zero.
+    private static long goodChars(FileChannel channel, long from, long to, Charset encoding) throws IOException {
         CharsetDecoder decoder = encoding.newDecoder();
-        try (FileChannel channel = FileChannel.open(file)) {
-            ByteBuffer bytes = ByteBuffer.allocate((int) Math.min(BUFFER_BYTES, channel.size() + 8));
-            CharBuffer text = CharBuffer.allocate(bytes.capacity() * 2);
-            long good = 0;
-            for (boolean ended = false; !ended; bytes.compact()) {
-                ended = channel.read(bytes) < 0;
-                bytes.flip();
-                while (encoding.equals(UTF_8)
-                        && bytes.remaining() >= Long.BYTES
-                        && (bytes.getLong(bytes.position()) & HIGH_BITS) == 0) {
-                    bytes.position(bytes.position() + Long.BYTES);
-                    good += Long.BYTES;
-                }
-                boolean fits = !decoder.decode(bytes, text.clear(), ended).isError();
-                good += text.position();
-                if (!fits) {
-                    return good;
-                }
+        ByteBuffer bytes = ByteBuffer.allocate((int) Math.min(BUFFER_BYTES, to - from + Long.BYTES));
+        CharBuffer text = CharBuffer.allocate(bytes.capacity() * 2);
+        long good = 0;
+        long position = from;
+        for (boolean ended = false; !ended; bytes.compact()) {
+            bytes.limit((int) Math.min(bytes.capacity(), bytes.position() + to - position));
+            int count = channel.read(bytes, position);
+            ended = count <= 0;
+            position += count;
+            bytes.flip();
+            int plain = encoding.equals(UTF_8) ? asciiWords(bytes.array(), bytes.limit()) : 0;
+            bytes.position(plain);
+            good += plain;
+            boolean fits = !decoder.decode(bytes, text.clear(), ended).isError();
+            good += text.position();
+            if (!fits) {
+                return good;
             }
-            return -1;
         }
+        return -1;
+    }
+
+    /** How many bytes at the start need no decoding, in steps of eight. */
+    private static int asciiWords(byte[] bytes, int limit) {
+        int at = 0;
+        while (at + Long.BYTES <= limit && (Octets.get(bytes, at) & HIGH_BITS) == 0) {
+            at += Long.BYTES;
+        }
+        return at;
     }
 
     static Reader open(Path file, Charset encoding) throws IOException {

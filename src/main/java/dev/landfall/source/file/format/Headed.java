@@ -32,7 +32,7 @@ final class Headed implements Records {
     /** For each position, its index in {@link #names}; -1 if it has no name and has had no value yet. */
     private int[] columns = new int[0];
 
-    private final Cells ownHeader = new Cells();
+    private Cells ownHeader = new Cells();
     private int firstWidth;
     private boolean padded;
     private @Nullable String guess;
@@ -64,9 +64,8 @@ final class Headed implements Records {
         for (Cells row = filled();
                 row != null;
                 row = rows.size() < ROWS_SEARCHED && bytes < BYTES_SEARCHED ? filled() : null) {
-            Cells kept = new Cells();
-            bytes += kept.takeOver(row);
-            rows.add(kept);
+            bytes += row.packedBytes();
+            rows.add(row.copy());
         }
         if (rows.isEmpty()) {
             return;
@@ -152,7 +151,7 @@ final class Headed implements Records {
                 && IntStream.of(named)
                         .skip(1)
                         .allMatch(cell -> header.text(cell).startsWith(" "));
-        ownHeader.takeOver(header);
+        ownHeader = header.copy();
     }
 
     private @Nullable Cells filled() throws IOException {

@@ -2,6 +2,7 @@ package dev.landfall.source.file.format;
 
 import dev.landfall.table.Failure;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.stream.Stream;
@@ -10,12 +11,13 @@ import org.jspecify.annotations.Nullable;
 /** Splits a large file's lines on a thread of its own, a few blocks ahead of the thread that converts them. */
 final class LinesAhead implements Lines {
     private static final int BLOCKS = 4;
-    private static final int BLOCK_ROWS = 256;
+
     private static final int BLOCK_BYTES = 128 * 1024;
 
+    /** Records end to end, since one core reads another's memory quickly only in order. */
     private static final class Block {
-        final Cells[] rows = Stream.generate(Cells::new).limit(BLOCK_ROWS).toArray(Cells[]::new);
-        int count;
+        byte[] rows = new byte[2 * BLOCK_BYTES];
+        int size;
         boolean last;
 
         /** What was thrown after the block's rows. */
@@ -27,6 +29,7 @@ final class LinesAhead implements Lines {
     private final BlockingQueue<Block> full = new ArrayBlockingQueue<>(BLOCKS);
     private final BlockingQueue<Block> empty = new ArrayBlockingQueue<>(BLOCKS);
     private final Thread reader = new Thread(this::readAll, "lines-ahead");
+    private final Cells cells = new Cells();
     private Block current = new Block();
     private int taken;
 
@@ -51,14 +54,17 @@ final class LinesAhead implements Lines {
     }
 
     private void fill(Block block) {
-        block.count = 0;
+        block.size = 0;
+        block.rows = block.rows.length > 2 * BLOCK_BYTES ? new byte[2 * BLOCK_BYTES] : block.rows;
         try {
-            for (int bytes = 0; block.count < BLOCK_ROWS && bytes < BLOCK_BYTES && !block.last; ) {
+            while (block.size < BLOCK_BYTES && !block.last) {
                 Cells row = lines.next();
                 if (row == null) {
                     block.last = true;
                 } else {
-                    bytes += block.rows[block.count++].takeOver(row);
+                    int end = block.size + row.packedBytes();
+                    block.rows = end > block.rows.length ? Arrays.copyOf(block.rows, end) : block.rows;
+                    block.size = row.pack(block.rows, block.size);
                 }
             }
         } catch (IOException | RuntimeException | Error e) {
@@ -69,7 +75,7 @@ final class LinesAhead implements Lines {
 
     @Override
     public @Nullable Cells next() throws IOException {
-        while (taken == current.count && !current.last) {
+        while (taken == current.size && !current.last) {
             empty.add(current);
             try {
                 current = full.take();
@@ -79,8 +85,9 @@ final class LinesAhead implements Lines {
             }
             taken = 0;
         }
-        if (taken < current.count) {
-            return current.rows[taken++];
+        if (taken < current.size) {
+            taken = cells.unpack(current.rows, taken);
+            return cells;
         } else if (current.failure instanceof IOException unreadable) {
             throw unreadable;
         } else if (current.failure != null) {
