@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.landfall.config.SettingsFile;
 import dev.landfall.table.Failure;
 import io.quarkus.arc.Arc;
+import io.quarkus.runtime.Application;
 import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.QuarkusApplication;
 import io.quarkus.runtime.ShutdownEvent;
@@ -26,6 +27,15 @@ public final class QuarkusHost implements QuarkusApplication {
     private record Job(SettingsFile settings, ToIntFunction<CamelContext> work, CompletableFuture<Integer> status) {}
 
     private static volatile @Nullable Job job;
+
+    /** Runs the part of Quarkus' start that no setting affects, which a native image does when it is built. */
+    static void preload() {
+        try {
+            Class.forName(Application.APP_CLASS_NAME);
+        } catch (ClassNotFoundException e) {
+            // Quarkus then does it later.
+        }
+    }
 
     static int with(SettingsFile settings, boolean serves, ToIntFunction<CamelContext> work) {
         Job current = new Job(settings, work, new CompletableFuture<>());

@@ -10,7 +10,6 @@ import dev.landfall.run.Engine;
 import dev.landfall.run.Mode;
 import dev.landfall.run.Report;
 import dev.landfall.run.Run;
-import dev.landfall.run.WarmUp;
 import dev.landfall.service.web.Serving;
 import dev.landfall.table.Scratch;
 import io.quarkus.arc.Arc;
@@ -95,7 +94,7 @@ final class Workspace {
             cli.log("No table falls to this shard.");
             return Landfall.DONE;
         }
-        WarmUp.begin();
+
         announceTarget();
         if (waits && destination.fabric().isEmpty()) {
             cli.log("Nothing takes files from a local folder, so --wait has nothing to wait for.");

@@ -13,15 +13,23 @@ import dev.landfall.table.LongVector;
 import dev.landfall.table.Schema;
 import dev.landfall.table.Scratch;
 import dev.landfall.table.Vector;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 
 /** Loads on a spare core, while Camel starts, what a run's first file and first commit would otherwise wait for. */
 public final class WarmUp {
     private WarmUp() {}
 
-    public static void begin() {
+    /** {@code first} is more urgent than the rest. */
+    public static void begin(Runnable first) {
         if (Runtime.getRuntime().availableProcessors() > 1) {
-            Thread thread = new Thread(WarmUp::load, "warm-up");
+            Thread thread = new Thread(
+                    () -> {
+                        first.run();
+                        load();
+                    },
+                    "warm-up");
             thread.setDaemon(true);
             // Whatever fails here fails again in the run, which reports it.
             thread.setUncaughtExceptionHandler((same, error) -> {});
@@ -30,10 +38,17 @@ public final class WarmUp {
     }
 
     private static void load() {
-        for (Class<?> stored : List.of(Checkpoint.class, JournalRecord.class, StatusFile.History.class)) {
+        for (Class<?> stored : List.of(Checkpoint.class, JournalRecord.class, StatusFile.Content.class)) {
             Json.MAPPER.readerFor(stored);
             Json.MAPPER.writerFor(stored);
         }
+        Json.bytes(new StatusFile.Content(
+                0,
+                Map.of(
+                        "",
+                        StatusFile.History.of(new StatusFile.Entry(
+                                "", Instant.EPOCH, Outcome.Status.OK, 0, Counts.NONE, null, null))),
+                null));
         Schema schema = new Schema(List.of(new Column("key", ColumnType.LONG)), List.of("key"));
         LongVector key = new LongVector();
         key.add(1);
