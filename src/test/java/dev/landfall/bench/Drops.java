@@ -37,27 +37,36 @@ record Drops(Bench bench) {
                 .containsOnly(Trades.digest(converted.toString()));
     }
 
-    /** Each side times itself, so that neither's start-up counts. */
+    /** Start-up is what each side takes for a folder of one file. */
     void idle() throws Exception {
-        Path folder = Files.createDirectory(bench.work.resolve("in"));
-        for (int n = 0; n < FILES; n++) {
-            Files.writeString(folder.resolve("meter-" + n + ".csv"), "id,kwh\n" + n + ",1.5\n");
-        }
-        Project project = drop("idle", "appendOnly: true");
+        Path many = meters("many", FILES);
+        Path one = meters("one", 1);
+        Project large = drop("large", "appendOnly: true").set("connections.db.url", "../many");
+        Project small = drop("small", "appendOnly: true").set("connections.db.url", "../one");
+        Race.firstLoad(small, 1);
         new Race()
-                .add("First load of 100,000 files", () -> Race.firstLoad(project, FILES))
+                .add("First load of 100,000 files", () -> Race.firstLoad(large, FILES))
                 .run(1);
         new Race()
-                .add("The listing alone", () -> ownTime(Race.java(Listing.class, folder.toString())))
-                .add("Idle run", () -> ownTime(Race.landfall(project, "run --json", "\"read\" : 0")))
+                .add(
+                        "The listing alone",
+                        () -> less(Race.java(Listing.class, many.toString()), Race.java(Listing.class, one.toString())))
+                .add(
+                        "Idle run",
+                        () -> less(Race.landfall(large, "run", " 0 read"), Race.landfall(small, "run", " 0 read")))
                 .run(bench.rounds);
     }
 
-    private static Race.Lap ownTime(Race.Lap lap) {
-        return new Race.Lap(
-                Long.parseLong(lap.output().replaceFirst("(?s).*millis\" : (\\d+).*", "$1")) / 1000.0,
-                lap.mebibytes(),
-                lap.output());
+    private Path meters(String name, int count) throws IOException {
+        Path folder = Files.createDirectory(bench.work.resolve(name));
+        for (int n = 0; n < count; n++) {
+            Files.writeString(folder.resolve("meter-" + n + ".csv"), "id,kwh\n" + n + ",1.5\n");
+        }
+        return folder;
+    }
+
+    private static Race.Lap less(Race.Lap lap, Race.Lap startUp) {
+        return new Race.Lap(lap.seconds() - startUp.seconds(), lap.mebibytes(), lap.output());
     }
 
     private Project drop(String name, String options) {
@@ -80,7 +89,7 @@ record Drops(Bench bench) {
     /** Names, sizes and times, as a blob listing has them. */
     static final class Listing {
         public static void main(String... args) throws IOException {
-            long began = System.nanoTime();
+
             try (Stream<Path> files = Files.find(
                     Path.of(args[0]),
                     1,
@@ -89,7 +98,7 @@ record Drops(Bench bench) {
                 long characters = files.mapToLong(
                                 file -> file.getFileName().toString().length())
                         .sum();
-                System.out.println(characters + " \"millis\" : " + (System.nanoTime() - began) / 1_000_000);
+                System.out.println(characters);
             }
         }
     }

@@ -2,6 +2,7 @@ package dev.landfall.bench;
 
 import dev.landfall.support.Project;
 import dev.landfall.support.TestDatabase;
+import java.util.List;
 
 /** Runs after the first, which is what most runs are. */
 record Reruns(Bench bench) {
@@ -38,13 +39,16 @@ record Reruns(Bench bench) {
                 .run(bench.rounds);
     }
 
+    /** A table is idle once its overlap has closed, which without one takes a second run. */
     void manyTables() throws Exception {
-        Project one = smallTables(bench, "one", 1, "");
-        Project many = smallTables(bench, "many", TABLES, "");
-        Race.firstLoad(one, 100);
-        Race.firstLoad(many, 100);
+        Project one = smallTables(bench, "one", 1, "overlap: 0");
+        Project many = smallTables(bench, "many", TABLES, "overlap: 0");
+        for (Project project : List.of(one, many)) {
+            Race.firstLoad(project, 100);
+            Race.landfall(project, "run", " 0 sent");
+        }
         new Race()
-                .add("One idle table", () -> Race.landfall(one, "run", " 0 sent"))
+                .add("One idle table", () -> Race.landfall(one, "run", " 0 read"))
                 .add("200 idle tables", () -> Race.landfall(many, "run", "200 ok"))
                 .run(bench.rounds);
     }
