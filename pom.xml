@@ -18,6 +18,7 @@
   </licenses>
 
   <properties>
+    <spring.version>6.2.15</spring.version>
     <maven.compiler.release>17</maven.compiler.release>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
@@ -87,6 +88,22 @@
     <dependency>
       <groupId>org.apache.camel.quarkus</groupId>
       <artifactId>camel-quarkus-file</artifactId>
+    </dependency>
+
+    <!-- Control tables, SQL steps and the audit trail. The BOM leaves out the parts of Spring that camel-sql needs. -->
+    <dependency>
+      <groupId>org.apache.camel</groupId>
+      <artifactId>camel-sql</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-beans</artifactId>
+      <version>${spring.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-core</artifactId>
+      <version>${spring.version}</version>
     </dependency>
 
     <!-- The service -->
@@ -308,6 +325,7 @@
         <includes>
           <include>application.yaml</include>
           <include>sources/metals.yaml</include>
+          <include>taxi/source.sql</include>
         </includes>
       </resource>
     </resources>

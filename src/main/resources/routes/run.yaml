@@ -1,21 +1,21 @@
-# One run: every table at once, each in an exchange of its own, so that a failure stays with its table.
+# One run: every table and step at once, each in an exchange of its own, so that a failure stays where it is.
 - route:
     id: run
     from:
       uri: direct:run
       steps:
         - split:
-            simple: "${body.tables}"
+            simple: "${body.errands}"
             parallelProcessing: true
             executorService: threads
             aggregationStrategy: keepOriginal
             steps:
-              - bean: {ref: passes, method: enlist}
-              - to: direct:run-table
+              - bean: {ref: errands, method: enlist}
+              - to: direct:errand
 
 # The only route that handles errors. The others let them rise to here.
 - route:
-    id: run-table
+    id: errand
     errorHandler:
       deadLetterChannel:
         deadLetterUri: direct:dead-letter
@@ -29,9 +29,11 @@
           maximumRedeliveryDelay: 30000
           logNewException: false
     from:
-      uri: direct:run-table
+      uri: direct:errand
       steps:
-        - to: direct:attempt
+        - toD:
+            uri: "direct:${exchangeProperty.Errand.entry}"
+            allowOptimisedComponents: false
 
 # One try at one table. A pass that finishes an interrupted one, or that leaves files, is followed by another.
 - route:
@@ -39,9 +41,10 @@
     from:
       uri: direct:attempt
       steps:
+        - bean: {ref: passes, method: follow}
         - loop:
             doWhile: true
-            simple: "${exchangeProperty.TableRun.wantsPass}"
+            simple: "${exchangeProperty.Errand.wantsPass}"
             steps:
               - doTry:
                   steps:
@@ -49,14 +52,16 @@
                     - bean: {ref: reseeds, method: consider}
                     # On a copy of the exchange, so that no step of the user's can cut this route short.
                     - enrich:
-                        simple: "direct:table-${exchangeProperty.TableRun.route}"
+                        simple: "direct:table-${exchangeProperty.Errand.route}"
                         aggregationStrategy: keepOriginal
                     - bean: {ref: passes, method: requireReceipt}
                   doFinally:
                     steps:
                       - bean: {ref: passes, method: end}
+        - bean: {ref: passes, method: archive}
+        - bean: {ref: passes, method: awaitFabric}
         - filter:
-            simple: "${exchangeProperty.TableRun.waitsForFabric}"
+            method: {ref: passes, method: writesBack}
             steps:
-              - bean: {ref: passes, method: awaitFabric}
+              - to: direct:write-back
         - bean: {ref: passes, method: requireNoBadFiles}

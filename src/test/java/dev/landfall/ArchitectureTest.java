@@ -39,7 +39,7 @@ class ArchitectureTest {
                 .layer("planning")
                 .definedBy(packages("plan"))
                 .layer("application")
-                .definedBy(packages("config", "run", "mirror", "alert", "fabric"))
+                .definedBy(packages("config", "run", "mirror", "alert", "fabric", "sql"))
                 .layer("cli")
                 .definedBy(packages("cli", "service"))
                 .whereLayer("table")

@@ -1,7 +1,10 @@
 package dev.landfall.cli;
 
 import dev.landfall.config.BadConfig;
+import dev.landfall.config.Config;
+import dev.landfall.config.ControlSpec;
 import dev.landfall.config.Settings;
+import dev.landfall.config.Spec;
 import dev.landfall.config.TableSpec;
 import dev.landfall.plan.Request;
 import dev.landfall.run.Engine;
@@ -44,8 +47,8 @@ final class CheckCommand extends Subcommand {
     int run(Landfall cli) {
         Workspace workspace = cli.workspace();
         Settings settings = workspace.config.settings();
-        List<TableSpec> tables =
-                workspace.config.select(ids).stream().filter(TableSpec::enabled).toList();
+        List<Spec> written =
+                workspace.config.select(ids).stream().filter(Spec::enabled).toList();
         Secret webhook = settings.teamsWebhook();
         if (testAlert && (offline || webhook == null)) {
             throw new BadConfig("--test-alert needs landfall.teams.webhook-url, and does not go with --offline.");
@@ -59,12 +62,21 @@ final class CheckCommand extends Subcommand {
             list.add(
                     "config",
                     true,
-                    Words.count(tables.size(), "table") + ", "
+                    Words.byKind(written.stream().map(Spec::kind)) + ", "
                             + Words.count(settings.connections().size(), "connection"));
             if (!offline) {
                 workspace.announceTarget();
-                Mode mode = checkTarget(list, workspace, tables) ? Mode.CHECK : Mode.CHECK_AS_NEW;
-                checkSources(list, engine, tables, mode, settings.connections().keySet());
+                Workspace.Listed listed = workspace.list(engine, ids, Mode.CHECK, Watcher.NONE);
+                List<Spec> specs = listed.config().select(ids).stream()
+                        .filter(spec -> spec.enabled() && !(spec instanceof ControlSpec))
+                        .toList();
+                Mode mode = checkTarget(list, workspace, Config.tablesAmong(specs)) ? Mode.CHECK : Mode.CHECK_AS_NEW;
+                List<Spec> tried = checkConnections(
+                        list, engine, specs, settings.connections().keySet());
+                engine.run(new Run(listed.config(), tried, new Run.Order(mode, Request.PLAIN, false), Watcher.NONE))
+                        .after(listed.readings())
+                        .tables()
+                        .forEach(outcome -> report(list, outcome, mode));
             }
             if (testAlert && webhook != null) {
                 Optional<String> problem = engine.testAlert(webhook);
@@ -85,37 +97,38 @@ final class CheckCommand extends Subcommand {
                 .allMatch(check -> list.check("target " + check.subject(), check.test()));
     }
 
-    /** The tables of a connection that failed are left out: they would only repeat its error. */
-    private void checkSources(
-            Checklist list, Engine engine, List<TableSpec> tables, Mode mode, Set<String> connections) {
-        Set<String> reachable = new HashSet<>();
+    /** Returns what is worth trying: the tables of a connection that failed would only repeat its error. */
+    private List<Spec> checkConnections(Checklist list, Engine engine, List<Spec> specs, Set<String> connections) {
+        Set<String> unreachable = new HashSet<>();
         for (String name : connections) {
             boolean wanted = ids.isEmpty()
-                    || tables.stream().anyMatch(table -> table.connection().equals(name));
-            if (wanted && list.check("connection " + name, engine.connector(name)::ping)) {
-                reachable.add(name);
+                    || specs.stream().anyMatch(spec -> spec.connection().equals(name));
+            if (wanted && !list.check("connection " + name, engine.connector(name)::ping)) {
+                unreachable.add(name);
             }
         }
-        List<TableSpec> tried = tables.stream()
-                .filter(table -> reachable.contains(table.connection()))
+        return specs.stream()
+                .filter(spec -> !unreachable.contains(spec.connection()))
                 .toList();
-        for (Outcome outcome : engine.run(new Run(tried, mode, Request.PLAIN, false, Watcher.NONE))
-                .tables()) {
-            Receipt receipt = outcome.receipt();
-            String detail = String.valueOf(outcome.message());
-            boolean ok = outcome.status() == Outcome.Status.OK;
-            if (ok && receipt != null) {
-                detail = mode == Mode.CHECK_AS_NEW
-                        ? "can be read"
-                        : "lands in %s; next is %s (%s). %s"
-                                .formatted(
-                                        outcome.target(),
-                                        receipt.pass(),
-                                        receipt.window(),
-                                        String.join(" ", receipt.notes()))
-                                .strip();
-            }
-            list.add("table " + outcome.table(), ok, detail);
+    }
+
+    private static void report(Checklist list, Outcome outcome, Mode mode) {
+        Receipt receipt = outcome.receipt();
+        String detail = String.valueOf(outcome.message());
+        boolean ok = outcome.status() == Outcome.Status.OK;
+        if (ok && receipt != null && outcome.kind() != Spec.Kind.TABLE) {
+            detail = receipt.pass();
+        } else if (ok && receipt != null) {
+            detail = mode == Mode.CHECK_AS_NEW
+                    ? "can be read"
+                    : "lands in %s; next is %s (%s). %s"
+                            .formatted(
+                                    outcome.target(),
+                                    receipt.pass(),
+                                    receipt.window(),
+                                    String.join(" ", receipt.notes()))
+                            .strip();
         }
+        list.add(outcome.kind() + " " + outcome.table(), ok, detail);
     }
 }

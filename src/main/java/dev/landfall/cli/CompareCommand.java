@@ -2,6 +2,7 @@ package dev.landfall.cli;
 
 import dev.landfall.plan.Request;
 import dev.landfall.run.Mode;
+import dev.landfall.run.Run;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -21,8 +22,9 @@ final class CompareCommand extends Subcommand {
 
     @Override
     int run(Landfall cli) {
-        Workspace workspace = cli.workspace();
-        return workspace.runOnce(
-                workspace.enabled(ids), repair ? Mode.LAND : Mode.DRY_RUN, Request.compare(allowMassDelete), false);
+        return cli.workspace()
+                .runOnce(
+                        Choice.tables(ids),
+                        new Run.Order(repair ? Mode.LAND : Mode.DRY_RUN, Request.compare(allowMassDelete), false));
     }
 }

@@ -3,10 +3,10 @@ package dev.landfall.cli;
 import dev.landfall.config.Config;
 import dev.landfall.config.ConfigDir;
 import dev.landfall.config.Shard;
-import dev.landfall.config.TableSpec;
 import dev.landfall.plan.Request;
 import dev.landfall.run.Engine;
 import dev.landfall.run.Mode;
+import dev.landfall.run.Run;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.List;
@@ -36,7 +36,7 @@ final class DemoCommand extends Subcommand {
         // No overrides: a variable meant for production must not point the demo at a real target.
         Workspace workspace =
                 new Workspace(cli, Config.load(new ConfigDir(folder, null, Map.of(), Map.of())), Shard.WHOLE);
-        List<TableSpec> tables = workspace.enabled(List.of());
+        Choice tables = Choice.tables(List.of());
         DemoWarehouse warehouse = new DemoWarehouse(folder);
         workspace.announceTarget();
         return workspace.withEngine(serves, engine -> {
@@ -45,17 +45,17 @@ final class DemoCommand extends Subcommand {
                     cli,
                     "1. Landing the H2 warehouse and the shipping log that " + folder.resolve("sources/metals.yaml")
                             + " describes");
-            int status = workspace.run(engine, tables, Mode.LAND, Request.PLAIN, false);
+            int status = workspace.run(engine, tables, Run.Order.LAND);
             if (status == Landfall.DONE) {
                 warehouse.trade();
                 say(
                         cli,
                         "2. Booking 3 trades, amending 2, cancelling 1, replacing a counterparty and dropping a new log; then landing again");
-                status = workspace.run(engine, tables, Mode.LAND, Request.PLAIN, false);
+                status = workspace.run(engine, tables, Run.Order.LAND);
             }
             if (status == Landfall.DONE) {
                 say(cli, "3. Proving that nothing was lost: every row of the source against the mirror");
-                status = workspace.run(engine, tables, Mode.DRY_RUN, Request.compare(false), false);
+                status = workspace.run(engine, tables, new Run.Order(Mode.DRY_RUN, Request.compare(false), false));
             }
             if (status == Landfall.DONE) {
                 say(cli, "4. Querying the result, as Fabric would have it");

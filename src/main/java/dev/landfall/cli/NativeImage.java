@@ -3,11 +3,19 @@ package dev.landfall.cli;
 import dev.landfall.alert.Delivery;
 import dev.landfall.alert.Trouble;
 import dev.landfall.fabric.TableReport;
+import dev.landfall.landing.Archive;
 import dev.landfall.landing.JournalRecord;
 import dev.landfall.landing.LandingZone;
 import dev.landfall.mirror.inspect.Inspection;
 import dev.landfall.plan.Checkpoint;
 import dev.landfall.run.Alerts;
+import dev.landfall.run.AuditRun;
+import dev.landfall.run.AuditTrail;
+import dev.landfall.run.BadRowRun;
+import dev.landfall.run.ControlRun;
+import dev.landfall.run.Controls;
+import dev.landfall.run.Errand;
+import dev.landfall.run.Errands;
 import dev.landfall.run.Landing;
 import dev.landfall.run.Passes;
 import dev.landfall.run.Report;
@@ -15,9 +23,14 @@ import dev.landfall.run.Reseeds;
 import dev.landfall.run.Run;
 import dev.landfall.run.StatusFile;
 import dev.landfall.run.TableRun;
+import dev.landfall.run.TaskLog;
+import dev.landfall.run.TaskRun;
+import dev.landfall.run.Tasks;
 import dev.landfall.service.TableView;
 import dev.landfall.service.web.Pages;
 import dev.landfall.source.Proposal;
+import dev.landfall.sql.SqlBatch;
+import dev.landfall.sql.Statements;
 import dev.landfall.step.DropColumns;
 import dev.landfall.step.HashColumns;
 import dev.landfall.step.RenameColumns;
@@ -62,6 +75,17 @@ final class NativeImage {
     @RegisterForReflection(
             targets = {
                 Passes.class,
+                Errands.class,
+                Errand.class,
+                TaskRun.class,
+                ControlRun.class,
+                AuditRun.class,
+                BadRowRun.class,
+                Tasks.class,
+                Controls.class,
+                AuditTrail.class,
+                Statements.class,
+                SqlBatch.class,
                 Alerts.class,
                 Reseeds.class,
                 Run.class,
@@ -88,6 +112,8 @@ final class NativeImage {
                 JournalRecord.class,
                 Report.class,
                 StatusFile.class,
+                TaskLog.Success.class,
+                Archive.class,
                 Trouble.class,
                 Proposal.class,
                 Inspection.class,

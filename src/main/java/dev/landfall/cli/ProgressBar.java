@@ -15,16 +15,20 @@ final class ProgressBar {
     private static final String WRAP = "\u001B[?7h";
 
     private final PrintWriter terminal;
-    private final int tables;
+    private int tables;
     private final long beganNanos = System.nanoTime();
     private long drawnNanos = beganNanos - REDRAW_NANOS;
     private long expected;
     private long read;
     private int finished;
 
-    ProgressBar(PrintWriter terminal, int tables) {
+    ProgressBar(PrintWriter terminal) {
         this.terminal = terminal;
-        this.tables = tables;
+    }
+
+    void begin(int count) {
+        tables = count;
+        finished = 0;
     }
 
     void expect(long rows) {

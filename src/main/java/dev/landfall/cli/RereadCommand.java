@@ -2,6 +2,7 @@ package dev.landfall.cli;
 
 import dev.landfall.plan.Request;
 import dev.landfall.run.Mode;
+import dev.landfall.run.Run;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -21,7 +22,9 @@ final class RereadCommand extends Subcommand {
 
     @Override
     int run(Landfall cli) {
-        Workspace workspace = cli.workspace();
-        return workspace.runOnce(List.of(workspace.one(id)), Mode.LAND, Request.reread(from), false);
+        return cli.workspace()
+                .runOnce(
+                        new Choice(List.of(id), true, false, table -> {}),
+                        new Run.Order(Mode.LAND, Request.reread(from), false));
     }
 }

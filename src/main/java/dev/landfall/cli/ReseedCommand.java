@@ -1,10 +1,13 @@
 package dev.landfall.cli;
 
 import dev.landfall.config.BadConfig;
-import dev.landfall.config.TableSpec;
+import dev.landfall.config.Spec;
+import dev.landfall.config.TaskSpec;
 import dev.landfall.plan.Request;
 import dev.landfall.run.Mode;
+import dev.landfall.run.Run;
 import java.util.List;
+import java.util.function.Consumer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -20,12 +23,22 @@ final class ReseedCommand extends Subcommand {
     @Override
     int run(Landfall cli) {
         Workspace workspace = cli.workspace();
-        TableSpec table = workspace.one(id);
-        if (!yes) {
-            workspace.announceTarget();
-            throw new BadConfig("This drops %s, with any rows that the source no longer has. Add --yes to go on."
-                    .formatted(table.target()));
-        }
-        return workspace.runOnce(List.of(table), Mode.LAND, Request.RESEED, false);
+        Consumer<Spec> confirm = spec -> {
+            if (!yes) {
+                throw new BadConfig(
+                        spec instanceof TaskSpec
+                                ? "This runs %s as if it had never run. Add --yes to go on.".formatted(id)
+                                : "This drops %s from %s, with any rows that the source no longer has. Add --yes to go on."
+                                        .formatted(
+                                                spec.destination(),
+                                                workspace
+                                                        .destination
+                                                        .zone()
+                                                        .storage()
+                                                        .location()));
+            }
+        };
+        return workspace.runOnce(
+                new Choice(List.of(id), true, true, confirm), new Run.Order(Mode.LAND, Request.RESEED, false));
     }
 }

@@ -2,6 +2,7 @@ package dev.landfall.cli;
 
 import dev.landfall.plan.Request;
 import dev.landfall.run.Mode;
+import dev.landfall.run.Run;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -9,7 +10,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "run", description = "Land all tables, or those named, once.")
+@Command(name = "run", description = "Land all tables and run all steps, or those named, once.")
 final class RunCommand extends Subcommand {
     @Parameters(paramLabel = "ID", description = "Table or route ids. * and ? match.")
     List<String> ids = new ArrayList<>();
@@ -33,9 +34,8 @@ final class RunCommand extends Subcommand {
     int run(Landfall cli) {
         Workspace workspace = new Workspace(cli, cli.config(), shard.of(cli));
         return workspace.runOnce(
-                workspace.enabled(ids),
-                dryRun ? Mode.DRY_RUN : Mode.LAND,
-                Request.run(reconcile, allowMassDelete),
-                waits && !dryRun);
+                Choice.everything(ids),
+                new Run.Order(
+                        dryRun ? Mode.DRY_RUN : Mode.LAND, Request.run(reconcile, allowMassDelete), waits && !dryRun));
     }
 }

@@ -2,9 +2,12 @@ package dev.landfall.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
-import dev.landfall.config.TableSpec;
+import dev.landfall.config.Dependencies;
+import dev.landfall.config.Spec;
+import dev.landfall.config.TaskSpec;
 import dev.landfall.run.Counts;
 import dev.landfall.run.Differences;
 import dev.landfall.run.Mode;
@@ -19,24 +22,42 @@ import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.util.Arrays;
 import java.util.List;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Prints one line for each table as it ends, and a total. */
 final class RunPrinter implements Watcher {
     private final Landfall cli;
     private final Mode mode;
-    private final int idWidth;
+    private int idWidth;
     private final ProgressBar bar;
 
-    RunPrinter(Landfall cli, List<TableSpec> tables, Mode mode) {
+    RunPrinter(Landfall cli, Mode mode) {
         this.cli = cli;
         this.mode = mode;
-        this.idWidth =
-                tables.stream().mapToInt(table -> table.id().length()).max().orElse(0);
+
         PrintWriter terminal = cli.surroundings.interactive()
                 ? cli.surroundings.err()
                 : new PrintWriter(OutputStream.nullOutputStream(), false, UTF_8);
-        this.bar = new ProgressBar(terminal, tables.size());
+        this.bar = new ProgressBar(terminal);
+    }
+
+    /** A dry run first says in which order things would run, if that matters. */
+    synchronized void begin(List<Spec> specs, Dependencies dependencies) {
+        idWidth = specs.stream().mapToInt(spec -> spec.id().length()).max().orElse(0);
+        bar.begin(specs.size());
+        if (mode == Mode.DRY_RUN && specs.stream().anyMatch(TaskSpec.class::isInstance)) {
+            Consumer<String> out = cli.json ? cli::log : cli::print;
+            int number = 0;
+            out.accept("Order:");
+            for (String level : specs.stream()
+                    .collect(groupingBy(dependencies::level, TreeMap::new, Collectors.mapping(Spec::id, joining(", "))))
+                    .values()) {
+                out.accept(Words.printable("  " + ++number + ". " + level));
+            }
+        }
     }
 
     @Override
@@ -74,9 +95,13 @@ final class RunPrinter implements Watcher {
         String status = outcome.status().isBad()
                 ? outcome.status().name()
                 : outcome.status().toString();
-        String detail =
-                outcome.message() != null ? outcome.message() : describe(requireNonNull(receipt), outcome.millis());
-        cli.print(Words.printable(Words.padded(status, 8) + Words.padded(outcome.table(), idWidth + 2) + detail));
+        String detail = outcome.message() != null
+                ? outcome.message()
+                : outcome.kind() == Spec.Kind.TABLE
+                        ? describe(requireNonNull(receipt), outcome.millis())
+                        : requireNonNull(receipt).pass() + ", " + Words.seconds(outcome.millis());
+        cli.print(
+                Words.printable(Words.padded(status, 8) + Words.padded(outcome.table() + "  ", idWidth + 2) + detail));
         if (receipt != null) {
             Stream<String> samples = Stream.ofNullable(receipt.differences())
                     .flatMap(found -> found.samples().stream())
@@ -129,11 +154,14 @@ final class RunPrinter implements Watcher {
                 .filter(status -> report.count(status) > 0)
                 .map(status -> report.count(status) + " " + status)
                 .collect(joining(", "));
-        cli.print("%s: %s. %s"
-                .formatted(
-                        Words.count(report.tables().size(), "table"),
-                        byStatus,
-                        mode == Mode.LAND ? "Run " + report.runId() : "Nothing was written."));
+        cli.print(
+                report.tables().isEmpty()
+                        ? "No table falls to this shard."
+                        : "%s: %s. %s"
+                                .formatted(
+                                        Words.byKind(report.tables().stream().map(Outcome::kind)),
+                                        byStatus,
+                                        mode == Mode.LAND ? "Run " + report.runId() : "Nothing was written."));
         if (report.count(Outcome.Status.DIFFERS) > 0) {
             cli.log("To send the difference, add --repair.");
         }

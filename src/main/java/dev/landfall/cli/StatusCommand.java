@@ -2,7 +2,10 @@ package dev.landfall.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.landfall.config.BadRow;
+import dev.landfall.config.ControlSpec;
 import dev.landfall.config.Shard;
+import dev.landfall.config.Spec;
 import dev.landfall.config.TableSpec;
 import dev.landfall.fabric.Fabric;
 import dev.landfall.fabric.MirrorReport;
@@ -12,8 +15,10 @@ import dev.landfall.landing.LandingZone;
 import dev.landfall.mirror.Results;
 import dev.landfall.plan.Checkpoint;
 import dev.landfall.run.Destination;
+import dev.landfall.run.Mode;
 import dev.landfall.run.Outcome;
 import dev.landfall.run.StatusFile;
+import dev.landfall.run.Watcher;
 import dev.landfall.table.Failure;
 import dev.landfall.table.Json;
 import dev.landfall.table.Secret;
@@ -48,13 +53,24 @@ final class StatusCommand extends Subcommand {
     @Override
     int run(Landfall cli) {
         Workspace workspace = cli.workspace();
+        return workspace.config.controlsFor(ids).isEmpty()
+                ? show(cli, workspace, new Workspace.Listed(workspace.config, List.of()))
+                : workspace.withEngine(
+                        engine -> show(cli, workspace, workspace.list(engine, ids, Mode.CHECK, Watcher.NONE)));
+    }
+
+    private int show(Landfall cli, Workspace workspace, Workspace.Listed listed) {
         Destination destination = workspace.destination;
         Optional<MirrorReport> report = destination.fabric().flatMap(fabric -> ask(cli, fabric));
         Map<String, StatusFile.History> histories =
                 new StatusFile(destination.zone(), workspace.config.settings().pipeline(), Shard.WHOLE).readAll();
-        List<TableStatus> tables = workspace.config.select(ids).stream()
-                .map(table ->
-                        status(destination, report, table, histories.getOrDefault(table.id(), StatusFile.History.NONE)))
+        List<TableStatus> tables = listed.config().select(ids).stream()
+                .map(spec -> {
+                    StatusFile.History history = histories.getOrDefault(spec.id(), StatusFile.History.NONE);
+                    return spec instanceof TableSpec table
+                            ? status(destination, report, table, history)
+                            : status(spec, history, listed);
+                })
                 .toList();
         if (cli.json) {
             cli.print(Json.text(tables));
@@ -110,6 +126,33 @@ final class StatusCommand extends Subcommand {
                 record.map(current -> current.nextFile() - 1).orElse(0L),
                 report.flatMap(known -> known.table(table.target())).orElse(null),
                 notes.stream().distinct().toList(),
+                history.runs());
+    }
+
+    /** Of all but tables, whose state is in the landing zone. */
+    private static TableStatus status(Spec spec, StatusFile.History history, Workspace.Listed listed) {
+        Optional<StatusFile.Entry> last = history.runs().stream().findFirst();
+        String state = last.map(run -> run.status().toString()).orElse("not run");
+        Optional<String> note = last.map(StatusFile.Entry::message);
+        if (spec instanceof BadRow || spec instanceof ControlSpec) {
+            note = spec instanceof BadRow row
+                    ? Optional.of(row.problem())
+                    : listed.readings().stream()
+                            .filter(reading -> reading.table().equals(spec.id()))
+                            .findFirst()
+                            .map(Outcome::message);
+            state = note.isPresent() ? "failed" : "ok";
+        }
+        return new TableStatus(
+                spec.id(),
+                spec.destination(),
+                spec.enabled() ? state : "disabled",
+                null,
+                history.lastSuccess(),
+                0,
+                0,
+                null,
+                note.stream().toList(),
                 history.runs());
     }
 

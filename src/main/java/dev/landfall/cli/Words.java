@@ -1,8 +1,16 @@
 package dev.landfall.cli;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+
+import dev.landfall.config.Spec;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Numbers and times as people read them, the same in every locale. */
@@ -15,6 +23,16 @@ final class Words {
 
     static String count(long value, String noun) {
         return number(value) + " " + noun + (value == 1 ? "" : "s");
+    }
+
+    /** Such as "3 tables, 1 step". */
+    static String byKind(Stream<Spec.Kind> kinds) {
+        Map<Spec.Kind, Long> counts = kinds.collect(groupingBy(kind -> kind, TreeMap::new, Collectors.counting()));
+        return counts.isEmpty()
+                ? "0 tables"
+                : counts.entrySet().stream()
+                        .map(kind -> count(kind.getValue(), kind.getKey().toString()))
+                        .collect(joining(", "));
     }
 
     static String seconds(long millis) {

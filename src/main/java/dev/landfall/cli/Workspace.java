@@ -1,15 +1,16 @@
 package dev.landfall.cli;
 
-import dev.landfall.config.BadConfig;
 import dev.landfall.config.Config;
 import dev.landfall.config.Shard;
-import dev.landfall.config.TableSpec;
+import dev.landfall.config.Spec;
 import dev.landfall.plan.Request;
 import dev.landfall.run.Destination;
 import dev.landfall.run.Engine;
 import dev.landfall.run.Mode;
+import dev.landfall.run.Outcome;
 import dev.landfall.run.Report;
 import dev.landfall.run.Run;
+import dev.landfall.run.Watcher;
 import dev.landfall.service.web.Serving;
 import dev.landfall.table.Scratch;
 import io.quarkus.arc.Arc;
@@ -18,41 +19,23 @@ import java.util.function.ToIntFunction;
 
 /** A loaded config with its landing zone: what most commands work on. */
 final class Workspace {
+    /** The config with its control tables' rows, and how reading those went. */
+    record Listed(Config config, List<Outcome> readings) {
+        boolean isWhole() {
+            return readings.stream().allMatch(reading -> reading.status() == Outcome.Status.OK);
+        }
+    }
+
     final Config config;
     final Destination destination;
     private final Landfall cli;
-
     private final Shard shard;
 
     Workspace(Landfall cli, Config config, Shard shard) {
         this.shard = shard;
-
         this.cli = cli;
         this.config = config;
         this.destination = new Destination(config.settings());
-    }
-
-    /** The enabled tables among those named. Nothing to do is an error, since a green run suggests work was done. */
-    List<TableSpec> enabled(List<String> globs) {
-        List<TableSpec> named = config.select(globs);
-        List<TableSpec> tables = named.stream().filter(TableSpec::enabled).toList();
-        if (tables.isEmpty()) {
-            throw new BadConfig(
-                    named.isEmpty()
-                            ? "There are no routes in %s. Get some with: landfall discover CONNECTION"
-                                    .formatted(cli.configFolder().resolve("sources"))
-                            : "Every table chosen has enabled: false. Enable one, or name another.");
-        }
-        return tables.stream().filter(shard::has).toList();
-    }
-
-    /** Exactly one table, for commands that must never hit more by accident. */
-    TableSpec one(String id) {
-        TableSpec table = config.table(id);
-        if (!table.enabled()) {
-            throw new BadConfig("%s: '%s' has enabled: false. Enable it first.".formatted(table.place(), id));
-        }
-        return table;
     }
 
     void announceTarget() {
@@ -79,26 +62,52 @@ final class Workspace {
         });
     }
 
-    /** Runs the tables, printing each as it ends, and returns the exit status. */
-    int run(Engine engine, List<TableSpec> tables, Mode mode, Request request, boolean waits) {
+    /** Reads the control tables that the globs need. */
+    Listed list(Engine engine, List<String> globs, Mode mode, Watcher watcher) {
+        List<Spec> controls = config.controlsFor(globs);
+        if (controls.isEmpty()) {
+            return new Listed(config, List.of());
+        }
+        Run reading = new Run(config, controls, new Run.Order(mode, Request.PLAIN, false), watcher);
+        List<Outcome> outcomes = engine.land(reading);
+        Listed listed = new Listed(config.withRows(reading.rows()), outcomes);
+        if (listed.isWhole()) {
+            listed.config.requireRowsFor(globs);
+        }
+        return listed;
+    }
+
+    /** Runs what is chosen, printing each as it ends, and returns the exit status. */
+    int run(Engine engine, Choice choice, Run.Order order) {
         Scratch.removeAbandoned();
-        RunPrinter printer = new RunPrinter(cli, tables, mode);
-        Report report = engine.run(new Run(tables, mode, request, waits, printer));
+        RunPrinter printer = new RunPrinter(cli, order.mode());
+        Listed listed = list(engine, choice.globs(), order.mode(), printer);
+        List<Spec> specs = ours(listed.config, choice.of(listed.config, listed.isWhole()));
+        printer.begin(specs, listed.config.dependencies());
+        Report report =
+                engine.run(new Run(listed.config, specs, order, printer)).after(listed.readings);
         printer.end(report);
-        return report.tables().stream().anyMatch(table -> table.status().isBad()) ? Landfall.FAILED : Landfall.DONE;
+        return report.isGreen() ? Landfall.DONE : Landfall.FAILED;
+    }
+
+    private List<Spec> ours(Config known, List<Spec> specs) {
+        return specs.stream()
+                .filter(spec -> shard.has(spec, known.dependencies()))
+                .toList();
     }
 
     /** All that a command does which makes one run. */
-    int runOnce(List<TableSpec> tables, Mode mode, Request request, boolean waits) {
-        if (tables.isEmpty()) {
+    int runOnce(Choice choice, Run.Order order) {
+        // Where no control table has a say, a mistake is known before Camel starts.
+        if (config.controlsFor(choice.globs()).isEmpty()
+                && ours(config, choice.of(config, true)).isEmpty()) {
             cli.log("No table falls to this shard.");
             return Landfall.DONE;
         }
-
         announceTarget();
-        if (waits && destination.fabric().isEmpty()) {
+        if (order.waits() && destination.fabric().isEmpty()) {
             cli.log("Nothing takes files from a local folder, so --wait has nothing to wait for.");
         }
-        return withEngine(engine -> run(engine, tables, mode, request, waits));
+        return withEngine(engine -> run(engine, choice, order));
     }
 }

@@ -1,30 +1,33 @@
 package dev.landfall.config;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
 
-import dev.landfall.table.Failure;
+import dev.landfall.sql.Row;
 import dev.landfall.table.Names;
-import dev.landfall.table.Origin;
-import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.regex.Pattern;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
  * A config folder that has been read and found sound.
  *
  * @param fingerprint of the route files, taken before they were read
+ * @param specs what the routes describe, and what control tables list as far as they have been read
  */
 public record Config(
-        ConfigDir dir, SettingsFile file, Settings settings, List<SourceRoute> routes, String fingerprint) {
+        ConfigDir dir,
+        SettingsFile file,
+        Settings settings,
+        List<SourceRoute> routes,
+        String fingerprint,
+        List<Spec> specs,
+        Dependencies dependencies) {
     private static final AtomicInteger REVISIONS = new AtomicInteger();
 
     /** Throws {@link BadConfig} with every problem that it can find without connecting to anything. */
@@ -50,67 +53,38 @@ public record Config(
     }
 
     public String fingerprintNow() {
-        return fingerprint(dir);
-    }
-
-    /** By content, since Kubernetes swaps a link and leaves each file's own time alone. */
-    private static String fingerprint(ConfigDir dir) {
-        return Origin.digest(sourceFiles(dir, new Problems()).stream()
-                .map(path -> {
-                    try {
-                        return path
-                                + (path.toFile().length() > Yaml.LARGEST_FILE
-                                        ? ""
-                                        : Files.readString(path, StandardCharsets.ISO_8859_1));
-                    } catch (IOException e) {
-                        return path.toString();
-                    }
-                })
-                .toList());
+        return new RouteFiles(dir).fingerprint();
     }
 
     private static Config withRoutes(ConfigDir dir, SettingsFile file, Settings settings, Problems problems) {
-        String fingerprint = fingerprint(dir);
-        RouteReader reader = new RouteReader(
-                settings.connections(), new StepOptions(dir, file), REVISIONS.incrementAndGet(), problems);
-        List<SourceRoute> routes = sourceFiles(dir, problems).stream()
+        RouteFiles files = new RouteFiles(dir);
+        String fingerprint = files.fingerprint();
+        RouteReader reader =
+                new RouteReader(settings, dir, new StepOptions(dir, file), REVISIONS.incrementAndGet(), problems);
+        List<SourceRoute> routes = files.list(problems).stream()
                 .flatMap(path -> reader.read(path, dir.place(path)).stream())
                 .toList();
-        Config config = new Config(dir, file, settings, routes, fingerprint);
+        List<Spec> specs = specsOf(routes);
+        Config config = new Config(dir, file, settings, routes, fingerprint, specs, new Dependencies(specs));
         config.refuseRepeats(problems);
+        config.dependencies.check(problems);
         problems.throwIfAny();
         return config;
     }
 
-    /** Hidden names are skipped: editors and Kubernetes keep copies under them. */
-    private static List<Path> sourceFiles(ConfigDir dir, Problems problems) {
-        Path folder = dir.path().resolve("sources");
-        try (Stream<Path> files = Files.list(folder)) {
-            List<Path> visible = files.filter(path -> !path.toFile().getName().startsWith("."))
-                    .sorted()
-                    .toList();
-            visible.stream()
-                    .filter(Config::holdsRoutes)
-                    .forEach(path ->
-                            problems.add(dir.place(path), "Routes in a subfolder would not run. Move them up."));
-            return visible.stream()
-                    .filter(path -> isYaml(path.toFile().getName()))
-                    .toList();
-        } catch (NoSuchFileException e) {
-            return List.of();
-        } catch (IOException e) {
-            problems.add(dir.place(folder), "Cannot list the folder: " + Failure.reason(e) + ".");
-            return List.of();
+    private static List<Spec> specsOf(List<SourceRoute> routes) {
+        return routes.stream().<Spec>flatMap(route -> route.specs().stream()).toList();
+    }
+
+    /** With the tables that these rows list, by the id of their control table, in place of any that it had. */
+    public Config withRows(Map<String, List<Row>> rows) {
+        List<Spec> all = new ArrayList<>(specsOf(routes));
+        for (Spec spec : List.copyOf(all)) {
+            if (spec instanceof ControlSpec control && control.enabled()) {
+                all.addAll(new ControlRows(control).read(rows.getOrDefault(control.id(), List.of()), all));
+            }
         }
-    }
-
-    private static boolean holdsRoutes(Path path) {
-        return Arrays.stream(requireNonNullElse(path.toFile().list(), new String[0]))
-                .anyMatch(Config::isYaml);
-    }
-
-    private static boolean isYaml(String name) {
-        return Names.fold(name).matches(".*\\.ya?ml");
+        return new Config(dir, file, settings, routes, fingerprint, List.copyOf(all), new Dependencies(all));
     }
 
     private void refuseRepeats(Problems problems) {
@@ -123,67 +97,91 @@ public record Config(
                         "The id '%s' is taken by %s. Choose another.".formatted(route.id(), first.place()));
             }
         }
-        Map<String, TableSpec> ids = new HashMap<>();
-        Map<String, TableSpec> targets = new HashMap<>();
-        for (TableSpec table : tables()) {
-            TableSpec sameId = ids.putIfAbsent(table.id(), table);
-            TableSpec sameTarget =
-                    table.enabled() ? targets.putIfAbsent(table.target().identity(), table) : null;
+        Map<String, Spec> ids = new HashMap<>();
+        Map<String, Spec> targets = new HashMap<>();
+        for (Spec spec : specs) {
+            Spec sameId = ids.putIfAbsent(spec.id(), spec);
+            Spec sameTarget = spec instanceof TableSpec table && table.enabled()
+                    ? targets.putIfAbsent(table.target().identity(), table)
+                    : null;
             if (sameTarget != null) {
                 problems.add(
-                        table.place(),
+                        spec.place(),
                         "'%s' and '%s' (%s) would both land in %s. Give one of them another targetTable."
-                                .formatted(table.id(), sameTarget.id(), sameTarget.place(), table.target()));
-            } else if (sameId != null && !table.id().equals(table.route())) {
+                                .formatted(spec.id(), sameTarget.id(), sameTarget.place(), spec.destination()));
+            } else if (sameId != null
+                    && !(spec.id().equals(spec.route()) && sameId.id().equals(sameId.route()))) {
                 problems.add(
-                        table.place(),
-                        "Two tables have the id '%s'. Move one to a route of its own.".formatted(table.id()));
+                        spec.place(),
+                        "Two tables have the id '%s'. Move one to a route of its own.".formatted(spec.id()));
             }
         }
     }
 
+    /** The control tables whose rows are known. */
+    public Set<String> listed() {
+        return specs.stream()
+                .filter(spec -> !spec.id().equals(spec.route()))
+                .map(Spec::route)
+                .collect(toSet());
+    }
+
     public List<TableSpec> tables() {
-        return routes.stream().flatMap(route -> route.tables().stream()).toList();
+        return tablesAmong(specs);
+    }
+
+    public static List<TableSpec> tablesAmong(List<Spec> some) {
+        return some.stream()
+                .filter(TableSpec.class::isInstance)
+                .map(TableSpec.class::cast)
+                .toList();
     }
 
     /** A service with nothing to run would be green for ever, as when a volume has been mounted empty. */
     public Config requiringTables() {
-        if (tables().stream().noneMatch(TableSpec::enabled)) {
+        if (specs.stream().noneMatch(Spec::enabled)) {
             throw new BadConfig("There are no enabled routes in %s. Get some with: landfall discover CONNECTION"
                     .formatted(dir.path().resolve("sources")));
         }
         return this;
     }
 
-    /** The tables whose id or route matches one of the globs; all of them if there are no globs. */
-    public List<TableSpec> select(List<String> globs) {
-        List<TableSpec> all = tables();
-        for (String glob : globs) {
-            if (all.stream().noneMatch(table -> matches(glob, table))) {
-                throw unknownId(glob);
+    /** What the globs name, by id or route; everything if there are none. A control table comes with any row it may have. */
+    public List<Spec> select(List<String> globs) {
+        List<Predicate<Spec>> names = globs.stream().map(Dependencies::naming).toList();
+        for (int index = 0; index < globs.size(); index++) {
+            if (specs.stream().noneMatch(names.get(index))) {
+                throw unknownId(globs.get(index));
             }
         }
-        return all.stream()
-                .filter(table -> globs.isEmpty() || globs.stream().anyMatch(glob -> matches(glob, table)))
+        return specs.stream()
+                .filter(spec -> globs.isEmpty() || names.stream().anyMatch(name -> name.test(spec)))
                 .toList();
     }
 
-    /** The one table with exactly this id, for commands that should never hit more by accident. */
-    public TableSpec table(String id) {
-        return tables().stream()
-                .filter(table -> table.id().equals(id))
-                .findFirst()
-                .orElseThrow(() -> unknownId(id));
+    /** The control tables that must be read before what the globs name can run. */
+    public List<Spec> controlsFor(List<String> globs) {
+        return select(globs).stream()
+                .flatMap(spec -> Stream.concat(Stream.of(spec), dependencies.inputsOf(spec).stream()))
+                .filter(spec -> spec instanceof ControlSpec && spec.enabled())
+                .distinct()
+                .toList();
     }
 
-    private BadConfig unknownId(String typed) {
-        List<String> ids = tables().stream().map(TableSpec::id).toList();
+    /** Once the control tables have been read: refuses a glob that only one of their rows could have matched. */
+    public void requireRowsFor(List<String> globs) {
+        for (String glob : globs) {
+            if (select(List.of(glob)).stream()
+                    .allMatch(spec -> spec instanceof ControlSpec
+                            && spec.enabled()
+                            && !spec.id().equals(glob))) {
+                throw unknownId(glob);
+            }
+        }
+    }
+
+    public BadConfig unknownId(String typed) {
+        List<String> ids = specs.stream().map(Spec::id).toList();
         return new BadConfig("No table has the id '%s'. %s".formatted(typed, Names.suggestion(typed, ids)));
-    }
-
-    private static boolean matches(String glob, TableSpec table) {
-        Pattern pattern =
-                Pattern.compile(Pattern.quote(glob).replace("*", "\\E.*\\Q").replace("?", "\\E.\\Q"));
-        return pattern.matcher(table.id()).matches() || glob.equals(table.route());
     }
 }

@@ -2,6 +2,7 @@ package dev.landfall.config;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.landfall.source.RouteOption;
 import dev.landfall.source.file.DropSettings;
 import dev.landfall.source.file.DropSource;
 import dev.landfall.source.file.format.DatePattern;
@@ -14,25 +15,25 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 
-/** Reads the parameters of a {@code file-drop} route. With {@code hidesColumns}, a step drops or hashes some. */
-record DropOptions(SharedOptions shared, boolean hidesColumns) {
-    static final List<String> NAMES = Stream.concat(
-                    Stream.of(
-                            "include",
-                            "format",
-                            "onBadFile",
-                            "order",
-                            "settle",
-                            "delimiter",
-                            "encoding",
-                            "decimalSeparator",
-                            "dateFormat",
-                            "headerRow",
-                            "nullValues",
-                            "sheet",
-                            "recordsPath"),
-                    SharedOptions.NAMES.stream())
-            .toList();
+/** Reads the parameters of a {@code file-drop} route. */
+record DropOptions(SharedOptions shared) {
+    static final List<RouteOption> OPTIONS = RouteOption.both(
+            List.of(
+                    RouteOption.text("include", "A glob below the connection's folder. Default: *."),
+                    RouteOption.text("format", "csv, tsv, json, jsonl, parquet or xlsx. Default: by extension."),
+                    RouteOption.choice(
+                            "onBadFile", DropSource.OnBadFile.class, "Whether a bad file holds back later ones."),
+                    RouteOption.choice("order", DropSource.Order.class, "Which of two files wins."),
+                    RouteOption.text("settle", "How long a file must have been left alone. Default: 5s."),
+                    RouteOption.text("delimiter", "One character, or tab."),
+                    RouteOption.text("encoding", "Such as UTF-8 or windows-1250."),
+                    RouteOption.text("decimalSeparator", "A point or a comma."),
+                    RouteOption.texts("dateFormat", "Patterns such as dd/MM/yyyy."),
+                    RouteOption.number("headerRow", "The header's line, counted from 1; 0 if there is none."),
+                    RouteOption.texts("nullValues", "Texts that mean NULL."),
+                    RouteOption.text("sheet", "An Excel sheet, by name or number."),
+                    RouteOption.text("recordsPath", "Where the records are within a JSON file.")),
+            SharedOptions.OPTIONS);
 
     List<TableSpec> read(Options options) {
         if (!options.has("keys") && !options.flag("appendOnly", false)) {
@@ -54,7 +55,7 @@ record DropOptions(SharedOptions shared, boolean hidesColumns) {
                 order,
                 options.value("settle", Parsers::duration).orElse(Duration.ofSeconds(5)),
                 options.flag("auditColumns", false),
-                !hidesColumns);
+                !shared.hidesColumns());
         return shared
                 .spec(
                         shared.route(),

@@ -1,5 +1,6 @@
 package dev.landfall.config;
 
+import dev.landfall.source.RouteOption;
 import dev.landfall.source.odata.EntitySource;
 import dev.landfall.source.odata.ServiceSettings;
 import java.util.List;
@@ -8,18 +9,17 @@ import java.util.stream.Stream;
 
 /** Reads the parameters of an {@code odata-entity} route into one spec per entity set. */
 record EntityOptions(SharedOptions shared) {
-    static final List<String> NAMES = Stream.concat(
-                    Stream.of(
-                            "entity",
-                            "entities",
-                            "select",
-                            "filter",
-                            "pageSize",
-                            "paging",
-                            "changeTracking",
-                            "companies"),
-                    SharedOptions.NAMES.stream())
-            .toList();
+    static final List<RouteOption> OPTIONS = RouteOption.both(
+            List.of(
+                    RouteOption.text("entity", "An entity set."),
+                    RouteOption.entries("entities", "Several entity sets, in place of entity."),
+                    RouteOption.texts("select", "The properties to land. Default: all."),
+                    RouteOption.text("filter", "An OData condition."),
+                    RouteOption.number("pageSize", "How many rows a request asks for. Default: 5000."),
+                    RouteOption.choice("paging", EntitySource.Paging.class, "How the next page is found."),
+                    RouteOption.flag("changeTracking", "true follows the service's delta links."),
+                    RouteOption.texts("companies", "Business Central companies by name or id, or *.")),
+            SharedOptions.OPTIONS);
 
     List<TableSpec> read(Options options) {
         if (options.has("entity") == options.has("entities")) {
@@ -28,7 +28,7 @@ record EntityOptions(SharedOptions shared) {
         if (!options.has("entities")) {
             return spec(options, false).stream().toList();
         }
-        return options.entries("entities", "entity", NAMES).stream()
+        return options.entries("entities", "entity", RouteOption.names(OPTIONS)).stream()
                 .flatMap(entry -> spec(entry, true).stream())
                 .toList();
     }

@@ -1,6 +1,7 @@
 package dev.landfall.config;
 
 import dev.landfall.landing.TableName;
+import dev.landfall.source.RouteOption;
 import dev.landfall.source.jdbc.DatabaseSettings;
 import dev.landfall.source.jdbc.JdbcSource;
 import dev.landfall.source.jdbc.SourceName;
@@ -11,10 +12,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the parameters of a {@code jdbc-table} route into one spec per table. */
 record JdbcTableOptions(SharedOptions shared) {
-    static final List<String> NAMES = Stream.concat(
-                    Stream.of("table", "tables", "query", "where", "splitColumn", "parallelism", "changeTracking"),
-                    SharedOptions.NAMES.stream())
-            .toList();
+    static final RouteOption PARALLELISM = RouteOption.number("parallelism", "How many slices are read at once.");
+
+    static final List<RouteOption> OPTIONS = RouteOption.both(
+            List.of(
+                    RouteOption.text("table", "A table or view: name or schema.name."),
+                    RouteOption.entries("tables", "Several tables, in place of table."),
+                    RouteOption.text("query", "A SELECT, in place of table."),
+                    RouteOption.text("where", "A SQL condition."),
+                    RouteOption.text("splitColumn", "The column that a large read is sliced by."),
+                    PARALLELISM,
+                    RouteOption.flag("changeTracking", "true reads SQL Server's Change Tracking.")),
+            SharedOptions.OPTIONS);
 
     private record Entry(SourceName table, Options options) {}
 
@@ -30,18 +39,17 @@ record JdbcTableOptions(SharedOptions shared) {
                     .stream()
                     .toList();
         }
-        List<Entry> entries =
-                options
-                        .entries(
-                                "tables",
-                                "table",
-                                NAMES.stream()
-                                        .filter(name -> !name.equals("query"))
-                                        .toList())
-                        .stream()
-                        .flatMap(entry ->
-                                entry.value("table", SourceName::parse).map(table -> new Entry(table, entry)).stream())
-                        .toList();
+        List<Entry> entries = options
+                .entries(
+                        "tables",
+                        "table",
+                        RouteOption.names(OPTIONS).stream()
+                                .filter(name -> !name.equals("query"))
+                                .toList())
+                .stream()
+                .flatMap(
+                        entry -> entry.value("table", SourceName::parse).map(table -> new Entry(table, entry)).stream())
+                .toList();
         return entries.stream()
                 .flatMap(entry -> spec(idOf(entry, entries), entry.table, entry.options).stream())
                 .toList();

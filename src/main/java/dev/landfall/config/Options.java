@@ -54,12 +54,7 @@ final class Options {
             return "Indent it one level below from.";
         }
         boolean isAbove = known.contains("from") || known.contains("parameters");
-        return isAbove
-                        && (JdbcTableOptions.NAMES.contains(key)
-                                || EntityOptions.NAMES.contains(key)
-                                || DropOptions.NAMES.contains(key))
-                ? "Indent it below parameters."
-                : Names.suggestion(key, known);
+        return isAbove && RouteKind.anyHas(key) ? "Indent it below parameters." : Names.suggestion(key, known);
     }
 
     /** The entries of a list such as {@code tables}: each a bare name, or options of its own on top of these. */

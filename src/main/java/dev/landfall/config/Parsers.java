@@ -2,6 +2,7 @@ package dev.landfall.config;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.landfall.landing.onelake.ZoneUrl;
 import dev.landfall.table.Names;
 import java.net.URI;
 import java.time.DateTimeException;
@@ -110,6 +111,20 @@ final class Parsers {
     static String url(String text) {
         if (!text.matches("https?://.+") || URI.create(text).getHost() == null) {
             throw new IllegalArgumentException("write a URL that starts with https://");
+        }
+        return text;
+    }
+
+    static String guid(String text) {
+        if (!text.matches(ZoneUrl.GUID)) {
+            throw new IllegalArgumentException("write the id, which is in the item's address in the browser");
+        }
+        return text;
+    }
+
+    static String plainName(String text) {
+        if (!text.matches("([A-Za-z_]\\w*\\.)?[A-Za-z_]\\w*")) {
+            throw new IllegalArgumentException("write name or schema.name, with letters, digits and underscores");
         }
         return text;
     }

@@ -1,9 +1,6 @@
 package dev.landfall.config;
 
-import dev.landfall.source.ConnectionSettings;
-import dev.landfall.source.file.DropSource;
-import dev.landfall.source.jdbc.JdbcSource;
-import dev.landfall.source.odata.EntitySource;
+import dev.landfall.source.RouteOption;
 import dev.landfall.step.Step;
 import dev.landfall.table.Names;
 import java.nio.file.Path;
@@ -13,7 +10,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
 import org.snakeyaml.engine.v2.nodes.Node;
 import org.snakeyaml.engine.v2.nodes.ScalarNode;
@@ -24,14 +20,16 @@ final class RouteReader {
     private static final String KAMELET = "kamelet:";
     private static final String LAND = "direct:land";
 
-    private final Map<String, ConnectionSettings> connections;
+    private final Settings settings;
+    private final ConfigDir dir;
     private final StepOptions stepOptions;
     private final int revision;
     private final Problems problems;
 
-    RouteReader(Map<String, ConnectionSettings> connections, StepOptions stepOptions, int revision, Problems problems) {
+    RouteReader(Settings settings, ConfigDir dir, StepOptions stepOptions, int revision, Problems problems) {
         this.revision = revision;
-        this.connections = connections;
+        this.settings = settings;
+        this.dir = dir;
         this.stepOptions = stepOptions;
         this.problems = problems;
     }
@@ -66,37 +64,48 @@ final class RouteReader {
         String id = route.value("id", Parsers::identifier).orElse("unnamed");
         Options from = Options.of(fromNode, "from", List.of("uri", "parameters", "steps"), file, problems);
         String uri = from.text("uri").orElse("");
-        // Options do not pass through Camel, so routes with no step of their own can share one. That spares start-up.
-        boolean bare = Yaml.child(fromNode, "steps").orElse(null) instanceof SequenceNode list
-                && list.getValue().size() == 1
-                && uriOf(list.getValue().get(0)).equals(LAND);
-        String address = revision + (bare ? "_" + uri.replace(KAMELET, "") : "-" + id);
-        SharedOptions shared = new SharedOptions(id, address, connections);
-        Function<List<String>, Options> parameters = names -> Options.of(
-                from.node("parameters").orElse(null), uri.substring(KAMELET.length()), names, from.place(), problems);
-        List<TableSpec> tables;
-        switch (uri) {
-            case KAMELET + JdbcSource.KIND ->
-                tables = new JdbcTableOptions(shared).read(parameters.apply(JdbcTableOptions.NAMES));
-            case KAMELET + EntitySource.KIND ->
-                tables = new EntityOptions(shared).read(parameters.apply(EntityOptions.NAMES));
-            case KAMELET + DropSource.KIND ->
-                tables = new DropOptions(shared, hidesColumns(from)).read(parameters.apply(DropOptions.NAMES));
-            default -> {
-                from.problem(
-                        "uri",
-                        unknownKind(uri, "source", List.of(JdbcSource.KIND, EntitySource.KIND, DropSource.KIND)));
-                return Optional.empty();
-            }
+        RouteKind kind = RouteKind.named(uri.replaceFirst("^" + KAMELET, ""))
+                .filter(any -> uri.startsWith(KAMELET))
+                .orElse(null);
+        if (kind == null) {
+            from.problem(
+                    "uri",
+                    unknownKind(
+                            uri,
+                            "source",
+                            RouteKind.ALL.stream().map(RouteKind::name).toList()));
+            return Optional.empty();
         }
+        // Options do not pass through Camel, so routes with no step of their own can share one. That spares start-up.
+        boolean bare = kind.lands()
+                ? Yaml.child(fromNode, "steps").orElse(null) instanceof SequenceNode list
+                        && list.getValue().size() == 1
+                        && uriOf(list.getValue().get(0)).equals(LAND)
+                : !from.has("steps");
+        String address = revision + (bare ? "_" + kind.name() : "-" + id);
+        List<? extends Spec> specs = kind.reader()
+                .read(
+                        new SharedOptions(id, address, hidesColumns(from), settings, dir),
+                        Options.of(
+                                from.node("parameters").orElse(null),
+                                kind.name(),
+                                RouteOption.names(kind.options()),
+                                from.place(),
+                                problems));
         Map<String, Step> steps = new HashMap<>();
         Node newFrom = Yaml.with(
                 Yaml.with(fromNode, "parameters", Yaml.mapping("source", address)),
                 "steps",
-                steps(from, address, steps, Yaml.child(routeNode, "steps").isPresent()));
+                kind.lands()
+                        ? steps(
+                                from,
+                                address,
+                                steps,
+                                Yaml.child(routeNode, "steps").isPresent())
+                        : stepsAfterWork(from));
         Node newRoute = Yaml.with(Yaml.with(routeNode, "id", Yaml.text(SourceRoute.PREFIX + address)), "from", newFrom);
         Node yaml = Yaml.sequence(List.of(Yaml.with(item, "route", newRoute)));
-        return Optional.of(new SourceRoute(id, address, route.place("id"), yaml, tables, steps));
+        return Optional.of(new SourceRoute(id, kind, address, route.place("id"), yaml, specs, steps));
     }
 
     private static String uriOf(Node step) {
@@ -108,6 +117,16 @@ final class RouteReader {
         return from.items("steps").stream()
                 .map(RouteReader::uriOf)
                 .anyMatch(uri -> uri.matches(KAMELET + "(drop|hash)-columns"));
+    }
+
+    /** Camel wants a route to have a step. */
+    private Node stepsAfterWork(Options from) {
+        List<Node> own = from.items("steps");
+        own.stream()
+                .filter(step -> uriOf(step).equals(LAND) || uriOf(step).startsWith(KAMELET))
+                .forEach(step -> problems.add(
+                        from.place().at(step), "This route has no rows to land or to change. Remove its steps."));
+        return Yaml.sequence(own.isEmpty() ? List.of(Yaml.mapping("removeHeaders", "*")) : own);
     }
 
     /** With {@code misplaced}, the steps are elsewhere, which has been reported. */

@@ -24,10 +24,8 @@ public final class RouteWriter {
 
     public RouteWriter(String connection, Config config) {
         this.connection = connection;
-        for (TableSpec table : config.tables()) {
-            ids.addAll(List.of(table.id(), table.route()));
-            targets.add(table.target().identity());
-        }
+        config.specs().forEach(spec -> ids.addAll(List.of(spec.id(), spec.route())));
+        config.tables().forEach(table -> targets.add(table.target().identity()));
     }
 
     public String route(Proposal proposal) {

@@ -15,7 +15,8 @@ public record Settings(
         Target target,
         Map<String, ConnectionSettings> connections,
         @Nullable Secret teamsWebhook,
-        @Nullable Secret adminToken) {
+        @Nullable Secret adminToken,
+        @Nullable AuditSpec audit) {
 
     /** Where the landing zone is. */
     public sealed interface Site {}

@@ -7,6 +7,7 @@ import dev.landfall.azure.SignIn;
 import dev.landfall.source.ConnectionSettings;
 import dev.landfall.source.jdbc.DatabaseSettings;
 import dev.landfall.source.jdbc.dialect.Dialect;
+import dev.landfall.table.Names;
 import dev.landfall.table.Secret;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -35,7 +37,14 @@ final class SettingsReader {
             "auth.scope");
 
     static final List<String> KEYS = Stream.of(
-                    Stream.of("pipeline", "teams.webhook-url", "admin-token", "admin-token-file"),
+                    Stream.of(
+                            "pipeline",
+                            "teams.webhook-url",
+                            "admin-token",
+                            "admin-token-file",
+                            "audit.connection",
+                            "audit.table",
+                            "audit.view"),
                     TargetReader.NAMES.stream().map("target."::concat),
                     AuthReader.NAMES.stream().map("target.auth."::concat),
                     CONNECTION_NAMES.stream().map("connections.*."::concat),
@@ -63,18 +72,35 @@ final class SettingsReader {
         Map<String, ConnectionSettings> connections = new TreeMap<>();
         file.namesBelow("landfall.connections").forEach(name -> connections.put(name, connection(name)));
         file.required("landfall.pipeline");
+        Set<String> databases = connections.keySet().stream()
+                .filter(name -> connections.get(name) instanceof DatabaseSettings)
+                .collect(toSet());
         return new Settings(
                 file.value("landfall.pipeline", Parsers::identifier).orElse(""),
-                new TargetReader(
-                                file,
-                                dir,
-                                connections.keySet().stream()
-                                        .filter(name -> connections.get(name) instanceof DatabaseSettings)
-                                        .collect(toSet()))
-                        .read(),
+                new TargetReader(file, dir, databases).read(),
                 connections,
                 webhook(),
-                file.secret("landfall.admin-token").orElse(null));
+                file.secret("landfall.admin-token").orElse(null),
+                audit(databases).orElse(null));
+    }
+
+    private Optional<AuditSpec> audit(Set<String> databases) {
+        String key = "landfall.audit.";
+        Optional<String> connection = file.has(key + "table") || file.has(key + "view")
+                ? file.required(key + "connection")
+                : file.text(key + "connection");
+        connection
+                .filter(name -> !databases.contains(name))
+                .ifPresent(name -> file.problem(
+                        key + "connection",
+                        key + "connection must name a connection to a database. " + Names.suggestion(name, databases)));
+        String table = file.value(key + "table", Parsers::plainName).orElse("landfall_runs");
+        return connection.map(name -> new AuditSpec(
+                file.place(key + "connection"),
+                name,
+                table,
+                file.value(key + "view", Parsers::plainName)
+                        .orElse(table.replaceFirst("\\w+$", "landfall_watermarks"))));
     }
 
     private ConnectionSettings connection(String name) {

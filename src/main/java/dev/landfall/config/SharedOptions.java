@@ -1,43 +1,55 @@
 package dev.landfall.config;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.landfall.landing.TableName;
+import dev.landfall.landing.onelake.ZoneUrl;
 import dev.landfall.plan.Policy;
 import dev.landfall.source.ConnectionSettings;
+import dev.landfall.source.RouteOption;
 import dev.landfall.source.Source;
 import dev.landfall.source.file.DropSettings;
 import dev.landfall.source.file.store.LocalStore;
 import dev.landfall.table.Names;
 import dev.landfall.table.ReadOptions;
 import dev.landfall.table.TypeOverride;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The options that every kind of source has. */
-record SharedOptions(String route, String address, Map<String, ConnectionSettings> connections) {
-    static final List<String> NAMES = List.of(
-            "connection",
-            "enabled",
-            "targetTable",
-            "keys",
-            "appendOnly",
-            "watermarkColumn",
-            "overlap",
-            "startAt",
-            "maxAge",
-            "deletedFlag",
-            "reconcileEvery",
-            "allowMassDelete",
-            "reseedEpoch",
-            "backfill",
-            "types",
-            "auditColumns",
-            "schedule",
-            "timeZone",
-            "staleAfter");
+/** The options that every kind of source has. With {@code hidesColumns}, a step of the route drops or hashes some. */
+record SharedOptions(String route, String address, boolean hidesColumns, Settings settings, ConfigDir dir) {
+    static final List<RouteOption> OPTIONS = List.of(
+            RouteOption.text("connection", "A name under landfall.connections."),
+            RouteOption.flag("enabled", "false leaves it out."),
+            RouteOption.text("targetTable", "table or schema.table. Default: the source's name."),
+            RouteOption.texts("keys", "The columns that identify a row. Default: the source's key."),
+            RouteOption.flag("appendOnly", "true for a table without a key."),
+            RouteOption.text("watermarkColumn", "A column that every change raises. It makes the table incremental."),
+            RouteOption.text("overlap", "How far below the watermark each run reads. Default: 15m."),
+            RouteOption.text("startAt", "The first run's lower bound."),
+            RouteOption.text("maxAge", "Rows with an older watermark are never read."),
+            RouteOption.text("deletedFlag", "A column whose true value deletes the row from the mirror."),
+            RouteOption.text("reconcileEvery", "How often an incremental table gets a full pass."),
+            RouteOption.flag("allowMassDelete", "true lets a run delete over half of the table."),
+            RouteOption.text("reseedEpoch", "Each new value rebuilds the table once."),
+            RouteOption.flag("backfill", "false skips the full pass that fills a new column."),
+            RouteOption.pairs("types", "Types by column, such as {amount: \"decimal(38,6)\"}."),
+            RouteOption.flag("auditColumns", "true adds columns that say where and when each row came from."),
+            RouteOption.text("archive", "A folder or a Lakehouse Files URL that keeps every published file."),
+            RouteOption.text("archiveRetention", "How long the archive keeps a file. Default: for ever."),
+            RouteOption.text("schedule", "For serve: an interval, a cron of five fields, or on-arrival. Default: 15m."),
+            RouteOption.text("timeZone", "The cron's. Default: UTC."),
+            RouteOption.text("staleAfter", "How long without a success makes it stale."));
+
+    static List<RouteOption> only(String... names) {
+        return OPTIONS.stream()
+                .filter(option -> List.of(names).contains(option.name()))
+                .toList();
+    }
 
     /** {@code kind} is the kind of connection that the source reads through. */
     Optional<TableSpec> spec(
@@ -46,39 +58,46 @@ record SharedOptions(String route, String address, Map<String, ConnectionSetting
             Class<? extends ConnectionSettings> kind,
             Optional<TableName> target,
             Options options) {
-        ReadOptions read = read(options);
-        boolean enabled = options.flag("enabled", true);
-        String connection = connection(options, connections.keySet());
-        if (connections.containsKey(connection) && !kind.isInstance(connections.get(connection))) {
-            options.problem(
-                    "connection",
-                    "Connection '%s' is of another kind. jdbc-table needs a jdbc: URL, odata-entity a service's, and file-drop a folder or a storage URL."
-                            .formatted(connection));
-        }
-        Policy policy = policy(options, options.flag("changeTracking", false));
-        String deletedFlag = options.text("deletedFlag").orElse(null);
-        String reseedEpoch = options.text("reseedEpoch").orElse(null);
-        Integer parallelism =
-                options.value("parallelism", Parsers.between(1, 64)).orElse(null);
-        Timing timing = timing(options, connections.get(connection));
-        return target.map(name -> new TableSpec(
+        // Read even without a target, so that every problem is reported at once.
+        TableSpec spec = spec(
+                id,
+                source,
+                connection(options, "connection", kind),
+                target.orElse(new TableName(null, "unnamed")),
+                read(options),
+                options.has("watermarkColumn"),
+                options);
+        return target.map(any -> spec);
+    }
+
+    TableSpec spec(
+            String id,
+            Source source,
+            String connection,
+            TableName target,
+            ReadOptions read,
+            boolean hasWatermark,
+            Options options) {
+        return new TableSpec(
                 id,
                 route,
                 address,
                 options.place(),
-                enabled,
+                options.flag("enabled", true),
                 connection,
-                name,
+                target,
                 source,
                 read,
-                policy,
-                deletedFlag,
-                reseedEpoch,
-                parallelism,
-                timing));
+                policy(options, hasWatermark),
+                options.text("deletedFlag").orElse(null),
+                options.text("reseedEpoch").orElse(null),
+                options.value("parallelism", Parsers.between(1, 64)).orElse(null),
+                timing(options, settings.connections().get(connection)),
+                archive(options),
+                null);
     }
 
-    private static Timing timing(Options options, @Nullable ConnectionSettings connection) {
+    static Timing timing(Options options, @Nullable ConnectionSettings connection) {
         ZoneId zone = options.value("timeZone", Parsers::zone).orElse(ZoneId.of("UTC"));
         Schedule schedule =
                 options.value("schedule", text -> Schedule.parse(text, zone)).orElse(Schedule.DEFAULT);
@@ -92,7 +111,39 @@ record SharedOptions(String route, String address, Map<String, ConnectionSetting
                 schedule, options.value("staleAfter", Parsers::duration).orElse(null));
     }
 
-    private static ReadOptions read(Options options) {
+    private TableSpec.@Nullable Archive archive(Options options) {
+        Duration retention =
+                options.value("archiveRetention", Parsers::duration).orElse(null);
+        if (retention != null && (retention.toDays() < 1 || !options.has("archive"))) {
+            options.problem("archiveRetention", "archiveRetention needs archive, and a time of at least 1d.");
+        }
+        String text = options.text("archive").orElse(null);
+        Settings.Site site = settings.target().site();
+        try {
+            if (text == null) {
+                return null;
+            } else if (!ZoneUrl.isUrl(text)) {
+                if (site instanceof Settings.Folder zone && dir.resolve(text).startsWith(zone.path())) {
+                    throw new IllegalArgumentException(
+                            "is inside the landing zone, where it would be taken for a table. Choose another folder.");
+                }
+                return new TableSpec.Archive(dir.resolve(text), null, retention);
+            }
+            ZoneUrl url = ZoneUrl.parseFiles(text);
+            if (!(site instanceof Settings.InFabric target)
+                    || !target.fabric().url().origin().equalsIgnoreCase(url.origin())
+                    || target.fabric().url().item().equalsIgnoreCase(url.item())) {
+                throw new IllegalArgumentException(
+                        "is signed in to as the target is. It must be a folder, or another item on the target's host.");
+            }
+            return new TableSpec.Archive(null, url, retention);
+        } catch (IllegalArgumentException e) {
+            options.problem("archive", "archive " + e.getMessage());
+            return null;
+        }
+    }
+
+    ReadOptions read(Options options) {
         boolean appendOnly = options.flag("appendOnly", false);
         for (String name : List.of("keys", "deletedFlag")) {
             if (appendOnly && options.has(name)) {
@@ -106,10 +157,9 @@ record SharedOptions(String route, String address, Map<String, ConnectionSetting
                 options.byColumn("types", TypeOverride::parse));
     }
 
-    /** With {@code logged}, the source finds changes without a watermark column. */
-    private static Policy policy(Options options, boolean logged) {
+    private static Policy policy(Options options, boolean hasWatermark) {
         for (String name : List.of("overlap", "startAt", "maxAge", "reconcileEvery")) {
-            boolean fits = options.has("watermarkColumn") || (logged && name.equals("reconcileEvery"));
+            boolean fits = hasWatermark || (name.equals("reconcileEvery") && options.flag("changeTracking", false));
             if (options.has(name) && !fits) {
                 options.problem(name, name + " needs a watermarkColumn. Add one, or remove " + name + ".");
             }
@@ -124,16 +174,24 @@ record SharedOptions(String route, String address, Map<String, ConnectionSetting
                 options.flag("allowMassDelete", false));
     }
 
-    private static String connection(Options options, Set<String> known) {
-        if (!options.has("connection")) {
-            options.problem("connection", "The route needs a connection. " + Names.suggestion("", known));
+    String connection(Options options, String option, Class<? extends ConnectionSettings> kind) {
+        Map<String, ConnectionSettings> known = settings.connections();
+        if (!options.has(option)) {
+            options.problem(option, "The route needs a connection. " + Names.suggestion("", known.keySet()));
         }
-        Optional<String> name = options.text("connection");
-        if (name.isPresent() && !known.contains(name.get())) {
+        Optional<String> name = options.text(option);
+        if (name.isPresent() && !known.containsKey(name.get())) {
             options.problem(
-                    "connection",
+                    option,
                     "%s has no connection '%s'. %s"
-                            .formatted(SettingsFile.NAME, name.get(), Names.suggestion(name.get(), known)));
+                            .formatted(SettingsFile.NAME, name.get(), Names.suggestion(name.get(), known.keySet())));
+        } else if (name.isPresent() && !kind.isInstance(known.get(name.get()))) {
+            options.problem(
+                    option,
+                    "Connection '%s' is of another kind: it is %s. Check its url, and the route's uri."
+                            .formatted(
+                                    name.get(),
+                                    requireNonNull(known.get(name.get())).what()));
         }
         return name.orElse("");
     }

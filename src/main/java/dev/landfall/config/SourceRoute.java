@@ -14,7 +14,13 @@ import org.snakeyaml.engine.v2.nodes.Node;
  * @param steps by the id that stands for each in {@code yaml}
  */
 public record SourceRoute(
-        String id, String address, Place place, Node yaml, List<TableSpec> tables, Map<String, Step> steps) {
+        String id,
+        RouteKind kind,
+        String address,
+        Place place,
+        Node yaml,
+        List<? extends Spec> specs,
+        Map<String, Step> steps) {
     /** Before the address in Camel's route id, so that a user's id cannot replace one of Landfall's own routes. */
     public static final String PREFIX = "source-";
 }

@@ -63,6 +63,11 @@ record Backlog(List<Waiting> files, long rowsSent, Optional<TableReport> report)
         return isCounted() || files.isEmpty() || (movedEnough && looksApplied());
     }
 
+    /** Without knowing where the count stood, only an exact one proves anything. */
+    boolean isApplied() {
+        return report.isPresent() && (processedRows() == rowsSent || looksApplied());
+    }
+
     private boolean isCounted() {
         return report.isPresent() && processedRows() >= rowsSent;
     }

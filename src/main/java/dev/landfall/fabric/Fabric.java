@@ -45,13 +45,17 @@ public final class Fabric {
         return storage;
     }
 
-    /** Another landing zone, as the same identity. */
+    /** Another landing zone or an archive, as the same identity. */
     public Storage storage(ZoneUrl url) {
         return new OneLakeStorage(url, signIn, settings.patience());
     }
 
     public FabricApi api() {
         return api;
+    }
+
+    public JobScheduler scheduler(FabricJob job) {
+        return new JobScheduler(api, settings.url().workspace(), job);
     }
 
     public Secret sqlToken() {

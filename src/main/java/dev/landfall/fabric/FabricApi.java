@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Fabric's REST calls for one mirrored database. Stopping is left out on purpose: it cannot be undone. */
 public final class FabricApi {
-    private static final Duration LONGEST_OPERATION = Duration.ofMinutes(5);
+    private static final Duration LONGEST_OPERATION = Duration.ofMinutes(15);
     private static final Duration LONGEST_OPERATION_POLL = Duration.ofSeconds(20);
 
     private final Service service;
@@ -68,6 +68,7 @@ public final class FabricApi {
                     json.path("type").asText(),
                     json.path("displayName").asText(),
                     text(properties.path("defaultSchema")).orElse(TableName.DEFAULT_SCHEMA),
+                    text(properties.at("/sqlEndpointProperties/id")).orElse(null),
                     text(properties.at("/sqlEndpointProperties/connectionString"))
                             .orElse(null));
         }
@@ -76,8 +77,7 @@ public final class FabricApi {
 
     /** {@code GenericMirror} for an open mirror; empty if the item has no definition. */
     Optional<String> sourceType() {
-        HttpResponse response = call(HttpMethod.POST, itemPath + "/getDefinition");
-        JsonNode answer = json(response.getStatusCode() == 202 ? resultOf(response) : response);
+        JsonNode answer = outcomeOf(call(HttpMethod.POST, itemPath + "/getDefinition"), "give the item's definition");
         return answer.at("/definition/parts")
                 .valueStream()
                 .filter(part -> part.path("path").asText().equalsIgnoreCase("mirroring.json"))
@@ -87,8 +87,34 @@ public final class FabricApi {
                 .findFirst();
     }
 
+    /** Returns once the SQL endpoint shows all that Fabric has applied to these tables. */
+    public void refreshSqlEndpoint(List<TableName> tables) {
+        String id = Optional.ofNullable(item().sqlEndpointId())
+                .orElseThrow(() -> Failure.passing(
+                        "The mirrored database has no SQL endpoint yet. Try again, or set refresh: false.", null));
+        JsonNode answer = outcomeOf(
+                call(
+                        HttpMethod.POST,
+                        itemPath.replaceFirst("mirroredDatabases/.*", "sqlEndpoints/") + URLEncoder.encode(id, UTF_8)
+                                + "/refreshMetadata"),
+                "refresh the SQL endpoint");
+        for (JsonNode table : answer.isArray() ? answer : answer.path("value")) {
+            String name = table.path("tableName").asText();
+            if (table.path("status").asText().equals("Failure")
+                    && tables.stream()
+                            .anyMatch(input -> input.table().equalsIgnoreCase(name.replaceFirst(".*\\.", "")))) {
+                throw new Failure(
+                        "The SQL endpoint could not refresh %s (%s), so the step would read old rows. Look at it in Fabric."
+                                .formatted(name, error(table).orElse("no reason")));
+            }
+        }
+    }
+
     /** Follows a long-running operation by its id. Its Location may name another host, which gets no token. */
-    private HttpResponse resultOf(HttpResponse accepted) {
+    private JsonNode outcomeOf(HttpResponse accepted, String purpose) {
+        if (accepted.getStatusCode() != 202) {
+            return json(accepted);
+        }
         String location = String.valueOf(accepted.getHeaderValue(HttpHeaderName.LOCATION));
         String id = requireNonNullElse(
                 accepted.getHeaderValue(HttpHeaderName.fromString("x-ms-operation-id")),
@@ -102,14 +128,14 @@ public final class FabricApi {
             JsonNode state = json(last);
             String status = state.path("status").asText();
             if (status.equals("Succeeded")) {
-                return call(HttpMethod.GET, operation + "/result");
+                return json(call(HttpMethod.GET, operation + "/result"));
             }
             if (status.equals("Failed")) {
-                throw new Failure("Fabric could not give the item's definition (%s). Try again."
-                        .formatted(error(state).orElse("no reason")));
+                throw new Failure("Fabric could not %s (%s). Try again."
+                        .formatted(purpose, error(state).orElse("no reason")));
             }
         }
-        throw Failure.passing("Fabric did not give the item's definition within five minutes. Try again.", null);
+        throw Failure.passing("Fabric did not " + purpose + " within 15 minutes. Try again.", null);
     }
 
     public MirrorReport report() {
@@ -152,7 +178,16 @@ public final class FabricApi {
         service.send(request(HttpMethod.POST, itemPath + "/startMirroring"), Service.Handling.AT_MOST_ONCE);
     }
 
-    private HttpResponse call(HttpMethod method, String path) {
+    /** For a call that starts something. */
+    HttpResponse post(String path, JsonNode body) {
+        return service.send(
+                request(HttpMethod.POST, path)
+                        .setHeader(HttpHeaderName.CONTENT_TYPE, "application/json")
+                        .setBody(Json.bytes(body)),
+                Service.Handling.AT_MOST_ONCE);
+    }
+
+    HttpResponse call(HttpMethod method, String path) {
         return service.send(request(method, path), Service.Handling.REPEATABLE);
     }
 
@@ -160,7 +195,7 @@ public final class FabricApi {
         return new HttpRequest(method, origin + path);
     }
 
-    private static JsonNode json(HttpResponse response) {
+    static JsonNode json(HttpResponse response) {
         return json(response.getBodyAsBinaryData().toBytes());
     }
 

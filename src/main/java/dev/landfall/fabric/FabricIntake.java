@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Follows one table in Fabric for the length of one run. Thread-safe. */
@@ -130,15 +131,24 @@ final class FabricIntake implements Intake {
     }
 
     @Override
+    public synchronized void awaitApplied() {
+        await(Backlog::isApplied);
+    }
+
+    @Override
     public synchronized Optional<Duration> awaitTaken() {
+        return Optional.of(await(backlog -> backlog.isTakenSince(requireNonNull(atStart))));
+    }
+
+    private Duration await(Predicate<Backlog> done) {
         Instant began = Instant.now();
         Instant progressed = began;
         for (long processed = -1; ; pause()) {
             // An old failure to ask is no reason to give up.
             MirrorReport report = polls.noOlderThan(polls.failure().isPresent() ? Duration.ZERO : waitPoll);
             Backlog backlog = judge(report);
-            if (report.problem(table).isEmpty() && backlog.isTakenSince(requireNonNull(atStart))) {
-                return Optional.of(Duration.between(began, Instant.now()));
+            if (report.problem(table).isEmpty() && done.test(backlog)) {
+                return Duration.between(began, Instant.now());
             }
             if (report.status().equals("Initialized")) {
                 throw new Failure(

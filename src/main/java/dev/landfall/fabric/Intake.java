@@ -16,7 +16,10 @@ public interface Intake {
     /** Throws if the table must get no more files. Cheap enough to call for every batch. */
     default void requireHealthy() {}
 
-    /** Waits until every file has been applied, and returns how long that took. */
+    /** Waits until Fabric shows every file that any run has sent. */
+    default void awaitApplied() {}
+
+    /** Waits until this run's files have been applied, and returns how long that took. */
     default Optional<Duration> awaitTaken() {
         return Optional.empty();
     }

@@ -11,4 +11,5 @@ public record MirroredDatabase(
         String type,
         String name,
         String defaultSchema,
+        @Nullable String sqlEndpointId,
         @Nullable String sqlHost) {}

@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** A landing zone as one pipeline, in one process, sees it. */
@@ -36,7 +35,17 @@ public final class LandingZone {
     }
 
     /** A table's current record and the files in its folder. */
-    public record TableState(JournalRecord record, List<Storage.Item> items) {}
+    public record TableState(JournalRecord record, List<Storage.Item> items) {
+        /** Whether Fabric can see every file that has been committed. */
+        public boolean isAllShown() {
+            Set<String> names = items.stream().map(Storage.Item::name).collect(toSet());
+            return !record.dropping()
+                    && record.queued().isEmpty()
+                    && record.reveal().stream()
+                            .map(JournalRecord.Reveal::staged)
+                            .noneMatch(names::contains);
+        }
+    }
 
     private record PartnerEvents(String partnerName, SourceInfo sourceInfo) {}
 
@@ -58,6 +67,11 @@ public final class LandingZone {
     /** Empty if the table has no folder. Refuses a folder that is not ours. Writes nothing. */
     public Optional<TableState> state(TableName table) {
         return folder(table).look().map(view -> new TableState(view.head().record(), view.items()));
+    }
+
+    /** Tells a table from the one that had its name before a reseed. */
+    public String generation(TableName table) {
+        return storage.folderTag(table.folder()).orElse("");
     }
 
     /** The content of a small file that the table's checkpoint keeps. */
@@ -191,15 +205,7 @@ public final class LandingZone {
 
     /** Writes or replaces a small file at the root, atomically. */
     public void publishAtRoot(String name, byte[] content) {
-        String draft = TableFolder.OURS + "draft_" + UUID.randomUUID();
-        try {
-            storage.createFolder("");
-            storage.write(draft, content);
-            storage.replace(draft, name);
-        } catch (Failure e) {
-            Tidy.quietly(() -> storage.delete(draft));
-            throw e;
-        }
+        storage.publish("", name, draft -> storage.write(draft, content));
     }
 
     private TableFolder folder(TableName table) {

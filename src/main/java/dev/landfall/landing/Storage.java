@@ -1,9 +1,12 @@
 package dev.landfall.landing;
 
+import dev.landfall.table.Failure;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Consumer;
 
 /**
  * The few operations that the commit protocol needs. Paths are relative to the landing zone and use {@code /}.
@@ -47,6 +50,19 @@ public interface Storage {
 
     /** Deletes a folder and its content. False if it is gone, or is no longer the one that had {@code tag}. */
     boolean deleteFolder(String path, String tag);
+
+    /** Writes or replaces a file atomically. {@code filler} creates the draft that it is given. */
+    default void publish(String folder, String name, Consumer<String> filler) {
+        String draft = join(folder, TableFolder.OURS + "draft_" + UUID.randomUUID());
+        try {
+            createFolder(folder);
+            filler.accept(draft);
+            replace(draft, join(folder, name));
+        } catch (Failure e) {
+            Tidy.quietly(() -> delete(draft));
+            throw e;
+        }
+    }
 
     static String join(String folder, String name) {
         return folder.isEmpty() ? name : folder + "/" + name;

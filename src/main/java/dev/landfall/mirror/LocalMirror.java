@@ -3,20 +3,23 @@ package dev.landfall.mirror;
 import static dev.landfall.duck.DuckDb.identifier;
 import static dev.landfall.duck.DuckDb.literal;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import dev.landfall.duck.DuckDb;
 import dev.landfall.landing.LandedTable;
 import dev.landfall.landing.TableName;
 import dev.landfall.landing.local.LocalStorage;
+import dev.landfall.source.jdbc.Transaction;
 import dev.landfall.table.Batch;
 import dev.landfall.table.Failure;
 import dev.landfall.table.Schema;
+import java.nio.file.Files;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -27,6 +30,9 @@ public final class LocalMirror implements Mirror {
             Pattern.compile("U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL\\(\\d+,\\d+\\)");
 
     private final LocalStorage storage;
+
+    /** Only one DuckDB at a time can have the warehouse's file. */
+    private final Semaphore warehouse = new Semaphore(1, true);
 
     public LocalMirror(LocalStorage storage) {
         this.storage = storage;
@@ -56,24 +62,78 @@ public final class LocalMirror implements Mirror {
     @Override
     public void query(String sql, Results results) {
         List<LandedTable> tables = LandedTable.all(storage);
+        String locked = "";
         try (DuckDb duck = new DuckDb()) {
-            for (LandedTable table : tables) {
-                createView(duck, table);
+            List<String> schemas = new ArrayList<>(createViews(duck, tables));
+            try {
+                if (Files.exists(storage.resolve(LocalWarehouse.FILE))) {
+                    schemas.addAll(attachWarehouse(duck, " (READ_ONLY)"));
+                }
+            } catch (SQLException e) {
+                locked = " The built-in warehouse is left out, since it cannot be opened; a step may be running.";
             }
             // Every schema, so that SHOW TABLES lists them all.
-            String schemas = Stream.concat(
-                            Stream.of(TableName.DEFAULT_SCHEMA),
-                            tables.stream().flatMap(table -> Stream.ofNullable(table.schema())))
-                    .distinct()
-                    .map(DuckDb::identifier)
-                    .collect(joining(","));
-            duck.execute("CREATE SCHEMA IF NOT EXISTS dbo; SET search_path = " + literal(schemas));
+            duck.execute("SET search_path = " + literal(String.join(",", schemas)));
             stream(duck, "query(" + literal(sql) + ")", results);
         } catch (SQLException e) {
             String advice =
                     tables.isEmpty() ? " Nothing has landed in " + storage.location() + " yet; try: landfall run" : "";
-            throw new Failure("The query failed: " + DuckDb.reason(e) + advice, e);
+            throw new Failure("The query failed: " + DuckDb.reason(e) + advice + locked, e);
         }
+    }
+
+    /** What a step creates goes to the warehouse's file, and what it reads may come from the mirror. */
+    public Transaction beginInWarehouse() {
+        warehouse.acquireUninterruptibly();
+        LocalWarehouse opened = null;
+        try {
+            DuckDb duck = new DuckDb();
+            opened = new LocalWarehouse(duck, warehouse::release);
+            List<String> mirrored = createViews(duck, LandedTable.all(storage));
+            attachWarehouse(duck, "");
+            duck.execute("SET VARIABLE armed = true; SET search_path = "
+                    + literal(LocalWarehouse.CATALOG + ".main," + String.join(",", mirrored)));
+            duck.connection().setAutoCommit(false);
+            return opened;
+        } catch (SQLException | RuntimeException e) {
+            if (opened == null) {
+                warehouse.release();
+            } else {
+                opened.close();
+            }
+            throw e instanceof SQLException fault
+                    ? Failure.passing(
+                            "Cannot open the built-in warehouse: %s. End any query that has it open."
+                                    .formatted(DuckDb.reason(fault)),
+                            e)
+                    : Failure.of(e);
+        }
+    }
+
+    /** Returns its schemas, as a search path names them. */
+    private List<String> attachWarehouse(DuckDb duck, String options) throws SQLException {
+        duck.execute("ATTACH " + literal(storage.resolve(LocalWarehouse.FILE).toString()) + " AS "
+                + LocalWarehouse.CATALOG + options);
+        return duck
+                .column("SELECT schema_name FROM duckdb_schemas() WHERE database_name = "
+                        + literal(LocalWarehouse.CATALOG))
+                .stream()
+                .map(schema -> LocalWarehouse.CATALOG + "." + identifier(schema))
+                .toList();
+    }
+
+    /** Returns their schemas, as a search path names them. */
+    private List<String> createViews(DuckDb duck, List<LandedTable> tables) throws SQLException {
+        duck.execute("CREATE SCHEMA IF NOT EXISTS dbo");
+        for (LandedTable table : tables) {
+            createView(duck, table);
+        }
+        return Stream.concat(
+                        Stream.of(TableName.DEFAULT_SCHEMA),
+                        tables.stream().flatMap(table -> Stream.ofNullable(table.schema())))
+                .distinct()
+                .map(schema -> "memory." + identifier(schema))
+                .toList();
     }
 
     private void createView(DuckDb duck, LandedTable table) throws SQLException {

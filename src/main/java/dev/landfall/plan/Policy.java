@@ -14,4 +14,8 @@ public record Policy(
         boolean allowMassDelete) {
 
     public static final Duration DEFAULT_OVERLAP = Duration.ofMinutes(15);
+
+    public Policy within(@Nullable String newStartAt, @Nullable Duration newMaxAge) {
+        return new Policy(overlap, newStartAt, newMaxAge, reconcileEvery, backfill, auditColumns, allowMassDelete);
+    }
 }

@@ -23,15 +23,14 @@ public final class Alerts {
     }
 
     public void note(Exchange exchange) {
-        TableRun table = TableRun.of(exchange);
+        Errand table = Errand.of(exchange);
         Throwable error = exchange.getProperty(Exchange.EXCEPTION_CAUGHT, Throwable.class);
         table.failed(error);
         Failure failure = Failure.of(table.failure());
         if (webhook != null
                 && table.run.mode == Mode.LAND
-                && !table.isMerelyHeld(error)
-                && !table.isMerelyStopped(error)) {
-            String id = table.spec.id();
+                && table.statusAfter(error).isBad()) {
+            String id = table.spec().id();
             logbook.herald()
                     .failed(new Herald.Setback(
                             new Bulletin.Failed(
@@ -40,14 +39,14 @@ public final class Alerts {
                                     table.window(),
                                     table.run.id(),
                                     table.run.began()),
-                            table.spec.connection(),
+                            table.spec().connection(),
                             failure.isPassing(),
                             logbook.of(id).lastSuccess()));
         }
     }
 
     public void failAgain(Exchange exchange) {
-        exchange.setException(TableRun.of(exchange).failure());
+        exchange.setException(Errand.of(exchange).failure());
     }
 
     /** The body says whether this is the process's last chance. */

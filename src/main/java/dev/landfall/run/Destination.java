@@ -3,9 +3,11 @@ package dev.landfall.run;
 import static java.util.Objects.requireNonNull;
 
 import dev.landfall.config.Settings;
+import dev.landfall.config.TableSpec;
 import dev.landfall.fabric.Fabric;
 import dev.landfall.fabric.Intake;
 import dev.landfall.fabric.MirroredDatabase;
+import dev.landfall.landing.Archive;
 import dev.landfall.landing.LandingZone;
 import dev.landfall.landing.Storage;
 import dev.landfall.landing.TableName;
@@ -49,6 +51,13 @@ public final class Destination implements AutoCloseable {
     /** Empty for a local folder. */
     public Optional<Fabric> fabric() {
         return Optional.ofNullable(fabric);
+    }
+
+    Archive archive(TableName table, TableSpec.Archive place) {
+        Storage copies = place.lakehouse() == null
+                ? new LocalStorage(requireNonNull(place.folder()))
+                : requireNonNull(fabric).storage(place.lakehouse());
+        return new Archive(zone, table, copies, settings.pipeline());
     }
 
     Intake intake(TableName table, boolean awaited, Runnable stopIfCancelled) {

@@ -4,11 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.landfall.alert.Bulletin;
 import dev.landfall.alert.Delivery;
+import dev.landfall.config.AuditSpec;
 import dev.landfall.config.Config;
 import dev.landfall.config.Settings;
 import dev.landfall.config.Shard;
+import dev.landfall.config.Spec;
 import dev.landfall.fabric.Fabric;
+import dev.landfall.landing.LandingZone;
 import dev.landfall.source.Connector;
+import dev.landfall.source.jdbc.Database;
 import dev.landfall.table.Secret;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -33,54 +37,85 @@ import org.apache.camel.component.direct.DirectComponent;
 import org.apache.camel.model.errorhandler.NoErrorHandlerDefinition;
 import org.apache.camel.processor.aggregate.UseOriginalAggregationStrategy;
 import org.apache.camel.spi.Registry;
+import org.jspecify.annotations.Nullable;
 
 /** A config's routes, loaded into a started Camel context and ready to run tables. */
 public final class Engine implements AutoCloseable {
     private static final long NEWS_POLL_SECONDS = 5;
 
+    private final Config config;
     private final Settings settings;
     private final Destination destination;
     private final Map<String, Connector> connectors = new TreeMap<>();
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final Set<Run> running = ConcurrentHashMap.newKeySet();
     private final Logbook logbook;
+    private final @Nullable AuditTrail auditTrail;
+    private final Lock auditing = new ReentrantLock();
     private final RouteLoader loader;
     private final ProducerTemplate producer;
     private final Lock announcing = new ReentrantLock();
     private volatile boolean cancelled;
 
     public Engine(Config config, Destination destination, Shard shard, CamelContext camel) {
+        this.config = config;
         this.settings = config.settings();
         this.destination = destination;
         this.logbook = new Logbook(new StatusFile(destination.zone(), settings.pipeline(), shard), settings.pipeline());
         settings.connections().forEach((name, connection) -> connectors.put(name, connection.newConnector()));
-        Passes passes = new Passes(settings, destination, connectors, logbook, () -> cancelled);
+        AuditSpec audit = settings.audit();
+        this.auditTrail = audit == null
+                ? null
+                : new AuditTrail(audit, (Database) connector(audit.connection()), settings.pipeline());
 
         camel.getCamelContextExtension().setErrorHandlerFactory(new NoErrorHandlerDefinition());
         // Otherwise a misspelt direct: address waits half a minute for a route that never comes.
         camel.getComponent("direct", DirectComponent.class).setBlock(false);
         camel.getGlobalOptions().put(Exchange.LOG_EIP_NAME, "dev.landfall.route");
-        Registry beans = camel.getRegistry();
-        beans.bind("passes", passes);
-        beans.bind("alerts", new Alerts(logbook, settings.teamsWebhook()));
-        beans.bind("reseeds", new Reseeds(destination.zone(), settings.target(), passes::stopIfCancelled));
-        beans.bind("threads", threads);
-        beans.bind("mayRetry", (Predicate) passes::mayRetry);
-        beans.bind("keepOriginal", new UseOriginalAggregationStrategy(false));
-
+        bindBeans(camel.getRegistry());
         this.loader = new RouteLoader(camel);
-        loader.loadBuiltIn();
         load(config);
         this.producer = camel.createProducerTemplate();
     }
 
-    /** Adds a config's routes beside those of earlier revisions, or none of them. */
-    public void load(Config config) {
-        loader.load(config.routes());
+    private void bindBeans(Registry beans) {
+        LandingZone zone = destination.zone();
+        Adoptions adoptions = new Adoptions(zone, settings.pipeline());
+        Errands errands = new Errands(settings, this::record, this::isCancelled);
+        TaskPlanner planner = new TaskPlanner(
+                zone,
+                new TaskLog(zone, settings.pipeline()),
+                logbook,
+                () -> running.stream().flatMap(run -> run.errands().stream()));
+        beans.bind("errands", errands);
+        beans.bind("passes", new Passes(settings, destination, connectors, adoptions, this::stopIfCancelled));
+        beans.bind("reseeds", new Reseeds(zone, settings.target(), adoptions, this::stopIfCancelled));
+        beans.bind("controls", new Controls(connectors, adoptions));
+        beans.bind("tasks", new Tasks(destination, connectors, planner, this::stopIfCancelled));
+        beans.bind("alerts", new Alerts(logbook, settings.teamsWebhook()));
+        beans.bind("threads", threads);
+        beans.bind("mayRetry", (Predicate) errands::mayRetry);
+        beans.bind("keepOriginal", new UseOriginalAggregationStrategy(false));
+        if (auditTrail != null) {
+            beans.bind("auditTrail", auditTrail);
+        }
     }
 
-    public void unload(Config config) {
-        loader.unload(config.routes());
+    private void record(Run run, Outcome outcome) {
+        logbook.add(run, outcome);
+        if (auditTrail != null && outcome.kind() != Spec.Kind.AUDIT_TRAIL) {
+            auditTrail.add(run, outcome);
+        }
+    }
+
+    /** Adds a config's routes beside those of earlier revisions, or none of them. */
+    public void load(Config revision) {
+        loader.loadBuiltInFor(revision);
+        loader.load(revision.routes());
+    }
+
+    public void unload(Config revision) {
+        loader.unload(revision.routes());
     }
 
     /** One run among many. Telling Teams and saving the logbook are left to the caller. */
@@ -90,7 +125,7 @@ public final class Engine implements AutoCloseable {
             Throwable error = producer.send(
                             "direct:run", exchange -> exchange.getMessage().setBody(run))
                     .getException();
-            return run.tables().stream().map(table -> table.outcome(error)).toList();
+            return run.errands().stream().map(errand -> errand.outcome(error)).toList();
         } finally {
             running.remove(run);
         }
@@ -103,9 +138,10 @@ public final class Engine implements AutoCloseable {
         // A failure does not wait for a long load beside it.
         Future<?> news = timer.scheduleWithFixedDelay(
                 () -> announce(false), NEWS_POLL_SECONDS, NEWS_POLL_SECONDS, TimeUnit.SECONDS);
-        List<Outcome> outcomes;
+        List<Outcome> outcomes = new ArrayList<>();
         try {
-            outcomes = land(run);
+            outcomes.addAll(land(run));
+            writeAudit(run.watcher).ifPresent(outcomes::add);
         } finally {
             news.cancel(false);
             timer.shutdown();
@@ -117,6 +153,24 @@ public final class Engine implements AutoCloseable {
             logbook.save().ifPresent(warnings::add);
         }
         return new Report(run.id(), run.began(), outcomes, warnings);
+    }
+
+    /** Appends what the audit trail is owed. Only a failure is worth an outcome. */
+    public Optional<Outcome> writeAudit(Watcher watcher) {
+        auditing.lock();
+        try {
+            if (auditTrail == null || !auditTrail.isOwed()) {
+                return Optional.empty();
+            }
+            Run run = new Run(config, List.of(requireNonNull(settings.audit())), Run.Order.LAND, Watcher.NONE);
+            Optional<Outcome> failed = land(run).stream()
+                    .filter(outcome -> outcome.status().isBad())
+                    .findFirst();
+            failed.ifPresent(outcome -> watcher.finished(run, outcome));
+            return failed;
+        } finally {
+            auditing.unlock();
+        }
     }
 
     /** Posts the card that is due, if any. With {@code last}, news does not wait for more. */
@@ -157,13 +211,19 @@ public final class Engine implements AutoCloseable {
         cancelled = true;
     }
 
+    private void stopIfCancelled() {
+        if (cancelled) {
+            throw new Stopped();
+        }
+    }
+
     public boolean isCancelled() {
         return cancelled;
     }
 
     /** Gives up the claims of tables that have not stopped, since they are waiting for their source. */
     public void abandon() {
-        running.forEach(run -> run.tables().forEach(TableRun::abandon));
+        running.forEach(run -> run.errands().forEach(Errand::abandon));
     }
 
     @Override

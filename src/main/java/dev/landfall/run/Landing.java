@@ -14,6 +14,7 @@ import dev.landfall.plan.Audit;
 import dev.landfall.plan.Checkpoint;
 import dev.landfall.plan.Conformer;
 import dev.landfall.plan.MassDelete;
+import dev.landfall.plan.Pass;
 import dev.landfall.plan.Plan;
 import dev.landfall.plan.Planner;
 import dev.landfall.table.Batch;
@@ -27,6 +28,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -65,7 +67,12 @@ public final class Landing implements AutoCloseable {
         this.stopIfCancelled = stopIfCancelled;
         Checkpoint previous = Checkpoint.from(outlet.checkpoint()).orElse(null);
         table.visit().requireCurrent(previous);
-        this.plan = Planner.plan(previous, extract, table.spec.policy(), table.request(), target.strictUpdate());
+        this.plan = Planner.plan(
+                previous,
+                extract,
+                previous == null ? table.firstPolicy() : table.spec.policy(),
+                table.request(),
+                target.strictUpdate());
         Extract.Slices division = slice();
         this.slices = new CopyOnWriteArrayList<>(division.all());
         this.ledger = new Ledger(
@@ -254,6 +261,9 @@ public final class Landing implements AutoCloseable {
         return new Receipt(
                 (plan.isResumed() ? "resumed " : "") + plan.pass().kind().label(),
                 window(),
+                Optional.ofNullable(plan.pass().from())
+                        .map(floor -> floor.value().toString())
+                        .orElse(null),
                 checkpoint.watermark().map(Watermark::toString).orElse(null),
                 publisher.counts(),
                 notes(),
@@ -265,6 +275,9 @@ public final class Landing implements AutoCloseable {
         List<String> notes = new ArrayList<>();
         if (table.startsAfresh) {
             notes.add(table.wasDropped ? "The table was dropped and rebuilt." : "A reseed is due.");
+        }
+        if (table.adopted != null && plan.pass().kind() == Pass.Kind.FIRST_LOAD) {
+            notes.add("Rows from before the control table's " + table.adopted + " are left out. A reseed lands them.");
         }
         notes.addAll(plan.notes());
         extract.feed().ifPresent(feed -> notes.addAll(feed.notes()));

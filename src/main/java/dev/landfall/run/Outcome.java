@@ -3,6 +3,7 @@ package dev.landfall.run;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonValue;
+import dev.landfall.config.Spec;
 import dev.landfall.table.Failure;
 import dev.landfall.table.Names;
 import dev.landfall.table.Secret;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record Outcome(
         String table,
+        Spec.Kind kind,
         String target,
         Status status,
         long millis,
@@ -28,6 +30,8 @@ public record Outcome(
         OK,
         /** Another run has the table, and will land its rows. */
         HELD,
+        /** A step whose input is not ready. */
+        WAITING,
         /** A comparison found faults. */
         DIFFERS,
         FAILED;
@@ -45,7 +49,9 @@ public record Outcome(
 
     /** Whether the same run could end better a little later. */
     public boolean mayPass() {
-        return status == Status.HELD || (cause != null && Failure.of(cause).isPassing());
+        return status == Status.HELD
+                || status == Status.WAITING
+                || (cause != null && Failure.of(cause).isPassing());
     }
 
     /** Lower layers do not know a table's id, so their remedies say {@code ID}. */

@@ -3,6 +3,7 @@ package dev.landfall.run;
 import static java.util.Objects.requireNonNull;
 
 import dev.landfall.config.Settings;
+import dev.landfall.config.TableSpec;
 import dev.landfall.landing.LandingZone;
 import dev.landfall.landing.Outlet;
 import dev.landfall.landing.TableName;
@@ -11,13 +12,12 @@ import dev.landfall.source.Connector;
 import dev.landfall.step.DeletedFlag;
 import dev.landfall.table.Extract;
 import dev.landfall.table.Failure;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
-import java.util.function.BooleanSupplier;
 import org.apache.camel.Exchange;
-import org.apache.camel.support.SynchronizationAdapter;
 
 /** What the routes call to move a table along. It only connects exchanges to the plain objects that decide. */
 public final class Passes {
@@ -26,40 +26,29 @@ public final class Passes {
     private final LandingZone zone;
     private final Map<String, Connector> connectors;
     private final Map<String, Semaphore> slots = new ConcurrentHashMap<>();
-    private final Logbook logbook;
-    private final BooleanSupplier cancelled;
+    private final Adoptions adoptions;
+    private final Runnable stopIfCancelled;
 
     Passes(
             Settings settings,
             Destination destination,
             Map<String, Connector> connectors,
-            Logbook logbook,
-            BooleanSupplier cancelled) {
-        this.logbook = logbook;
+            Adoptions adoptions,
+            Runnable stopIfCancelled) {
+        this.adoptions = adoptions;
         this.settings = settings;
         this.destination = destination;
         this.zone = destination.zone();
         this.connectors = connectors;
-        this.cancelled = cancelled;
+        this.stopIfCancelled = stopIfCancelled;
     }
 
-    /** Ties a table to its exchange. However that ends, the table gets its outcome from it. */
-    public void enlist(Exchange exchange) {
-        TableRun table = exchange.getMessage().getBody(TableRun.class);
-        exchange.setProperty(TableRun.PROPERTY, table);
+    public void follow(Exchange exchange) {
+        TableRun table = TableRun.of(exchange);
         Run run = table.run;
         if (run.mode == Mode.LAND || run.request.compare()) {
-            table.follow(destination.intake(table.spec.target(), run.waits, this::stopIfCancelled));
+            table.follow(() -> destination.intake(table.spec.target(), run.waits, stopIfCancelled));
         }
-        exchange.getExchangeExtension().addOnCompletion(new SynchronizationAdapter() {
-            @Override
-            public void onDone(Exchange done) {
-                Outcome outcome = table.finish(done.getException());
-                if (run.mode == Mode.LAND && (outcome.cause() == null || !table.isMerelyStopped(outcome.cause()))) {
-                    logbook.add(run, outcome);
-                }
-            }
-        });
     }
 
     /** Waits until the table's connection has room for it. */
@@ -76,7 +65,7 @@ public final class Passes {
                 .open(
                         requireNonNull(connectors.get(table.spec.connection())),
                         table.spec.read(),
-                        table.beginVisit(zone, this::stopIfCancelled));
+                        table.beginVisit(zone, stopIfCancelled));
         String flag = table.spec.deletedFlag();
         return flag == null || extract.schema().columns().isEmpty() ? extract : new DeletedFlag(flag).apply(extract);
     }
@@ -103,10 +92,13 @@ public final class Passes {
     public Landing plan(Exchange exchange) {
         TableRun table = TableRun.of(exchange);
         Extract extract = extractOf(exchange);
+        if (table.run.mode != Mode.CHECK_AS_NEW && !table.startsAfresh) {
+            table.adopted = adoptions.startOf(table.spec).orElse(null);
+        }
         return table.beginLanding(() -> {
             Outlet outlet = outlet(table, extract);
             try {
-                return new Landing(table, extract, settings.target(), outlet, this::stopIfCancelled);
+                return new Landing(table, extract, settings.target(), outlet, stopIfCancelled);
             } catch (RuntimeException e) {
                 outlet.close();
                 throw e;
@@ -165,23 +157,42 @@ public final class Passes {
         TableRun.of(exchange).endPass();
     }
 
-    public void awaitFabric(Exchange exchange) {
-        TableRun.of(exchange).awaitFabric();
-    }
-
-    void stopIfCancelled() {
-        if (cancelled.getAsBoolean()) {
-            throw new Stopped();
+    public void archive(Exchange exchange) {
+        TableRun table = TableRun.of(exchange);
+        TableSpec.Archive place = table.spec.archive();
+        if (place == null || table.run.mode != Mode.LAND) {
+            return;
+        }
+        try {
+            destination
+                    .archive(table.spec.target(), place)
+                    .update(
+                            place.retention() == null
+                                    ? Instant.EPOCH
+                                    : Instant.now().minus(place.retention()),
+                            stopIfCancelled);
+        } catch (Stopped e) {
+            throw e;
+        } catch (Failure e) {
+            String message = "The rows have landed, but the archive is behind. "
+                    + e.getMessage().replace("landfall.target.url", "archive");
+            throw e.isPassing() ? Failure.passing(message, e) : new Failure(message, e);
         }
     }
 
-    boolean mayRetry(Exchange exchange) {
+    public void awaitFabric(Exchange exchange) {
         TableRun table = TableRun.of(exchange);
-        Throwable error = exchange.getException() != null
-                ? exchange.getException()
-                : exchange.getProperty(Exchange.EXCEPTION_CAUGHT, Throwable.class);
-        return !cancelled.getAsBoolean()
-                && table.mayRetry(error, connection(table).retries());
+        if (table.run.waits) {
+            table.awaitFabric();
+        }
+    }
+
+    public boolean writesBack(Exchange exchange) {
+        TableRun table = TableRun.of(exchange);
+        return table.spec.listing() != null
+                && table.spec.listing().control().writesBack()
+                && table.run.mode == Mode.LAND
+                && !table.run.request.compare();
     }
 
     private ConnectionSettings connection(TableRun table) {

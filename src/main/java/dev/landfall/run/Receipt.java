@@ -15,16 +15,23 @@ import org.jspecify.annotations.Nullable;
 public record Receipt(
         String pass,
         String window,
+        @Nullable String from,
         @Nullable String watermark,
         Counts counts,
         List<String> notes,
         @Nullable Differences differences,
         @Nullable Long lagMillis) {
+    /** For work that reads no rows, or has found none. */
+    static Receipt of(String done) {
+        return new Receipt(done, "none", null, null, Counts.NONE, List.of(), null, null);
+    }
+
     /** One receipt for a pass that left work, and the pass after it. */
     Receipt followedBy(Receipt next) {
         return new Receipt(
                 pass,
                 window,
+                from,
                 next.watermark,
                 counts.plus(next.counts),
                 Stream.of(
@@ -45,6 +52,7 @@ public record Receipt(
         return new Receipt(
                 pass,
                 window,
+                from,
                 watermark,
                 counts,
                 Stream.concat(more.stream(), notes.stream()).toList(),
@@ -53,7 +61,7 @@ public record Receipt(
     }
 
     Receipt takenAfter(Duration lag) {
-        return new Receipt(pass, window, watermark, counts, notes, differences, lag.toMillis());
+        return new Receipt(pass, window, from, watermark, counts, notes, differences, lag.toMillis());
     }
 
     boolean showsFaults() {

@@ -21,9 +21,11 @@ import org.apache.camel.Exchange;
 public final class Reseeds {
     private final LandingZone zone;
     private final Settings.Target target;
+    private final Adoptions adoptions;
     private final Runnable stopIfCancelled;
 
-    Reseeds(LandingZone zone, Settings.Target target, Runnable stopIfCancelled) {
+    Reseeds(LandingZone zone, Settings.Target target, Adoptions adoptions, Runnable stopIfCancelled) {
+        this.adoptions = adoptions;
         this.zone = zone;
         this.target = target;
         this.stopIfCancelled = stopIfCancelled;
@@ -84,6 +86,7 @@ public final class Reseeds {
 
     public void drop(Exchange exchange) {
         TableRun table = TableRun.of(exchange);
+        adoptions.end(table.spec);
         zone.drop(table.spec.target(), table.run.request.reseed() ? null : table.spec.reseedEpoch());
         table.wasDropped = true;
     }

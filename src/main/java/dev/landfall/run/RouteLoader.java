@@ -1,7 +1,10 @@
 package dev.landfall.run;
 
 import dev.landfall.config.BadConfig;
+import dev.landfall.config.Config;
+import dev.landfall.config.ControlSpec;
 import dev.landfall.config.SourceRoute;
+import dev.landfall.sql.Statements;
 import dev.landfall.table.Failure;
 import java.util.HashSet;
 import java.util.List;
@@ -16,23 +19,48 @@ import org.snakeyaml.engine.v2.api.LoadSettings;
 
 /** Hands Landfall's own routes and the user's checked ones to Camel. */
 final class RouteLoader extends YamlRoutesBuilderLoader {
-    private static final List<String> BUILT_IN = List.of(
-            "jdbc-table", "odata-entity", "file-drop", "steps", "reseed", "publish", "land", "dead-letter", "run");
+    private static final List<String> ALWAYS = List.of("reseed", "publish", "land", "dead-letter", "run");
+
+    private final Set<String> builtIn = new HashSet<>();
 
     RouteLoader(CamelContext camel) {
         setCamelContext(camel);
         start();
     }
 
-    void loadBuiltIn() {
-        for (String name : BUILT_IN) {
-            try {
-                Resource file = ResourceHelper.resolveMandatoryResource(
-                        getCamelContext(), "classpath:routes/" + name + ".yaml");
-                getCamelContext().addRoutes(loadRoutesBuilder(file));
-            } catch (Exception e) {
-                throw new IllegalStateException("Cannot load the route " + name, e);
+    /** Only what a config uses, since each file adds to start-up. */
+    void loadBuiltInFor(Config config) {
+        ALWAYS.forEach(this::loadBuiltIn);
+        if (config.settings().audit() != null) {
+            List.of("sql", "audit").forEach(this::loadBuiltIn);
+        }
+        for (SourceRoute route : config.routes()) {
+            if (!route.steps().isEmpty()) {
+                loadBuiltIn("steps");
             }
+            if (!route.kind().lands()) {
+                loadBuiltIn("attempt-step");
+            }
+            if (!route.kind().lands() || route.kind().name().equals(ControlSpec.KIND)) {
+                loadBuiltIn("sql");
+            }
+            loadBuiltIn(route.kind().name());
+        }
+    }
+
+    private void loadBuiltIn(String name) {
+        if (!builtIn.add(name)) {
+            return;
+        }
+        try {
+            if (name.equals("sql")) {
+                Statements.addTo(getCamelContext());
+            }
+            Resource file =
+                    ResourceHelper.resolveMandatoryResource(getCamelContext(), "classpath:routes/" + name + ".yaml");
+            getCamelContext().addRoutes(loadRoutesBuilder(file));
+        } catch (Exception e) {
+            throw new IllegalStateException("Cannot load the route " + name, e);
         }
     }
 

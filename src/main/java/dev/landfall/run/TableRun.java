@@ -7,6 +7,7 @@ import dev.landfall.config.TableSpec;
 import dev.landfall.fabric.Intake;
 import dev.landfall.landing.HeldByAnother;
 import dev.landfall.landing.LandingZone;
+import dev.landfall.plan.Policy;
 import dev.landfall.plan.Request;
 import dev.landfall.table.Failure;
 import dev.landfall.table.Feed;
@@ -16,22 +17,19 @@ import dev.landfall.table.Visit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
 
 /** One table within a run, across its passes and retries. Only its own exchange changes it. */
-public final class TableRun {
-    static final String PROPERTY = "TableRun";
+public final class TableRun extends Errand {
 
     /** One for a new model, and one for a lost history. */
     private static final int MOST_FRESH_STARTS = 2;
 
     private static final int MOST_NAMED = 10;
 
-    final Run run;
     final TableSpec spec;
 
     /** The reseed epochs that a new folder records. */
@@ -41,6 +39,10 @@ public final class TableRun {
 
     boolean wasDropped;
 
+    /** Where a first load starts, if a control table says so. */
+    @Nullable
+    String adopted;
+
     /** What the source will not land in this run. */
     final List<Visit.SetAside> setAside = new ArrayList<>();
 
@@ -49,28 +51,38 @@ public final class TableRun {
 
     private Intake intake = Intake.UNATTENDED;
     private volatile @Nullable Landing landing;
-    private @Nullable Receipt receipt;
-    private @Nullable Outcome outcome;
-    private @Nullable Throwable failure;
+
     private @Nullable Runnable release;
     private boolean wantsPass = true;
-    private int retries;
+
     private int freshStarts;
     private boolean needsFullPass;
-    private long beganNanos;
+
     private String window = "not yet known";
 
     TableRun(Run run, TableSpec spec) {
-        this.run = run;
+        super(run);
         this.spec = spec;
     }
 
     static TableRun of(Exchange exchange) {
-        TableRun table = exchange.getProperty(PROPERTY, TableRun.class);
-        if (table == null) {
-            throw new Failure("A step of the route removed Landfall's exchange properties. Leave them in place.");
-        }
-        return table;
+        return (TableRun) Errand.of(exchange);
+    }
+
+    @Override
+    TableSpec spec() {
+        return spec;
+    }
+
+    @Override
+    public String entry() {
+        return "attempt";
+    }
+
+    Policy firstPolicy() {
+        return adopted == null
+                ? spec.policy()
+                : spec.policy().within(adopted, spec.policy().maxAge());
     }
 
     public String route() {
@@ -79,10 +91,6 @@ public final class TableRun {
 
     public boolean wantsPass() {
         return wantsPass;
-    }
-
-    public boolean waitsForFabric() {
-        return run.waits;
     }
 
     /** What the run asks for, and what the source has since. */
@@ -94,8 +102,9 @@ public final class TableRun {
         return intake;
     }
 
-    void follow(Intake watched) {
-        intake = watched;
+    /** A retry keeps what the first try has seen of Fabric. */
+    void follow(Supplier<Intake> watched) {
+        intake = intake == Intake.UNATTENDED ? watched.get() : intake;
     }
 
     void awaitFabric() {
@@ -106,9 +115,7 @@ public final class TableRun {
     void beginPass(Semaphore slots) {
         slots.acquireUninterruptibly();
         release = slots::release;
-        if (beganNanos == 0) {
-            beganNanos = System.nanoTime();
-        }
+        startClock();
     }
 
     TableVisit beginVisit(LandingZone zone, Runnable stopIfCancelled) {
@@ -140,17 +147,11 @@ public final class TableRun {
         if (!bad.isEmpty()) {
             String names =
                     bad.stream().limit(MOST_NAMED).map(Visit.SetAside::name).collect(joining(", "));
-            throw new BadFiles((bad.size() == 1
+            throw new Failure((bad.size() == 1
                             ? ""
                             : "%d files cannot land: %s%s. "
                                     .formatted(bad.size(), names, bad.size() > MOST_NAMED ? ", and more" : ""))
                     + bad.get(0).reason());
-        }
-    }
-
-    private static final class BadFiles extends Failure {
-        BadFiles(String message) {
-            super(message);
         }
     }
 
@@ -173,7 +174,7 @@ public final class TableRun {
     /** Asks the landing itself, since a step could have caught its failure or replaced the body. */
     void collectReceipt() {
         Receipt latest = emptyFeed != null
-                ? new Receipt("nothing yet", window, null, Counts.NONE, emptyFeed.notes(), null, null)
+                ? Receipt.of("nothing yet").noting(emptyFeed.notes())
                 : landing().receipt();
         receipt = receipt == null ? latest : receipt.followedBy(latest);
         wantsPass = (emptyFeed != null ? emptyFeed.hasMore() : landing().leavesWork()) && run.mode == Mode.LAND;
@@ -195,48 +196,43 @@ public final class TableRun {
         }
     }
 
+    @Override
     boolean mayRetry(Throwable error, int allowed) {
-        Failure failed = Failure.of(error);
-        if (failed instanceof StartOver over && freshStarts++ < MOST_FRESH_STARTS) {
+        if (Failure.of(error) instanceof StartOver over && freshStarts++ < MOST_FRESH_STARTS) {
             needsFullPass |= over.needsFullPass();
-        } else if (!failed.isPassing() || retries++ >= allowed) {
-            return false;
+            return true;
         }
-        run.watcher.retrying(run, spec.id(), Outcome.explain(error, spec.id()));
-        return true;
+        return super.mayRetry(error, allowed);
     }
 
+    @Override
     String window() {
         return window;
     }
 
-    /** Keeps the cause safe while the card is posted. */
+    @Override
     void failed(Throwable error) {
         // Camel says so when an expression takes the body for a row.
         boolean tookBodyForRow = Failure.in(error).isEmpty()
                 && String.valueOf(Failure.root(error).getMessage()).contains("bean");
-        failure = tookBodyForRow
-                ? new Failure(
-                        "%s: A step cannot read the message body, which is the whole table and not a row. Choose rows with where."
-                                .formatted(spec.place()),
-                        error)
-                : error;
-    }
-
-    Throwable failure() {
-        return requireNonNull(failure);
+        super.failed(
+                tookBodyForRow
+                        ? new Failure(
+                                "%s: A step cannot read the message body, which is the whole table and not a row. Choose rows with where."
+                                        .formatted(spec.place()),
+                                error)
+                        : error);
     }
 
     /** Being held is harmless only if the holder will do the same work. */
-    boolean isMerelyHeld(Throwable error) {
-        return Failure.of(error) instanceof HeldByAnother && run.request.equals(Request.PLAIN) && !run.waits;
+    @Override
+    Outcome.Status statusAfter(Throwable error) {
+        return Failure.of(error) instanceof HeldByAnother && run.request.equals(Request.PLAIN) && !run.waits
+                ? Outcome.Status.HELD
+                : super.statusAfter(error);
     }
 
-    boolean isMerelyStopped(Throwable error) {
-        return run.scheduled && Failure.of(error) instanceof Stopped;
-    }
-
-    /** From another thread, for a process that is about to end. */
+    @Override
     void abandon() {
         Landing open = landing;
         if (open != null) {
@@ -244,39 +240,21 @@ public final class TableRun {
         }
     }
 
-    Outcome finish(@Nullable Throwable thrown) {
+    @Override
+    boolean conclude() {
         endPass();
-        Throwable error = failure != null ? failure : thrown;
-        if (error == null && wantsPass) {
-            error = new Failure("The run ended before this table had landed. Run it again.");
-        }
-        Outcome.Status status = receipt != null && receipt.showsFaults() ? Outcome.Status.DIFFERS : Outcome.Status.OK;
-        if (error != null) {
-            status = isMerelyHeld(error) || isMerelyStopped(error) ? Outcome.Status.HELD : Outcome.Status.FAILED;
-        }
-        boolean hasReceipt = receipt != null && (error == null || Failure.of(error) instanceof BadFiles);
-        String message = error == null ? null : Outcome.explain(error, spec.id());
-        outcome = new Outcome(
-                spec.id(),
-                spec.target().toString(),
-                status,
-                beganNanos == 0 ? 0 : TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - beganNanos),
-                hasReceipt
-                        ? requireNonNull(receipt)
-                                .noting(problems(List.of()).stream()
-                                        .filter(reason ->
-                                                !String.valueOf(message).endsWith(reason))
-                                        .map(Secret::redact)
-                                        .toList())
-                        : null,
-                message,
-                error);
-        run.watcher.finished(run, outcome);
-        return outcome;
+        return !wantsPass;
     }
 
-    /** A table whose exchange never came back has failed, with {@code error} if the run has one. */
-    Outcome outcome(@Nullable Throwable error) {
-        return outcome == null ? finish(error) : outcome;
+    /** What fails after the last pass takes nothing back, so the receipt stands. */
+    @Override
+    @Nullable
+    Receipt receiptAfter(@Nullable Throwable error, @Nullable String message) {
+        return receipt == null || wantsPass
+                ? null
+                : receipt.noting(problems(List.of()).stream()
+                        .filter(reason -> !String.valueOf(message).endsWith(reason))
+                        .map(Secret::redact)
+                        .toList());
     }
 }

@@ -1,6 +1,7 @@
 package dev.landfall.service;
 
 import dev.landfall.config.Config;
+import dev.landfall.config.Spec;
 import dev.landfall.config.TableSpec;
 import java.time.Duration;
 import java.time.Instant;
@@ -15,25 +16,25 @@ final class Duty {
         RUNNING
     }
 
-    private TableSpec spec;
+    private Spec spec;
     private Activity activity = Activity.IDLE;
     private boolean again;
     private boolean paused;
     private boolean retired;
-    private @Nullable TableSpec inUse;
+    private @Nullable Spec inUse;
     private Instant since = Instant.now();
     private Instant endedAt = Instant.MIN;
     private boolean unfinished;
 
-    Duty(TableSpec spec) {
+    Duty(Spec spec) {
         this.spec = spec;
     }
 
-    synchronized TableSpec spec() {
+    synchronized Spec spec() {
         return spec;
     }
 
-    synchronized void follow(TableSpec changed) {
+    synchronized void follow(Spec changed) {
         spec = changed;
         since = retired ? Instant.now() : since;
         retired = false;
@@ -58,7 +59,7 @@ final class Duty {
     }
 
     /** The route as it is now; empty if the table has left the config meanwhile. */
-    synchronized Optional<TableSpec> begin() {
+    synchronized Optional<Spec> begin() {
         activity = Activity.RUNNING;
         inUse = retired ? null : spec;
         return Optional.ofNullable(inUse);
@@ -84,7 +85,12 @@ final class Duty {
     }
 
     synchronized boolean uses(Config config) {
-        return inUse != null && config.tables().contains(inUse);
+        return inUse != null
+                && config.specs()
+                        .contains(
+                                inUse instanceof TableSpec table && table.listing() != null
+                                        ? table.listing().control()
+                                        : inUse);
     }
 
     synchronized void setPaused(boolean now) {

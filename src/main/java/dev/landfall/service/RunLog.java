@@ -1,5 +1,6 @@
 package dev.landfall.service;
 
+import dev.landfall.config.Spec;
 import dev.landfall.run.Counts;
 import dev.landfall.run.Outcome;
 import dev.landfall.run.Receipt;
@@ -20,7 +21,13 @@ public final class RunLog implements Watcher {
     @Override
     public void finished(Run run, Outcome outcome) {
         Receipt receipt = outcome.receipt();
-        if (receipt != null) {
+        if (receipt != null && outcome.kind() != Spec.Kind.TABLE) {
+            log(
+                    receipt.pass().startsWith("ran ") ? Logger.Level.INFO : Logger.Level.DEBUG,
+                    run,
+                    outcome.table(),
+                    receipt.pass());
+        } else if (receipt != null) {
             Counts counts = receipt.counts();
             log(
                     counts.files() > 0 ? Logger.Level.INFO : Logger.Level.DEBUG,

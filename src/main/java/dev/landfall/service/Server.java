@@ -1,15 +1,15 @@
 package dev.landfall.service;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toMap;
 
 import dev.landfall.alert.Bulletin;
 import dev.landfall.alert.Herald;
 import dev.landfall.config.Config;
-import dev.landfall.config.Schedule;
 import dev.landfall.config.Settings;
 import dev.landfall.config.Shard;
+import dev.landfall.config.Spec;
 import dev.landfall.config.TableSpec;
+import dev.landfall.config.TaskSpec;
 import dev.landfall.fabric.Fabric;
 import dev.landfall.fabric.MirrorReport;
 import dev.landfall.plan.Checkpoint;
@@ -17,10 +17,6 @@ import dev.landfall.run.Destination;
 import dev.landfall.run.Engine;
 import dev.landfall.run.Outcome;
 import dev.landfall.run.Run;
-import dev.landfall.run.StatusFile;
-import dev.landfall.source.file.DropSettings;
-import dev.landfall.source.file.DropSource;
-import dev.landfall.source.file.store.LocalStore;
 import dev.landfall.table.Pause;
 import dev.landfall.table.Schema;
 import dev.landfall.table.Scratch;
@@ -29,12 +25,10 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.scheduler.Scheduler;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -48,18 +42,18 @@ public final class Server {
     /** So that a rollout or a short outage does not cost a nightly table its day. */
     private static final Duration TRY_AGAIN_AFTER = Duration.ofMinutes(5);
 
+    private static final int STEPS_AT_ONCE = 16;
+
     private final Engine engine;
     private final Destination destination;
     private final Settings settings;
-    private final Shard shard;
     private final Timetable timetable;
-    private final Lookout lookout;
+    private final Roster roster;
     private final Reloader reloader;
     private final Meters meters;
-    private final Map<String, Duty> duties = new ConcurrentSkipListMap<>();
 
     /** One for each connection, so that tables which wait for their turn hold no thread. */
-    private final Map<String, ThreadPoolExecutor> queues = new HashMap<>();
+    private final Map<String, ThreadPoolExecutor> queues = new ConcurrentHashMap<>();
 
     private volatile Optional<MirrorReport> fabric = Optional.empty();
     private volatile boolean fabricIsSilent;
@@ -77,32 +71,39 @@ public final class Server {
         this.engine = engine;
         this.destination = destination;
         this.settings = config.settings();
-        this.shard = shard;
+
         this.timetable = new Timetable(scheduler);
-        this.lookout = new Lookout(engine.camel());
+
         this.reloader = new Reloader(engine, config);
 
         this.meters = new Meters(registry, () -> reloader.problem().isEmpty(), () -> !fabricIsSilent);
-        settings.connections().forEach((name, connection) -> {
-            ThreadPoolExecutor queue = new ThreadPoolExecutor(
-                    connection.maxConcurrent(),
-                    connection.maxConcurrent(),
-                    1,
-                    TimeUnit.MINUTES,
-                    new LinkedBlockingQueue<>());
-            queue.allowCoreThreadTimeOut(true);
-            queues.put(name, queue);
-        });
+        this.roster = new Roster(
+                config, engine.logbook(), shard, timetable, new Lookout(engine.camel()), this::ask, this::measure);
+        settings.connections().forEach((name, connection) -> queues.put(name, newQueue(connection.maxConcurrent())));
+        // Steps mostly wait, and must not take the turns of their inputs. No connection can have this name.
+        queues.put("", newQueue(STEPS_AT_ONCE));
+    }
+
+    private static ThreadPoolExecutor newQueue(int threads) {
+        ThreadPoolExecutor queue =
+                new ThreadPoolExecutor(threads, threads, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>());
+        queue.allowCoreThreadTimeOut(true);
+        return queue;
+    }
+
+    private void measure(Duty duty) {
+        meters.add(duty.spec().id(), () -> view(duty));
     }
 
     /** Returns once the engine has been cancelled and the tables have stopped. */
     public void serve(Config config) {
         timetable.every(POLL, "heartbeat", () -> beatNanos = System.nanoTime());
-        apply(config);
+        roster.apply(config);
+        timetable.every(POLL.multipliedBy(5), "audit", () -> engine.writeAudit(new RunLog()));
         timetable.every(POLL, "reload", this::reload);
         timetable.every(POLL, "announce", () -> announce(false));
         timetable.every(POLL, "save", this::saveIfDue);
-        timetable.every(POLL.multipliedBy(5), "watch", () -> duties.values().forEach(this::watch));
+        timetable.every(POLL.multipliedBy(5), "watch", () -> roster.all().forEach(this::watch));
         destination
                 .fabric()
                 .filter(known -> !known.settings().statusPoll().isZero())
@@ -119,59 +120,17 @@ public final class Server {
         while (!queues.values().stream().allMatch(ThreadPoolExecutor::isTerminated)) {
             Pause.of(Duration.ofMillis(50));
         }
+        engine.writeAudit(new RunLog());
         save();
     }
 
-    private synchronized void apply(Config config) {
-        Map<String, TableSpec> wanted = config.tables().stream()
-                .filter(table -> table.enabled() && shard.has(table))
-                .collect(toMap(TableSpec::id, table -> table));
-        duties.forEach((id, duty) -> {
-            if (!wanted.containsKey(id) && !duty.isRetired()) {
-                RunLog.LOG.warn(id + " has left the routes, and no longer runs.");
-                duty.retire();
-                timetable.remove(id);
-                lookout.remove(id);
-            }
-        });
-        new TreeMap<>(wanted).values().forEach(this::take);
-    }
-
-    private void take(TableSpec table) {
-        String id = table.id();
-        Duty duty = duties.computeIfAbsent(id, any -> new Duty(table));
-        duty.follow(table);
-        meters.add(id, () -> view(duty));
-        Schedule schedule = table.timing().schedule();
-        timetable.put(id, schedule, () -> ask(duty, false));
-        if (schedule instanceof Schedule.Every every
-                && every.onArrival()
-                && table.source() instanceof DropSource drop
-                && settings.connections().get(table.connection()) instanceof DropSettings folder
-                && folder.store() instanceof LocalStore local) {
-            lookout.watch(id, local.root(), drop.include(), () -> ask(duty, true));
-        } else {
-            lookout.remove(id);
-        }
-        // A failing table too, since a restart or a changed route is how it is mended.
-        StatusFile.History history = engine.logbook().of(id);
-        if (history.lastSuccess() == null
-                || history.runs().get(0).status().isBad()
-                || !schedule.after(history.lastSuccess()).isAfter(Instant.now())) {
-            ask(duty, false);
-        }
-    }
-
     private void reload() {
-        reloader.poll().ifPresent(this::apply);
-        reloader.unloadUnless(old -> duties.values().stream().anyMatch(duty -> duty.uses(old)));
-        duties.forEach((id, duty) -> {
-            if (duty.isRetired() && !duty.isBusy()) {
-                duties.remove(id);
-                meters.remove(id);
-                engine.logbook().forget(id);
-            }
-        });
+        reloader.poll().ifPresent(roster::apply);
+        reloader.unloadUnless(old -> roster.all().stream().anyMatch(duty -> duty.uses(old)));
+        for (String id : roster.dismissRetired()) {
+            meters.remove(id);
+            engine.logbook().forget(id);
+        }
     }
 
     /** While Fabric cannot be asked, its last report stands. */
@@ -215,7 +174,9 @@ public final class Server {
 
     private void queue(Duty duty) {
         try {
-            requireNonNull(queues.get(duty.spec().connection())).execute(() -> run(duty));
+            requireNonNull(queues.get(
+                            duty.spec() instanceof TaskSpec ? "" : duty.spec().connection()))
+                    .execute(() -> run(duty));
         } catch (RejectedExecutionException e) {
             // The service is stopping.
         }
@@ -223,17 +184,17 @@ public final class Server {
 
     private void run(Duty duty) {
         List<Outcome> outcomes = List.of();
+        Optional<Spec> spec = duty.begin().filter(any -> !engine.isCancelled());
+        Optional<Run> run = spec.map(known -> Run.scheduled(roster.config(), known, new RunLog()));
         try {
-            outcomes = duty.begin()
-                    .filter(table -> !engine.isCancelled())
-                    .map(table -> engine.land(Run.scheduled(table, new RunLog())))
-                    .orElse(outcomes);
+            outcomes = run.map(engine::land).orElse(outcomes);
             outcomes.forEach(meters::record);
         } finally {
             if (duty.end(outcomes.stream().anyMatch(Outcome::mayPass))) {
                 queue(duty);
             }
         }
+        run.ifPresent(ended -> roster.ended(spec.orElseThrow(), ended));
     }
 
     /** Saved with each card, so that a restart does not post it again. */
@@ -257,11 +218,11 @@ public final class Server {
 
     private TableView view(Duty duty) {
         String id = duty.spec().id();
-        return TableView.of(duty, engine.logbook().of(id), fabric, timetable.next(id));
+        return TableView.of(duty, engine.logbook().of(id), fabric, timetable.next(Roster.clockOf(duty.spec())));
     }
 
     public List<TableView> tables() {
-        return duties.values().stream()
+        return roster.all().stream()
                 .filter(duty -> !duty.isRetired())
                 .map(this::view)
                 .toList();
@@ -272,12 +233,14 @@ public final class Server {
     }
 
     private Optional<Duty> duty(String id) {
-        return Optional.ofNullable(duties.get(id)).filter(duty -> !duty.isRetired());
+        return roster.find(id);
     }
 
     /** As it has landed. Asks the target, and throws if that is down. */
     public Optional<Schema> schema(String id) {
-        return duty(id).flatMap(duty -> destination.zone().state(duty.spec().target()))
+        return duty(id).flatMap(duty -> duty.spec() instanceof TableSpec table
+                        ? destination.zone().state(table.target())
+                        : Optional.empty())
                 .flatMap(state -> Checkpoint.from(state.record().checkpoint()))
                 .map(checkpoint -> checkpoint.shape().schema());
     }

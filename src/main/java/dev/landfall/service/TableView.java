@@ -3,9 +3,11 @@ package dev.landfall.service;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonValue;
+import dev.landfall.config.Spec;
 import dev.landfall.config.TableSpec;
 import dev.landfall.fabric.MirrorReport;
 import dev.landfall.fabric.TableReport;
+import dev.landfall.landing.TableName;
 import dev.landfall.run.Outcome;
 import dev.landfall.run.StatusFile;
 import dev.landfall.table.Failure;
@@ -45,6 +47,7 @@ public record TableView(
         PAUSED,
         NEW,
         HELD,
+        WAITING,
         OK;
 
         public boolean isDown() {
@@ -60,15 +63,16 @@ public record TableView(
 
     static TableView of(
             Duty duty, StatusFile.History history, Optional<MirrorReport> fabric, Optional<Instant> nextRun) {
-        TableSpec spec = duty.spec();
+        Spec spec = duty.spec();
         List<StatusFile.Entry> runs =
                 history.runs().stream().map(TableView::withoutRowData).toList();
         Optional<StatusFile.Entry> decisive =
                 runs.stream().filter(run -> run.status() != Outcome.Status.HELD).findFirst();
-        Optional<String> inFabric = fabric.flatMap(report -> report.problem(spec.target()));
+        Optional<TableName> target = Optional.ofNullable(spec instanceof TableSpec table ? table.target() : null);
+        Optional<String> inFabric = fabric.flatMap(report -> target.flatMap(report::problem));
         // While another process has the table, keeping it fresh is up to that one.
         Instant fresh = runs.stream()
-                .filter(run -> run.status() != Outcome.Status.FAILED)
+                .filter(run -> run.status() != Outcome.Status.FAILED && run.status() != Outcome.Status.WAITING)
                 .map(StatusFile.Entry::ended)
                 .findFirst()
                 .orElseGet(() -> requireNonNullElse(history.lastSuccess(), duty.since()));
@@ -85,10 +89,14 @@ public record TableView(
         } else if (spec.timing().staleAt(fresh).isBefore(Instant.now())) {
             state = State.STALE;
             problem = "No run has succeeded since " + fresh.truncatedTo(ChronoUnit.SECONDS) + ".";
+        } else if (decisive.filter(run -> run.status() == Outcome.Status.WAITING)
+                .isPresent()) {
+            state = State.WAITING;
+            problem = decisive.orElseThrow().message();
         }
         return new TableView(
                 spec.id(),
-                spec.target().toString(),
+                spec.destination(),
                 spec.connection(),
                 spec.timing().schedule().toString(),
                 state,
@@ -100,7 +108,8 @@ public record TableView(
                         .findFirst()
                         .orElse(null),
                 nextRun.filter(time -> !duty.isPaused()).orElse(null),
-                fabric.map(report -> lag(report.table(spec.target()), runs)).orElse(null),
+                fabric.flatMap(report -> target.map(name -> lag(report.table(name), runs)))
+                        .orElse(null),
                 runs);
     }
 

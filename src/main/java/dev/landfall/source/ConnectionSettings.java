@@ -4,6 +4,9 @@ package dev.landfall.source;
 public interface ConnectionSettings {
     String name();
 
+    /** Its kind, for people: "a database". */
+    String what();
+
     /** The most requests or sessions open at once, and so the most tables read at once. */
     int maxConcurrent();
 

@@ -34,6 +34,35 @@ class ServeIT extends OnPostgres {
     }
 
     @Test
+    void followsAControlTableAndRunsStepsAfterItsRows() {
+        db.execute(
+                "CREATE TABLE control (source_name text, destination_table_name text, load_type text, enabled int, last_pipeline_runtime timestamp)",
+                "INSERT INTO control VALUES ('t', 'one', 'full', 1)");
+        project.set("audit.connection", "db")
+                .routeOfKind("control-table", "c", "table: control, schedule: 2s")
+                .write("a.sql", "CREATE OR REPLACE TABLE seen AS FROM one")
+                .task("sql-step", "a", "file: a.sql, after: c");
+        try (Served service = new Served(project)) {
+            service.awaitState("a", "ok");
+            db.execute("INSERT INTO control VALUES ('t', 'two', 'ful', 1)");
+            service.awaitState("c.two", "failing");
+            service.awaitState("a", "waiting");
+            assertThat(service.get("/q/health/group/tables").body()).contains("c.two", "load_type");
+            assertThat(service.get("/").body()).contains("c.one", "c.two", "a.sql");
+            assertThat(service.get("/tables/a").body()).contains("It waits for c.two");
+
+            db.execute("UPDATE control SET load_type = 'full'").insert("2, 'b'");
+            service.awaitState("c.two", "ok");
+            Unchecked.await(() ->
+                    project.execute("query", "FROM seen WHERE id = 2").out().contains("b"));
+            db.execute("UPDATE control SET enabled = 0 WHERE destination_table_name = 'two'");
+            Unchecked.await(() -> service.table("c.two").isMissingNode());
+            service.stop();
+        }
+        assertThat(db.select("SELECT table_id FROM landfall_watermarks")).containsExactlyInAnyOrder("c.one", "c.two");
+    }
+
+    @Test
     void databaseGoesAwayAndComesBack() throws IOException {
         IntStream.range(0, 5).forEach(n -> project.route("t" + n, "table: t, targetTable: t" + n + ", schedule: 2s"));
         project.environment.put("QUARKUS_LOG_CONSOLE_JSON_ENABLED", "true");

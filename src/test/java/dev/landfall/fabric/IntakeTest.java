@@ -240,7 +240,8 @@ class IntakeTest extends OnFabric {
     @Test
     void sqlEndpointsAddressSurvivesAnyName() throws SQLException {
         String url = SqlEndpoint.of(
-                        new MirroredDatabase("MirroredDatabase", "a};user=b", "dbo", "x.example"), Secret.of("a-token"))
+                        new MirroredDatabase("MirroredDatabase", "a};user=b", "dbo", null, "x.example"),
+                        Secret.of("a-token"))
                 .url();
         assertThat(new SQLServerDriver().getPropertyInfo(url, new Properties()))
                 .anyMatch(property -> property.name.equals("databaseName") && property.value.equals("a};user=b"));

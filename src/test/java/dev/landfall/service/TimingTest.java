@@ -71,8 +71,9 @@ class TimingTest {
     @Test
     void heldRunIsTriedAgainAndHidesNoFailure(@TempDir Path folder) {
         new Project(folder).set("connections.db.url", "jdbc:h2:mem:x").table("schedule: 1d");
-        Duty duty = new Duty(
-                Config.load(new ConfigDir(folder, null, Map.of(), Map.of())).table("t"));
+        Duty duty = new Duty(Config.load(new ConfigDir(folder, null, Map.of(), Map.of()))
+                .tables()
+                .get(0));
         Duration over = Duration.ofSeconds(-1);
         duty.end(false);
         assertThat(duty.isDueAgain(over, false)).isFalse();

@@ -107,6 +107,13 @@ public final class Project {
                         Stream.of(steps).map(step -> "        - " + step + "\n").collect(joining())));
     }
 
+    /** A route that lands nothing, and so has no steps. */
+    public Project task(String kind, String id, String parameters) {
+        return write(
+                "sources/" + id + ".yaml",
+                "- route: {id: %s, from: {uri: 'kamelet:%s', parameters: {%s}}}".formatted(id, kind, parameters));
+    }
+
     public static String step(String kind, String parameters) {
         return "to: {uri: 'kamelet:%s', parameters: {%s}}".formatted(kind, parameters);
     }

@@ -1,10 +1,12 @@
 package dev.landfall.support;
 
+import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.landfall.table.Json;
 import java.io.IOException;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** What a command printed, and how it ended. */
@@ -37,6 +39,15 @@ public record Result(int status, String out, String err) {
     /** One of the first table's counts, from {@code run --json}. */
     public long count(String name) {
         return json().requiredAt("/tables/0/receipt/counts/" + name).asLong();
+    }
+
+    /** What was done, by id. */
+    public Map<String, String> passes() {
+        return json().required("tables")
+                .valueStream()
+                .collect(toMap(
+                        table -> table.get("table").asText(),
+                        table -> table.at("/receipt/pass").asText()));
     }
 
     public String pass() {

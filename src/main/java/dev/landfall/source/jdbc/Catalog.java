@@ -51,6 +51,13 @@ record Catalog(Session session) {
                 .formatted(connection, typed, Names.suggestion(typed.toString(), choices)));
     }
 
+    boolean has(SourceName typed) throws SQLException {
+        String schema = typed.schema() == null ? session.connection().getSchema() : typed.schema();
+        return userTables().stream()
+                .anyMatch(name -> name.table().equalsIgnoreCase(typed.table())
+                        && (schema == null || schema.equalsIgnoreCase(name.schema())));
+    }
+
     private static List<SourceName> alike(SourceName typed, @Nullable String schema, List<SourceName> all) {
         return all.stream()
                 .filter(name -> name.table().equalsIgnoreCase(typed.table()))

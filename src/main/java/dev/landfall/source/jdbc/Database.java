@@ -44,6 +44,7 @@ public final class Database implements Connector {
     private final DatabaseSettings settings;
     private final Dialect dialect;
     private final Semaphore slots;
+    private final Semaphore turn = new Semaphore(1, true);
     private @Nullable AgroalDataSource pool;
     private @Nullable Rejection rejection;
 
@@ -58,7 +59,7 @@ public final class Database implements Connector {
         return settings;
     }
 
-    Dialect dialect() {
+    public Dialect dialect() {
         return dialect;
     }
 
@@ -88,6 +89,58 @@ public final class Database implements Connector {
                 return true;
             }
         });
+    }
+
+    /** A table's real name, quoted. */
+    public String resolve(SourceName typed) {
+        return with(
+                session -> new Catalog(session).resolve(typed, settings.name()).quoted(dialect));
+    }
+
+    /** Whether there is a table or view of this name, in any case. */
+    public boolean has(SourceName typed) {
+        return with(session -> new Catalog(session).has(typed));
+    }
+
+    /** Waits for a free connection. With {@code scripted}, the statements are a user's. */
+    public Transaction begin(boolean scripted) {
+        return begin(scripted, () -> {});
+    }
+
+    /** One at a time, since in Fabric Warehouse two updates of a table conflict even on different rows. */
+    public Transaction beginInTurn() {
+        turn.acquireUninterruptibly();
+        return begin(false, turn::release);
+    }
+
+    private Transaction begin(boolean scripted, Runnable afterwards) {
+        slots.acquireUninterruptibly();
+        SqlFaults faults = new SqlFaults(settings, dialect);
+        Runnable release = () -> {
+            slots.release();
+            afterwards.run();
+        };
+        try {
+            Connection pooled = acquire();
+            Connection connection = pooled.unwrap(Connection.class);
+            PooledTransaction transaction = new PooledTransaction(connection, faults, scripted, clean -> {
+                giveBack(pooled, connection, clean);
+                release.run();
+            });
+            try {
+                transaction.begin();
+            } catch (SQLException e) {
+                giveBack(pooled, connection, false);
+                throw e;
+            }
+            return transaction;
+        } catch (SQLException e) {
+            release.run();
+            throw faults.whileWriting("Starting a transaction", e);
+        } catch (RuntimeException e) {
+            release.run();
+            throw e;
+        }
     }
 
     /** Runs {@code work} in a transaction of its own, which is rolled back. Waits for a free connection. */

@@ -28,6 +28,11 @@ public record DatabaseSettings(
         boolean binaryCopy)
         implements ConnectionSettings {
     @Override
+    public String what() {
+        return "a database";
+    }
+
+    @Override
     public Connector newConnector() {
         return new Database(this);
     }

@@ -44,6 +44,11 @@ public record SourceName(@Nullable String schema, String table) {
         return Optional.ofNullable(schema).filter(name -> !DEFAULT_SCHEMAS.contains(Names.fold(name)));
     }
 
+    /** Quoted only where it must be, so that the database folds its case as it would a user's. */
+    public String asTyped(Dialect dialect) {
+        return toString().matches("[A-Za-z_][\\w.]*") ? toString() : quoted(dialect);
+    }
+
     String quoted(Dialect dialect) {
         return (schema == null ? "" : dialect.quote(schema) + ".") + dialect.quote(table);
     }

@@ -47,6 +47,16 @@ record SqlFaults(DatabaseSettings settings, Dialect dialect) {
         };
     }
 
+    Failure whileWriting(String what, SQLException error) {
+        String message = "%s failed on connection '%s': %s. ".formatted(what, settings.name(), detail(error));
+        return switch (classify(error)) {
+            case TIMED_OUT -> Failure.passing(message + "Look for a lock, or raise the connection's timeout.", error);
+            case PASSING -> Failure.passing(message + "The next run tries again.", error);
+            case LASTING, LOGIN_REJECTED ->
+                new Failure(message + "Check the SQL and the user's rights; the next run tries again.", error);
+        };
+    }
+
     Fault classify(SQLException error) {
         if (Failure.causes(error).anyMatch(SocketTimeoutException.class::isInstance)) {
             return Fault.TIMED_OUT;

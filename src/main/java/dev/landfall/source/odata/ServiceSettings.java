@@ -57,6 +57,11 @@ public record ServiceSettings(
             @Nullable Secret identityPassword) {}
 
     @Override
+    public String what() {
+        return "an OData service";
+    }
+
+    @Override
     public Connector newConnector() {
         return new ODataService(this);
     }

@@ -74,7 +74,9 @@ public final class DataLake {
     }
 
     private Path resolve(String path) {
-        assertThat(path).startsWith(SimulatedFabric.ITEM + "/Files/LandingZone").doesNotContain("//", "/../");
+        assertThat(path)
+                .matches("(" + SimulatedFabric.ITEM + "/Files/LandingZone|" + SimulatedFabric.LAKEHOUSE + "/Files).*")
+                .doesNotContain("//", "/../");
         return workspace.resolve(path);
     }
 

@@ -31,6 +31,7 @@ public final class Mirroring {
 
     public volatile String status = "Running";
     public volatile String sourceType = "GenericMirror";
+    public volatile String refreshEndsAs = "NotRun";
     public volatile boolean consumes = true;
     /** How many status calls a dropped table is still listed for. */
     public volatile int dropsAfterCalls = 3;
@@ -124,6 +125,10 @@ public final class Mirroring {
                     : Answer.json(200, Map.of("status", ++operationPolls % 3 == 0 ? "Succeeded" : "Running"))
                             .with("Retry-After", "0");
         }
+        if (request.path()
+                .equals("/v1/workspaces/" + SimulatedFabric.WORKSPACE + "/sqlEndpoints/sql-1/refreshMetadata")) {
+            return Answer.json(200, Map.of("value", List.of(Map.of("tableName", "t", "status", refreshEndsAs))));
+        }
         if (!request.path()
                 .startsWith("/v1/workspaces/%s/mirroredDatabases/%s"
                         .formatted(SimulatedFabric.WORKSPACE, SimulatedFabric.ITEM))) {
@@ -140,7 +145,7 @@ public final class Mirroring {
                                 "displayName",
                                 "Erp mirror",
                                 "properties",
-                                Map.of("defaultSchema", "dbo")));
+                                Map.of("defaultSchema", "dbo", "sqlEndpointProperties", Map.of("id", "sql-1"))));
             case "getDefinition" ->
                 Answer.of(202)
                         .with("x-ms-operation-id", "op-1")

@@ -27,6 +27,8 @@ public final class SimulatedFabric implements AutoCloseable {
     public static final String WORKSPACE = "aaaaaaaa-0000-0000-0000-000000000001";
     public static final String ITEM = "bbbbbbbb-0000-0000-0000-000000000002";
 
+    public static final String LAKEHOUSE = "eeeeeeee-0000-0000-0000-000000000005";
+
     /** Stands between a request and the service. */
     public interface Meddler {
         Answer answer(Call request, Supplier<Answer> service) throws Exception;
@@ -35,7 +37,9 @@ public final class SimulatedFabric implements AutoCloseable {
     public final Entra entra = new Entra();
     public final DataLake lake;
     public final Mirroring mirroring;
+    public final Jobs jobs = new Jobs();
     public final Path zone;
+    public final Path lakehouseFiles;
     public final List<String> operations = new CopyOnWriteArrayList<>();
     public volatile Meddler meddler = (request, service) -> service.get();
 
@@ -46,6 +50,7 @@ public final class SimulatedFabric implements AutoCloseable {
 
     public SimulatedFabric() {
         zone = Unchecked.get(() -> Files.createDirectories(root.resolve(ITEM + "/Files/LandingZone")));
+        lakehouseFiles = Unchecked.get(() -> Files.createDirectories(root.resolve(LAKEHOUSE + "/Files")));
         lake = new DataLake(root);
         mirroring = new Mirroring(zone, root.resolve("Tables"), lake);
 
@@ -120,6 +125,9 @@ public final class SimulatedFabric implements AutoCloseable {
             boolean api = request.path().startsWith("/v1/");
             if (!entra.admits(request, (api ? origin() : "https://storage.azure.com") + "/.default")) {
                 return Answer.error(401, "InvalidAuthenticationInfo");
+            }
+            if (api && request.path().contains("/items/")) {
+                return jobs.handle(request);
             }
             Answer answer = api ? mirroring.handle(request) : lake.handle(request);
             if (api || request.method().equals("PUT")) {

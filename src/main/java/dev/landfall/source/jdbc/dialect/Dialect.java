@@ -60,6 +60,24 @@ public sealed interface Dialect permits PostgreSql, SqlServer, MariaDb, Oracle, 
     /** What the database's own error codes say. Standard SQL states are handled by the caller. */
     Optional<Fault> classify(SQLException error);
 
+    default Grammar grammar() {
+        return Grammar.STANDARD;
+    }
+
+    /** The statement that calls a stored procedure. */
+    default String call(String procedure, String arguments) {
+        return "CALL " + procedure + "(" + arguments + ")";
+    }
+
+    /** For a column of times to the microsecond, without a zone. */
+    default String timestampType() {
+        return "TIMESTAMP(6)";
+    }
+
+    default String longType() {
+        return "BIGINT";
+    }
+
     default String quote(String identifier) {
         return '"' + identifier.replace("\"", "\"\"") + '"';
     }

@@ -144,6 +144,16 @@ final class MariaDb implements Dialect {
     }
 
     @Override
+    public Grammar grammar() {
+        return Grammar.MYSQL;
+    }
+
+    @Override
+    public String timestampType() {
+        return "DATETIME(6)";
+    }
+
+    @Override
     public String quote(String identifier) {
         return "`" + identifier.replace("`", "``") + "`";
     }

@@ -137,6 +137,16 @@ final class Oracle implements Dialect {
     }
 
     @Override
+    public Grammar grammar() {
+        return Grammar.ORACLE;
+    }
+
+    @Override
+    public String longType() {
+        return "NUMBER(19)";
+    }
+
+    @Override
     public boolean isSystemSchema(String schema) {
         return SYSTEM_SCHEMAS.contains(schema);
     }

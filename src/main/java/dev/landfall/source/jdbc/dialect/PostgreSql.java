@@ -48,6 +48,11 @@ final class PostgreSql implements Dialect {
     }
 
     @Override
+    public Grammar grammar() {
+        return Grammar.POSTGRESQL;
+    }
+
+    @Override
     public String product() {
         return "PostgreSQL";
     }

@@ -124,8 +124,25 @@ final class SqlServer implements Dialect {
                     case 1222 -> Fault.TIMED_OUT;
                     // Deadlock, data moved, schema changed under a snapshot; then Azure SQL's failover and throttling.
                     case 1205, 601, 3961, 4221, 10928, 10929, 40197, 40501, 40613, 49918, 49919, 49920 -> Fault.PASSING;
+                    // Fabric Warehouse lets one transaction at a time update a table.
+                    case 24556, 24706 -> Fault.PASSING;
                     default -> null;
                 });
+    }
+
+    @Override
+    public Grammar grammar() {
+        return Grammar.TRANSACT;
+    }
+
+    @Override
+    public String call(String procedure, String arguments) {
+        return "EXEC " + procedure + " " + arguments;
+    }
+
+    @Override
+    public String timestampType() {
+        return "DATETIME2(6)";
     }
 
     @Override

@@ -1,0 +1,30 @@
+package dev.landfall.config;
+
+/** {@code landfall.audit}. The names are plain, and go unquoted, so that each database folds them its own way. */
+public record AuditSpec(Place place, String connection, String table, String view) implements Spec {
+    @Override
+    public Kind kind() {
+        return Kind.AUDIT_TRAIL;
+    }
+
+    /** No route can have this id. */
+    @Override
+    public String id() {
+        return "(audit)";
+    }
+
+    @Override
+    public boolean enabled() {
+        return true;
+    }
+
+    @Override
+    public String destination() {
+        return table;
+    }
+
+    @Override
+    public Timing timing() {
+        return new Timing(Schedule.DEFAULT, null);
+    }
+}

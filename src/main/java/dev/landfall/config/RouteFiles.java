@@ -1,0 +1,65 @@
+package dev.landfall.config;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.landfall.table.Failure;
+import dev.landfall.table.Names;
+import dev.landfall.table.Origin;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The files in {@code sources/}. */
+record RouteFiles(ConfigDir dir) {
+    /** Hidden names are skipped: editors and Kubernetes keep copies under them. */
+    List<Path> list(Problems problems) {
+        Path folder = dir.path().resolve("sources");
+        try (Stream<Path> files = Files.list(folder)) {
+            List<Path> visible = files.filter(path -> !path.toFile().getName().startsWith("."))
+                    .sorted()
+                    .toList();
+            visible.stream()
+                    .filter(RouteFiles::holdsRoutes)
+                    .forEach(path ->
+                            problems.add(dir.place(path), "Routes in a subfolder would not run. Move them up."));
+            return visible.stream()
+                    .filter(path -> isYaml(path.toFile().getName()))
+                    .toList();
+        } catch (NoSuchFileException e) {
+            return List.of();
+        } catch (IOException e) {
+            problems.add(dir.place(folder), "Cannot list the folder: " + Failure.reason(e) + ".");
+            return List.of();
+        }
+    }
+
+    /** By content, since Kubernetes swaps a link and leaves each file's own time alone. */
+    String fingerprint() {
+        return Origin.digest(list(new Problems()).stream()
+                .map(path -> {
+                    try {
+                        return path
+                                + (path.toFile().length() > Yaml.LARGEST_FILE
+                                        ? ""
+                                        : Files.readString(path, StandardCharsets.ISO_8859_1));
+                    } catch (IOException e) {
+                        return path.toString();
+                    }
+                })
+                .toList());
+    }
+
+    private static boolean holdsRoutes(Path path) {
+        return Arrays.stream(requireNonNullElse(path.toFile().list(), new String[0]))
+                .anyMatch(RouteFiles::isYaml);
+    }
+
+    private static boolean isYaml(String name) {
+        return Names.fold(name).matches(".*\\.ya?ml");
+    }
+}

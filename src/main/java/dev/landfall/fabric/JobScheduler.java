@@ -1,0 +1,108 @@
+package dev.landfall.fabric;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.azure.core.http.HttpHeaderName;
+import com.azure.core.http.HttpMethod;
+import com.azure.core.http.HttpResponse;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.landfall.azure.Refusal;
+import dev.landfall.azure.Service;
+import dev.landfall.landing.onelake.ZoneUrl;
+import dev.landfall.table.Failure;
+import dev.landfall.table.Json;
+import dev.landfall.table.Poller;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+
+/** Runs one job through Fabric's Job Scheduler API. */
+public final class JobScheduler {
+    private final FabricApi api;
+    private final FabricJob job;
+    private final String itemPath;
+
+    JobScheduler(FabricApi api, String ownWorkspace, FabricJob job) {
+        this.api = api;
+        this.job = job;
+        this.itemPath =
+                "/v1/workspaces/%s/items/%s".formatted(requireNonNullElse(job.workspace(), ownWorkspace), job.item());
+    }
+
+    /** The item's name. */
+    public String check() {
+        JsonNode item = asking(() -> FabricApi.json(api.call(HttpMethod.GET, itemPath)));
+        String type = item.path("type").asText();
+        if (!type.equals(job.type() == FabricJob.Type.NOTEBOOK ? "Notebook" : "DataPipeline")) {
+            throw new Failure("The %s is a %s. Check its id.".formatted(job, type));
+        }
+        return item.path("displayName").asText();
+    }
+
+    /** Returns when the job has completed. No failure here is a passing one, since another try would start it twice. */
+    public void run(UnaryOperator<String> values, Runnable stopIfCancelled) {
+        HttpResponse accepted = asking(() -> api.post(
+                itemPath + "/jobs/instances?jobType="
+                        + (job.type() == FabricJob.Type.NOTEBOOK ? "RunNotebook" : "Pipeline"),
+                payload(values)));
+        // Only its id is taken from the Location, which may name another host.
+        String id = String.valueOf(accepted.getHeaderValue(HttpHeaderName.LOCATION))
+                .replaceFirst("\\?.*", "")
+                .replaceFirst(".*/", "");
+        if (!id.matches(ZoneUrl.GUID)) {
+            throw new Failure("Fabric took the %s, but did not say which run it is. Look for it in the Monitor hub."
+                    .formatted(job));
+        }
+        String instance = itemPath + "/jobs/instances/" + id;
+        JsonNode end = asking(() -> Poller.await(
+                () -> {
+                    JsonNode state = FabricApi.json(api.call(HttpMethod.GET, instance));
+                    return Optional.of(state)
+                            .filter(any -> !state.path("status").asText().matches("NotStarted|InProgress"));
+                },
+                new Poller.Terms(
+                        "The " + job,
+                        job.timeout(),
+                        "timeout",
+                        Service.retryAfter(accepted).orElse(Duration.ZERO)),
+                stopIfCancelled,
+                () -> api.call(HttpMethod.POST, instance + "/cancel")));
+        String status = end.path("status").asText();
+        if (!status.equals("Completed")) {
+            String reason = end.at("/failureReason/message")
+                    .asText("")
+                    .lines()
+                    .findFirst()
+                    .orElse("");
+            throw new Failure("The %s ended as %s%s. See run %s in the Monitor hub."
+                    .formatted(job, status, reason.isEmpty() ? "" : " (" + reason + ")", id));
+        }
+    }
+
+    private ObjectNode payload(UnaryOperator<String> values) {
+        ObjectNode payload = Json.MAPPER.createObjectNode();
+        job.parameters().forEach((name, text) -> {
+            ObjectNode parameters = payload.withObject("/executionData/parameters");
+            if (job.type() == FabricJob.Type.NOTEBOOK) {
+                parameters.putObject(name).put("value", values.apply(text)).put("type", "string");
+            } else {
+                parameters.put(name, values.apply(text));
+            }
+        });
+        return payload;
+    }
+
+    private <T> T asking(Supplier<T> call) {
+        try {
+            return call.get();
+        } catch (Failure e) {
+            if (e instanceof Refusal refusal && refusal.status() == 404) {
+                throw new Failure(
+                        "Fabric has no %s that this identity can see. Check its id, and workspace.".formatted(job), e);
+            }
+            throw e.isPassing() ? new Failure(e.getMessage(), e) : e;
+        }
+    }
+}

@@ -1,0 +1,62 @@
+package dev.landfall.mirror;
+
+import dev.landfall.duck.DuckDb;
+import dev.landfall.source.jdbc.Transaction;
+import dev.landfall.table.Failure;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+
+/** The built-in warehouse of a local target: a DuckDB file in the landing zone, beside views of the mirrored tables. */
+public final class LocalWarehouse implements Transaction {
+    static final String FILE = "_landfall_warehouse.duckdb";
+    static final String CATALOG = "landfall_warehouse";
+
+    private final DuckDb duck;
+    private final Runnable whenClosed;
+
+    LocalWarehouse(DuckDb duck, Runnable whenClosed) {
+        this.duck = duck;
+        this.whenClosed = whenClosed;
+    }
+
+    @Override
+    public Connection connection() {
+        return duck.connection();
+    }
+
+    @Override
+    public void commit() {
+        try {
+            List<String> strays = duck.column(
+                    "SELECT schema_name || '.' || table_name FROM duckdb_tables() WHERE database_name = 'memory'");
+            if (!strays.isEmpty()) {
+                throw new Failure(
+                        "%s is in a schema of the mirror, where it would not be kept. Give it a schema of its own."
+                                .formatted(strays.get(0)));
+            }
+            duck.connection().commit();
+        } catch (SQLException e) {
+            throw explain("The commit", e);
+        }
+    }
+
+    @Override
+    public Failure explain(String what, SQLException error) {
+        return new Failure(
+                "%s failed in the built-in warehouse: %s Mend the SQL; nothing was changed."
+                        .formatted(what, DuckDb.reason(error).replaceFirst("(?<![.?!])$", ".")),
+                error);
+    }
+
+    @Override
+    public void close() {
+        try {
+            duck.close();
+        } catch (SQLException e) {
+            // What was committed is in the file or its log by now.
+        } finally {
+            whenClosed.run();
+        }
+    }
+}

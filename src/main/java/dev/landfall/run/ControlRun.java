@@ -1,0 +1,28 @@
+package dev.landfall.run;
+
+import dev.landfall.config.ControlSpec;
+import dev.landfall.sql.Row;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One reading of a control table. */
+public final class ControlRun extends Errand {
+    private final ControlSpec spec;
+
+    volatile @Nullable List<Row> rows;
+
+    ControlRun(Run run, ControlSpec spec) {
+        super(run);
+        this.spec = spec;
+    }
+
+    @Override
+    ControlSpec spec() {
+        return spec;
+    }
+
+    @Override
+    public String entry() {
+        return "read-control";
+    }
+}

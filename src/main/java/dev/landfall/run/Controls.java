@@ -1,0 +1,106 @@
+package dev.landfall.run;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.landfall.config.ControlSpec;
+import dev.landfall.config.ControlSpec.Field;
+import dev.landfall.config.TableSpec;
+import dev.landfall.source.Connector;
+import dev.landfall.source.jdbc.Database;
+import dev.landfall.source.jdbc.dialect.Dialect;
+import dev.landfall.sql.Row;
+import dev.landfall.sql.SqlBatch;
+import dev.landfall.sql.SqlCall;
+import dev.landfall.table.Failure;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.apache.camel.Exchange;
+
+/** What the routes call to read a control table, and to write back to it. */
+public final class Controls {
+    private final Map<String, Connector> connectors;
+    private final Adoptions adoptions;
+
+    Controls(Map<String, Connector> connectors, Adoptions adoptions) {
+        this.connectors = connectors;
+        this.adoptions = adoptions;
+    }
+
+    private Database database(ControlSpec control) {
+        return (Database) requireNonNull(connectors.get(control.connection()));
+    }
+
+    public SqlBatch select(Exchange exchange) {
+        ControlRun reading = (ControlRun) Errand.of(exchange);
+        reading.startClock();
+        ControlSpec control = reading.spec();
+        Database database = database(control);
+        String sql = control.table() == null
+                ? requireNonNull(control.query()).replaceFirst("[;\\s]+$", "")
+                : "SELECT * FROM " + database.resolve(control.table());
+        return new SqlBatch(() -> database.begin(false), List.of(SqlCall.of("Reading the control table", sql)));
+    }
+
+    public void keepRows(Exchange exchange) {
+        ControlRun reading = (ControlRun) Errand.of(exchange);
+        List<Row> rows = exchange.getMessage().getBody(SqlBatch.class).rows();
+        if (rows.isEmpty()) {
+            throw new Failure(
+                    "The control table has no rows that this user can see, so nothing would land. Add one, or set enabled: false.");
+        }
+        reading.spec().requireColumns(rows.get(0));
+        long enabled =
+                rows.stream().filter(row -> !reading.spec().isSwitchedOff(row)).count();
+        reading.rows = rows;
+        reading.receipt = Receipt.of("%d of its %d rows are enabled".formatted(enabled, rows.size()));
+    }
+
+    @SuppressWarnings("DoNotCallSuggester") // The route calls it in order to fail.
+    public void refuseRow(Exchange exchange) {
+        throw new Failure(((BadRowRun) Errand.of(exchange)).spec().problem());
+    }
+
+    /** The time is the run's start, so whatever changed before it has landed. */
+    public SqlBatch writeBack(Exchange exchange) {
+        TableRun table = TableRun.of(exchange);
+        TableSpec.Listing listing = requireNonNull(table.spec.listing());
+        ControlSpec control = listing.control();
+        adoptions.end(table.spec);
+        Database database = database(control);
+        Dialect dialect = database.dialect();
+        LocalDateTime began =
+                LocalDateTime.ofInstant(table.run.began(), ZoneOffset.UTC).truncatedTo(ChronoUnit.SECONDS);
+        String destination = listing.row()
+                .value(control.column(Field.DESTINATION_TABLE_NAME))
+                .orElseThrow();
+        Function<Field, String> quoted =
+                field -> dialect.quote(listing.row().name(control.column(field)).orElseThrow());
+        String what = "Writing back " + control.column(Field.LAST_PIPELINE_RUNTIME);
+        SqlCall call = control.procedure() != null
+                ? SqlCall.of(what, dialect.call(control.procedure().asTyped(dialect), "?, ?"), destination, began)
+                : SqlCall.of(
+                        what,
+                        "UPDATE %s SET %s = ? WHERE %s = ?"
+                                .formatted(
+                                        database.resolve(requireNonNull(control.table())),
+                                        quoted.apply(Field.LAST_PIPELINE_RUNTIME),
+                                        quoted.apply(Field.DESTINATION_TABLE_NAME)),
+                        began,
+                        destination);
+        return new SqlBatch(database::beginInTurn, List.of(call));
+    }
+
+    public void requireWrittenBack(Exchange exchange) {
+        ControlSpec control =
+                requireNonNull(TableRun.of(exchange).spec.listing()).control();
+        if (control.procedure() == null
+                && exchange.getMessage().getBody(SqlBatch.class).changed() == 0) {
+            throw new Failure(
+                    "Writing back changed no row of the control table. Check that the row is still there, and that this user may update it.");
+        }
+    }
+}

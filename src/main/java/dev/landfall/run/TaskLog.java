@@ -1,0 +1,59 @@
+package dev.landfall.run;
+
+import dev.landfall.config.Spec;
+import dev.landfall.landing.LandingZone;
+import dev.landfall.landing.StateFormat;
+import dev.landfall.table.Json;
+import dev.landfall.table.Origin;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BinaryOperator;
+
+/** Each step's last success, in a file of its own at the root of the landing zone. Thread-safe. */
+public final class TaskLog {
+    /**
+     * The names of these components are the state format.
+     *
+     * @param asOf the step has seen every row that a run which began by then has landed
+     * @param work a digest of its SQL or its job
+     * @param inputs by id, a text that changes whenever the input does
+     */
+    public record Success(int format, String runId, Instant asOf, String work, Map<String, String> inputs) {}
+
+    private final LandingZone zone;
+    private final String pipeline;
+
+    /** A skipped step is as current as one that has run, which need not be stored. */
+    private final Map<String, Instant> confirmed = new ConcurrentHashMap<>();
+
+    public TaskLog(LandingZone zone, String pipeline) {
+        this.zone = zone;
+        this.pipeline = pipeline;
+    }
+
+    /** Digested, since two ids may differ in case alone. */
+    private String file(Spec task) {
+        return "_landfall_step_%s_%s.json".formatted(task.id(), Origin.digest(List.of(pipeline, task.id())));
+    }
+
+    public Optional<Success> of(Spec task) {
+        return zone.storage().read(file(task)).map(content -> StateFormat.read(content, Success.class, file(task)));
+    }
+
+    void keep(Spec task, Success success) {
+        zone.publishAtRoot(file(task), Json.bytes(success));
+    }
+
+    void confirm(Spec task, Instant asOf) {
+        confirmed.merge(task.id(), asOf, BinaryOperator.maxBy(Comparator.naturalOrder()));
+    }
+
+    Instant currentAsOf(Spec task, Success stored) {
+        return Collections.max(List.of(stored.asOf, confirmed.getOrDefault(task.id(), Instant.MIN)));
+    }
+}

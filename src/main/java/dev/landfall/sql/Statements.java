@@ -1,0 +1,160 @@
+package dev.landfall.sql;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.landfall.source.jdbc.Transaction;
+import dev.landfall.table.Failure;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Exchange;
+import org.apache.camel.component.sql.RowMapperFactory;
+import org.apache.camel.component.sql.SqlComponent;
+import org.apache.camel.component.sql.SqlConstants;
+import org.apache.camel.component.sql.SqlPrepareStatementStrategy;
+import org.springframework.jdbc.core.RowMapper;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
+
+/** What the {@code sql} route calls. */
+public final class Statements {
+    private static final String BATCH = "SqlBatch";
+    private static final String CALL = "SqlCall";
+    private static final int MOST_ROWS = 10_000;
+
+    private Statements() {}
+
+    /** Quarkus has no extension for the component at this version. */
+    public static void addTo(CamelContext camel) {
+        SqlComponent component = new SqlComponent();
+        component.setAutowiredEnabled(false);
+        // An endpoint must have one, though each exchange brings its own.
+        component.setDataSource(new SingleConnectionDataSource());
+        component.setRowMapperFactory(new AsText());
+        component.setUsePlaceholder(false);
+        camel.addComponent("sql", component);
+        camel.getRegistry().bind("statements", new Statements());
+        camel.getRegistry().bind("byPosition", new ByPosition());
+    }
+
+    public void begin(Exchange exchange) {
+        SqlBatch batch = exchange.getMessage().getBody(SqlBatch.class);
+        exchange.setProperty(BATCH, batch);
+        batch.transaction = batch.opener.get();
+    }
+
+    public void prepare(Exchange exchange) {
+        SqlCall call = exchange.getMessage().getBody(SqlCall.class);
+        exchange.setProperty(CALL, call);
+        exchange.getMessage().removeHeaders("CamelSql*");
+        exchange.getMessage().setHeader(SqlConstants.SQL_QUERY, call.text());
+        exchange.getMessage()
+                .setHeader(
+                        SqlConstants.SQL_DATA_SOURCE,
+                        new SingleConnectionDataSource(transaction(exchange).connection(), false));
+    }
+
+    public void collect(Exchange exchange) {
+        SqlBatch batch = batch(exchange);
+        int changed = exchange.getMessage().getHeader(SqlConstants.SQL_UPDATE_COUNT, -1, Integer.class);
+        batch.changed += Math.max(0, changed);
+        boolean gaveRows = exchange.getMessage().getBody() instanceof List<?>;
+        if (exchange.getMessage().getBody() instanceof List<?> rows) {
+            batch.rows.clear();
+            rows.forEach(row -> batch.rows.add((Row) row));
+        }
+        if ((gaveRows || changed >= 0) && transaction(exchange).resultsHideErrors()) {
+            throw new Failure(
+                    call(exchange).what()
+                            + " returned rows or a count, behind which a later error would go unseen. Take out any bare SELECT and SET NOCOUNT OFF.");
+        }
+    }
+
+    /** Spring's own message would quote the whole statement. */
+    public void explain(Exchange exchange) {
+        Throwable error = exchange.getProperty(Exchange.EXCEPTION_CAUGHT, Throwable.class);
+        throw Failure.in(error)
+                .orElseGet(() -> Failure.causes(error)
+                        .filter(SQLException.class::isInstance)
+                        .findFirst()
+                        .map(cause ->
+                                transaction(exchange).explain(call(exchange).what(), (SQLException) cause))
+                        .orElseGet(() -> Failure.of(error)));
+    }
+
+    public void commit(Exchange exchange) {
+        transaction(exchange).commit();
+    }
+
+    public void end(Exchange exchange) {
+        try (Transaction over = batch(exchange).transaction) {
+            batch(exchange).transaction = null;
+        }
+    }
+
+    private static SqlBatch batch(Exchange exchange) {
+        return exchange.getProperty(BATCH, SqlBatch.class);
+    }
+
+    private static SqlCall call(Exchange exchange) {
+        return exchange.getProperty(CALL, SqlCall.class);
+    }
+
+    private static Transaction transaction(Exchange exchange) {
+        return requireNonNull(batch(exchange).transaction);
+    }
+
+    /** Camel's own strategy would take text in a string or a comment for a parameter, or an expression. */
+    private static final class ByPosition implements SqlPrepareStatementStrategy {
+        @Override
+        public String prepareQuery(String query, boolean named, Exchange exchange) {
+            return query;
+        }
+
+        @Override
+        public Iterator<?> createPopulateIterator(
+                String query, String prepared, int expected, Exchange exchange, Object body) {
+            return call(exchange).values().iterator();
+        }
+
+        @Override
+        public void populateStatement(PreparedStatement statement, Iterator<?> values, int expected)
+                throws SQLException {
+            for (int position = 1; values.hasNext(); position++) {
+                Optional<?> value = (Optional<?>) values.next();
+                if (value.isPresent()) {
+                    statement.setObject(position, value.get());
+                } else {
+                    statement.setNull(position, java.sql.Types.VARCHAR);
+                }
+            }
+        }
+    }
+
+    private static final class AsText implements RowMapperFactory {
+        @Override
+        public RowMapper<Row> newColumnRowMapper() {
+            return (result, number) -> {
+                if (number == MOST_ROWS) {
+                    throw new Failure(
+                            "A statement returns over 10,000 rows, which is more than a control table or a step may. Narrow it.");
+                }
+                Map<String, Optional<String>> cells = new LinkedHashMap<>();
+                for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
+                    cells.put(
+                            result.getMetaData().getColumnLabel(column), Optional.ofNullable(result.getString(column)));
+                }
+                return new Row(cells);
+            };
+        }
+
+        @Override
+        public RowMapper<Row> newBeanRowMapper(Class<?> type) {
+            return newColumnRowMapper();
+        }
+    }
+}

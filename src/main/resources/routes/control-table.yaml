@@ -1,0 +1,36 @@
+# Sends the table of one row down the user's route, as jdbc-table does.
+- routeTemplate:
+    id: control-table
+    parameters:
+      - name: source
+    from:
+      uri: "direct:table-{{source}}"
+      steps:
+        - bean: {ref: passes, method: openTable}
+        - to: kamelet:sink
+
+- route:
+    id: read-control
+    from:
+      uri: direct:read-control
+      steps:
+        - bean: {ref: controls, method: select}
+        - to: direct:sql
+        - bean: {ref: controls, method: keepRows}
+
+- route:
+    id: refuse-row
+    from:
+      uri: direct:refuse-row
+      steps:
+        - bean: {ref: controls, method: refuseRow}
+
+# After a table has landed. The journal is the truth, so a failure here loses nothing.
+- route:
+    id: write-back
+    from:
+      uri: direct:write-back
+      steps:
+        - bean: {ref: controls, method: writeBack}
+        - to: direct:sql
+        - bean: {ref: controls, method: requireWrittenBack}

@@ -1,0 +1,11 @@
+# Starts a notebook or a pipeline, and waits for its result.
+- routeTemplate:
+    id: fabric-job
+    parameters:
+      - name: source
+    from:
+      uri: "direct:table-{{source}}"
+      steps:
+        - bean: {ref: tasks, method: runJob}
+        - bean: {ref: tasks, method: remember}
+        - to: kamelet:sink

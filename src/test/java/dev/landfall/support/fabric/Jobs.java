@@ -1,0 +1,53 @@
+package dev.landfall.support.fabric;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.landfall.table.Json;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The Job Scheduler API, for one notebook and one pipeline. */
+public final class Jobs {
+    public static final String NOTEBOOK = "cccccccc-0000-0000-0000-000000000003";
+    public static final String PIPELINE = "dddddddd-0000-0000-0000-000000000004";
+    private static final Pattern PATH =
+            Pattern.compile("/v1/workspaces/[\\w-]+/items/([\\w-]+)(/jobs/instances(/[\\w-]+(/cancel)?)?)?");
+
+    /** Each start, as its type and its body. */
+    public final List<String> started = new CopyOnWriteArrayList<>();
+
+    public volatile String endsAs = "Completed";
+    private int polls;
+
+    Answer handle(Call request) throws IOException {
+        Matcher path = PATH.matcher(request.path());
+        assertThat(path.matches()).isTrue();
+        boolean notebook = path.group(1).equals(NOTEBOOK);
+        if (!notebook && !path.group(1).equals(PIPELINE)) {
+            return Answer.json(404, Map.of("errorCode", "ItemNotFound"));
+        } else if (path.group(2) == null) {
+            return Answer.json(200, Map.of("type", notebook ? "Notebook" : "DataPipeline", "displayName", "Refine"));
+        } else if (path.group(3) == null) {
+            assertThat(request.query()).containsEntry("jobType", notebook ? "RunNotebook" : "Pipeline");
+            started.add(request.query().get("jobType") + " " + Json.MAPPER.readTree(request.body()));
+            polls = 0;
+            return Answer.of(202)
+                    .with("Retry-After", "0")
+                    .with("Location", "https://elsewhere.invalid" + request.path() + "/" + UUID.randomUUID());
+        } else if (path.group(4) != null) {
+            return Answer.of(202);
+        }
+        return Answer.json(
+                200,
+                Map.of(
+                        "status",
+                        polls++ == 0 ? "NotStarted" : endsAs,
+                        "failureReason",
+                        Map.of("message", "Cell 3 raised\nTraceback")));
+    }
+}
