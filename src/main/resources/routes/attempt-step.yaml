@@ -13,3 +13,4 @@
               - enrich:
                   simple: "direct:table-${exchangeProperty.Errand.route}"
                   aggregationStrategy: keepOriginal
+              - bean: {ref: tasks, method: remember}

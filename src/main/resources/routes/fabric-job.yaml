@@ -7,5 +7,4 @@
       uri: "direct:table-{{source}}"
       steps:
         - bean: {ref: tasks, method: runJob}
-        - bean: {ref: tasks, method: remember}
         - to: kamelet:sink

@@ -9,5 +9,4 @@
         - bean: {ref: tasks, method: refreshEndpoint}
         - bean: {ref: tasks, method: script}
         - to: direct:sql
-        - bean: {ref: tasks, method: remember}
         - to: kamelet:sink

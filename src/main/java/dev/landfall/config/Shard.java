@@ -36,7 +36,7 @@ public record Shard(int index, int count) {
         return shard;
     }
 
-    /** Each table goes to the shard that hashes highest with its id, so a new table or shard moves no others about. Steps and their inputs all go to the first, since a step must know which of them are being landed. */
+    /** Each table goes to the shard that hashes highest with its id, so a new table or shard moves no others about. Steps and their inputs all go to the first, since a step must know how their runs have ended. */
     public boolean has(Spec table, Dependencies dependencies) {
         if (dependencies.isLinked(table)) {
             return index == 0;

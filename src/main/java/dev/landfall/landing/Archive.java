@@ -84,7 +84,7 @@ public final class Archive {
                 .read(Storage.join(table.folder(), TableMetadata.FILE))
                 .ifPresent(metadata -> put(TableMetadata.FILE, metadata));
         put(INDEX, Json.bytes(new Index(StateFormat.VERSION, generation, done + lost, names)));
-        if (lost > 0 && before.isPresent()) {
+        if (lost > 0) {
             throw new Failure(
                     "Fabric purged %d of its files before they were copied. For a whole archive, use: landfall reseed ID --yes"
                             .formatted(lost));

@@ -32,6 +32,9 @@ public final class DryOutlet implements Outlet {
     public void commit(List<String> dataFiles, JsonNode checkpoint, List<String> kept, boolean last) {}
 
     @Override
+    public void claim() {}
+
+    @Override
     public void keepAlive() {}
 
     @Override

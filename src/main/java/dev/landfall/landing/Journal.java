@@ -156,7 +156,8 @@ public final class Journal implements Outlet {
         });
     }
 
-    private synchronized void claim() {
+    @Override
+    public synchronized void claim() {
         if (closed) {
             throw new Failure("This run has given up " + folder.place() + ".");
         }

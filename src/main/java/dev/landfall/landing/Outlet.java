@@ -9,6 +9,9 @@ public interface Outlet extends AutoCloseable {
     /** What the last commit stored, or a JSON null before the first. */
     JsonNode checkpoint();
 
+    /** Shows others that a commit is coming. Staging does so too. */
+    void claim();
+
     /** Uploads a file under a name that Fabric ignores, and returns that name. */
     String stage(Path file);
 

@@ -2,6 +2,7 @@ package dev.landfall.mirror;
 
 import static dev.landfall.duck.DuckDb.identifier;
 import static dev.landfall.duck.DuckDb.literal;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.landfall.duck.DuckDb;
@@ -19,6 +20,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -82,6 +84,20 @@ public final class LocalMirror implements Mirror {
         }
     }
 
+    /** Tells the warehouse from one that was deleted. It is created if there is none. */
+    public synchronized String warehouseIdentity() {
+        String name = LocalWarehouse.FILE + ".id";
+        if (!Files.exists(storage.resolve(LocalWarehouse.FILE))
+                || storage.read(name).isEmpty()) {
+            storage.publish(
+                    "",
+                    name,
+                    draft -> storage.write(draft, UUID.randomUUID().toString().getBytes(UTF_8)));
+            beginInWarehouse().close();
+        }
+        return new String(storage.read(name).orElseThrow(), UTF_8);
+    }
+
     /** What a step creates goes to the warehouse's file, and what it reads may come from the mirror. */
     public Transaction beginInWarehouse() {
         warehouse.acquireUninterruptibly();
@@ -93,7 +109,7 @@ public final class LocalMirror implements Mirror {
             attachWarehouse(duck, "");
             duck.execute("SET VARIABLE armed = true; SET search_path = "
                     + literal(LocalWarehouse.CATALOG + ".main," + String.join(",", mirrored)));
-            duck.connection().setAutoCommit(false);
+            opened.begin();
             return opened;
         } catch (SQLException | RuntimeException e) {
             if (opened == null) {

@@ -14,10 +14,21 @@ public final class LocalWarehouse implements Transaction {
 
     private final DuckDb duck;
     private final Runnable whenClosed;
+    private List<String> mirrored = List.of();
 
     LocalWarehouse(DuckDb duck, Runnable whenClosed) {
         this.duck = duck;
         this.whenClosed = whenClosed;
+    }
+
+    void begin() throws SQLException {
+        mirrored = inMemory();
+        duck.connection().setAutoCommit(false);
+    }
+
+    private List<String> inMemory() throws SQLException {
+        return duck.column(
+                "SELECT table_schema || '.' || table_name FROM information_schema.tables WHERE table_catalog = 'memory'");
     }
 
     @Override
@@ -28,8 +39,8 @@ public final class LocalWarehouse implements Transaction {
     @Override
     public void commit() {
         try {
-            List<String> strays = duck.column(
-                    "SELECT schema_name || '.' || table_name FROM duckdb_tables() WHERE database_name = 'memory'");
+            List<String> strays =
+                    inMemory().stream().filter(name -> !mirrored.contains(name)).toList();
             if (!strays.isEmpty()) {
                 throw new Failure(
                         "%s is in a schema of the mirror, where it would not be kept. Give it a schema of its own."

@@ -86,7 +86,7 @@ public final class SqlEndpoint implements Mirror {
         SourceName name = new SourceName(requireNonNullElse(table.schema(), defaultSchema), table.table());
         Extract extract = new JdbcSource(name, null, null, null, false)
                 .open(database, new ReadOptions(List.of(), true, null, Map.of()));
-        Conformer conformer = new Conformer(Layout.onto(extract.schema(), schema), List.of());
+        Conformer conformer = new Conformer(Layout.onto(extract.schema(), schema));
         try {
             extract.slice(Scope.whole(null, Set.of())).readAll(batch -> consumer.accept(conformer.conform(batch)));
         } catch (Misfit e) {

@@ -7,7 +7,6 @@ import dev.landfall.table.ValueWriter;
 import dev.landfall.table.Values;
 import dev.landfall.table.Vector;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -18,18 +17,27 @@ public final class Conformer {
     private final Vector[] vectors;
     private final Map<Integer, ValueWriter> converters = new HashMap<>();
 
-    /** {@code auditValues} are used only if the layout is audited. */
-    public Conformer(Layout layout, List<String> auditValues) {
+    public Conformer(Layout layout) {
         this.layout = layout;
         this.sourceOf = layout.sourceOf().stream().mapToInt(Integer::intValue).toArray();
         this.vectors = new Vector[sourceOf.length];
         for (int index = 0; index < sourceOf.length; index++) {
             Column column = layout.landed().columns().get(index);
             if (sourceOf[index] < 0) {
-                int audited = layout.audited() ? Audit.COLUMNS.indexOf(column) : -1;
-                vectors[index] = constant(column.type(), audited < 0 ? null : auditValues.get(audited));
+                vectors[index] = constant(column.type(), null);
             } else if (!layout.source().type(sourceOf[index]).equals(column.type())) {
                 converters.put(index, new ValueWriter(column.type()));
+            }
+        }
+    }
+
+    /** Fills the audit columns, in the batch that was last conformed too. */
+    public void stamp(Audit audit) {
+        for (int index = 0; index < sourceOf.length; index++) {
+            Column column = layout.landed().columns().get(index);
+            int audited = sourceOf[index] < 0 ? Audit.COLUMNS.indexOf(column) : -1;
+            if (audited >= 0) {
+                vectors[index] = constant(column.type(), audit.values().get(audited));
             }
         }
     }

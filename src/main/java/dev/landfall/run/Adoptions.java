@@ -3,24 +3,34 @@ package dev.landfall.run;
 import dev.landfall.config.ControlSpec;
 import dev.landfall.config.TableSpec;
 import dev.landfall.landing.LandingZone;
+import dev.landfall.source.jdbc.JdbcSource;
+import dev.landfall.table.Names;
 import dev.landfall.table.Origin;
 import dev.landfall.table.Times;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Which listed tables may start from their row's {@code last_pipeline_runtime}. Once a table has landed, that value is
  * Landfall's own, and a rebuild which started from it would leave out every older row.
  */
-record Adoptions(LandingZone zone, String pipeline) {
+record Adoptions(LandingZone zone) {
     private static boolean adopts(TableSpec table) {
         return table.listing() != null && table.listing().control().adoptsWatermarks();
     }
 
-    private String file(TableSpec table) {
-        return "_landfall_adopted_"
-                + Origin.digest(List.of(pipeline, table.target().identity()));
+    /** By its target and by its source, so that a row which is edited or copied is still known. */
+    private Stream<String> files(TableSpec table) {
+        return Stream.of(
+                        table.target().identity(),
+                        table.connection() + ":" + Names.fold(String.valueOf(((JdbcSource) table.source()).table())))
+                .map(name -> "_landfall_adopted_" + Origin.digest(List.of(name)));
+    }
+
+    private boolean exists(String file) {
+        return zone.storage().read(file).isPresent();
     }
 
     /** For a table that has no state. */
@@ -29,7 +39,7 @@ record Adoptions(LandingZone zone, String pipeline) {
         if (listing == null
                 || !adopts(table)
                 || table.read().watermarkColumn() == null
-                || zone.storage().read(file(table)).isPresent()) {
+                || files(table).anyMatch(this::exists)) {
             return Optional.empty();
         }
         return listing.control()
@@ -41,8 +51,8 @@ record Adoptions(LandingZone zone, String pipeline) {
 
     /** Before the value is overwritten, or the table dropped. */
     void end(TableSpec table) {
-        if (adopts(table) && zone.storage().read(file(table)).isEmpty()) {
-            zone.publishAtRoot(file(table), new byte[0]);
+        if (adopts(table)) {
+            files(table).filter(file -> !exists(file)).forEach(file -> zone.publishAtRoot(file, new byte[0]));
         }
     }
 }

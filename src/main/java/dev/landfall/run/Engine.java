@@ -80,13 +80,9 @@ public final class Engine implements AutoCloseable {
 
     private void bindBeans(Registry beans) {
         LandingZone zone = destination.zone();
-        Adoptions adoptions = new Adoptions(zone, settings.pipeline());
+        Adoptions adoptions = new Adoptions(zone);
         Errands errands = new Errands(settings, this::record, this::isCancelled);
-        TaskPlanner planner = new TaskPlanner(
-                zone,
-                new TaskLog(zone, settings.pipeline()),
-                logbook,
-                () -> running.stream().flatMap(run -> run.errands().stream()));
+        TaskPlanner planner = new TaskPlanner(zone, new TaskLog(zone, settings.pipeline()), logbook);
         beans.bind("errands", errands);
         beans.bind("passes", new Passes(settings, destination, connectors, adoptions, this::stopIfCancelled));
         beans.bind("reseeds", new Reseeds(zone, settings.target(), adoptions, this::stopIfCancelled));

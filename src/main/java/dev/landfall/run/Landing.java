@@ -26,11 +26,14 @@ import dev.landfall.table.Scratch;
 import dev.landfall.table.Watermark;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
@@ -52,7 +55,7 @@ public final class Landing implements AutoCloseable {
     private final Ledger ledger;
     private final List<Extract.Slice> slices;
     private final Publisher publisher;
-    private final Audit audit;
+    private @Nullable Audit audit;
     private final AtomicInteger taken = new AtomicInteger();
     private volatile boolean aborted;
     private final DeleteGuard guard;
@@ -82,11 +85,7 @@ public final class Landing implements AutoCloseable {
                 scratch);
         this.guard = new DeleteGuard(plan, extract);
         this.publisher = new Publisher(plan, outlet, ledger, slices, division.mayShareKeys(), this::stageEmptyFile);
-        this.audit = new Audit(
-                table.run.began(),
-                extract.origin().connection(),
-                extract.origin().table(),
-                table.run.id());
+
         table.run.watcher.planned(table.spec.id(), division.estimatedRows());
     }
 
@@ -147,7 +146,8 @@ public final class Landing implements AutoCloseable {
     }
 
     private Staged read(Extract.Slice slice) {
-        Conformer conformer = new Conformer(plan.layout(), audit.values());
+        Conformer conformer = new Conformer(plan.layout());
+        AtomicBoolean unstamped = new AtomicBoolean(plan.layout().audited());
         Comparison against = comparison;
         LongAdder rowsRead = new LongAdder();
         try (Sieve sieve = ledger.newSieve();
@@ -164,13 +164,32 @@ public final class Landing implements AutoCloseable {
                     if (verdict == Verdict.DELETE) {
                         guard.reported(batch.mark(row));
                     }
-                    return against == null ? verdict : against.review(requireNonNull(mirror), batch, row, verdict);
+                    Verdict last =
+                            against == null ? verdict : against.review(requireNonNull(mirror), batch, row, verdict);
+                    if (unstamped.get() && last != Verdict.SKIP && last != Verdict.OUTRANKED) {
+                        unstamped.set(false);
+                        conformer.stamp(audit());
+                    }
+                    return last;
                 });
                 rowsRead.add(source.rows());
                 table.run.watcher.read(table.spec.id(), source.rows());
             });
             return stager.finish(rowsRead.sum(), sieve.finish().stream().toList());
         }
+    }
+
+    /** The time is taken after the claim. So whoever finds the table unclaimed knows that all later rows have a later time. */
+    private synchronized Audit audit() {
+        if (audit == null) {
+            outlet.claim();
+            audit = new Audit(
+                    Instant.now().truncatedTo(ChronoUnit.MICROS),
+                    extract.origin().connection(),
+                    extract.origin().table(),
+                    table.run.id());
+        }
+        return audit;
     }
 
     private void checkStillWanted() {

@@ -19,11 +19,16 @@ public final class TaskLog {
     /**
      * The names of these components are the state format.
      *
-     * @param asOf the step has seen every row that a run which began by then has landed
+     * @param mark how far it has come, for the steps after it
+     * @param asOf the step has seen every row that was ingested by then
      * @param work a digest of its SQL or its job
-     * @param inputs by id, a text that changes whenever the input does
+     * @param warehouse a digest of where it has put its results
      */
-    public record Success(int format, String runId, Instant asOf, String work, Map<String, String> inputs) {}
+    public record Success(
+            int format, Mark mark, Instant asOf, String work, String warehouse, Map<String, Mark> inputs) {}
+
+    /** {@code version} changes whenever an input does, and {@code generation} when it starts again from nothing. */
+    public record Mark(String generation, String version) {}
 
     private final LandingZone zone;
     private final String pipeline;

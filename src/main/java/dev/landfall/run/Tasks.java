@@ -51,10 +51,19 @@ public final class Tasks {
             task.receipt = Receipt.of(describe(task));
             return;
         }
-        task.due = planner.plan(task).orElse(null);
+        task.due = planner.plan(task, warehouse(task.spec())).orElse(null);
         if (task.due == null && task.receipt == null) {
             task.receipt = Receipt.of("skipped, since no input has changed");
         }
+    }
+
+    private String warehouse(TaskSpec task) {
+        if (task.work() instanceof TaskSpec.Job) {
+            return task.destination();
+        }
+        return connectors.get(task.connection()) instanceof Database database
+                ? database.settings().identity()
+                : ((LocalMirror) destination.mirror()).warehouseIdentity();
     }
 
     /** Tries what can be tried without doing the work. */

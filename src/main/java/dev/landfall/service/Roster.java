@@ -155,6 +155,15 @@ final class Roster {
     /** A failing one too, since a restart or a changed route is how it is mended. */
     private void runIfDue(Duty duty) {
         Spec spec = duty.spec();
+        // One of these inputs is about to run, and starts the step when it ends.
+        if (spec instanceof TaskSpec task
+                && task.followsInputs()
+                && config.dependencies().inputsOf(task).stream()
+                        .flatMap(input -> find(input.id()).stream())
+                        .anyMatch(input ->
+                                input.isBusy() || (input.spec() instanceof TaskSpec step && step.followsInputs()))) {
+            return;
+        }
         StatusFile.History history = logbook.of(spec.id());
         if (history.lastSuccess() == null
                 || history.runs().get(0).status().isBad()

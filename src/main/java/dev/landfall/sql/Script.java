@@ -24,7 +24,10 @@ public record Script(String name, String text) {
     private static final Pattern SEPARATOR = Pattern.compile("(?im)^\\h*(GO|/)\\h*$");
     private static final Pattern DOLLAR_QUOTE = Pattern.compile("(?<![\\w$])\\$([A-Za-z_]\\w*)?\\$");
     private static final Pattern ENDS_TRANSACTION = Pattern.compile(
-            "(?is)(COMMIT|ROLLBACK|END|BEGIN|START\\s+TRANSACTION)(\\s+(WORK|TRAN|TRANSACTION))?\\s*;?");
+            "(?i)(?<![\\w.@#$])(?<!\\bON\\s{1,9})(COMMIT|ROLLBACK(?!\\s+TO\\b))(?![\\w.])|(?<=^|;)\\s*+ABORT\\b");
+
+    /** Outside a block, these are about the transaction too. */
+    private static final Pattern FRAMES_TRANSACTION = Pattern.compile("(?i)(END|BEGIN|START)(\\s+(WORK|TRANSACTION))?");
 
     /** Stands for each character of a string or a quoted name. */
     private static final char QUOTED = '\'';
@@ -63,8 +66,11 @@ public record Script(String name, String text) {
             String own = code.substring(start, end);
             if (!own.isBlank()) {
                 int first = start + own.length() - own.stripLeading().length();
-                if (ENDS_TRANSACTION.matcher(own.strip()).matches()) {
-                    throw new Failure(place(first) + ": A step is one transaction already. Take this statement out.");
+                Matcher ending = ENDS_TRANSACTION.matcher(own);
+                boolean ends = ending.find();
+                if (ends || FRAMES_TRANSACTION.matcher(own.strip()).matches()) {
+                    throw new Failure(place(ends ? start + ending.end() - 1 : first)
+                            + ": A step is one transaction already, which an error undoes. Take this statement out.");
                 }
                 calls.add(call(code, first, start + own.stripTrailing().length(), grammar, lastSuccess, runId));
             }

@@ -66,6 +66,7 @@ class ArchiveTest extends OnPostgres {
         project.table("archive: kept").execute("run").fails(1, "purged 1 of its files");
         project.land();
         assertThat(copies()).hasSize(3);
+        project.table("archive: begun-late").execute("run").fails(1, "purged 1 of its files");
     }
 
     @Test

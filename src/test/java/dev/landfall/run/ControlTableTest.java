@@ -136,7 +136,8 @@ class ControlTableTest extends OnPostgres {
         String weekAgo = "'incremental', 'at', NULL, true, now() - interval '7 days'";
         row("t", "whole", weekAgo);
         project.land();
-        row("t", "adopted", weekAgo);
+        db.execute("CREATE TABLE u (LIKE t INCLUDING ALL)", "INSERT INTO u TABLE t");
+        row("u", "adopted", weekAgo);
         control("table: control, adoptWatermarks: true");
         assertThat(project.execute("run").ok().out()).contains("Rows from before the control table's");
         assertThat(project.landed("whole").rows()).hasSize(2);
@@ -146,6 +147,10 @@ class ControlTableTest extends OnPostgres {
         Files.move(project.landed("adopted").folder(), project.folder.resolve("dropped"));
         project.land();
         assertThat(project.landed("adopted").rows()).hasSize(2);
+
+        db.execute("UPDATE control SET destination_table_name = 'renamed' WHERE source_name = 'u'");
+        project.land();
+        assertThat(project.landed("renamed").rows()).hasSize(2);
     }
 
     @Test

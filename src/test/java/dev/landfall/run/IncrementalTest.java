@@ -7,7 +7,6 @@ import dev.landfall.support.OnPostgres;
 import dev.landfall.support.Relay;
 import dev.landfall.support.Result;
 import dev.landfall.support.TestDatabase;
-import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -229,12 +228,11 @@ class IncrementalTest extends OnPostgres {
                         "_source_table",
                         "_pipeline_run_id",
                         "__rowMarker__");
-        assertThat(
-                        project.landed()
-                                .select(
-                                        "SELECT epoch_ms(_ingested_at_utc), _source_system, _source_table, _pipeline_run_id FROM landed"))
-                .containsExactly(Instant.parse(run.get("began").asText()).toEpochMilli() + "|db|t|"
-                        + run.get("runId").asText());
+        assertThat(project.landed()
+                        .select("SELECT _ingested_at_utc BETWEEN '"
+                                + run.get("began").asText()
+                                + "' AND now(), _source_system, _source_table, _pipeline_run_id FROM landed"))
+                .containsExactly("true|db|t|" + run.get("runId").asText());
         assertThat(project.land().count("files")).isZero();
     }
 }

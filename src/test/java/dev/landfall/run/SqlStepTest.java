@@ -5,9 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.landfall.support.Crashes;
 import dev.landfall.support.OnPostgres;
+import dev.landfall.support.Result;
+import dev.landfall.support.Server;
+import dev.landfall.support.TestDatabase;
+import dev.landfall.support.Unchecked;
 import dev.landfall.support.Webhook;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -44,8 +50,9 @@ class SqlStepTest extends OnPostgres {
         project.land();
         assertThat(db.select("SELECT since, run FROM log WHERE n = 1"))
                 .containsExactly("1900-01-01 00:00:00|" + first.get("runId").asText());
-        assertThat(db.select("SELECT count(*) FROM log WHERE since = '"
-                        + first.get("began").asText() + "'"))
+        assertThat(project.landed()
+                        .select("SELECT id FROM landed WHERE _ingested_at_utc > '"
+                                + since("a").get(1) + "Z'"))
                 .containsExactly("2");
 
         step("a", "b", "-- changed");
@@ -116,13 +123,55 @@ class SqlStepTest extends OnPostgres {
         project.route("other", "table: t, targetTable: other");
         step("a", "t", "");
         step("b", "[a, other]", "");
-        String began = project.land().json().get("began").asText();
+        project.land();
         db.insert("2");
         project.land("t", "other");
         project.land("b");
         project.land();
-        assertThat(db.select("SELECT since = '" + began + "' FROM log WHERE step = 'b' ORDER BY n"))
-                .containsExactly("f", "t", "t");
+        assertThat(since("b").subList(1, 3)).containsOnly(since("a").get(1));
+    }
+
+    private List<String> since(String step) {
+        return db.select("SELECT since FROM log WHERE step = '" + step + "' ORDER BY n");
+    }
+
+    @Test
+    void startsFromNothingWhereOldRowsMayBeUnseen() {
+        project.route("other", "table: t, targetTable: other");
+        step("a", "t", "");
+        step("b", "a", "");
+        project.land();
+        step("a", "[t, other]", "");
+        project.land();
+        try (TestDatabase elsewhere = Server.POSTGRESQL.newDatabase()) {
+            elsewhere.execute("CREATE TABLE log (step text, since timestamp, run text)");
+            project.connection("new", elsewhere)
+                    .task("sql-step", "b", "connection: new, file: b.sql, after: a")
+                    .land();
+            assertThat(elsewhere.select("SELECT since FROM log")).containsExactly("1900-01-01 00:00:00");
+        }
+        assertThat(db.select("SELECT since FROM log")).hasSize(4).containsOnly("1900-01-01 00:00:00");
+    }
+
+    @Test
+    void missesNoRowThatAnotherRunIsLandingMeanwhile() {
+        db.execute("CREATE VIEW slow AS SELECT id, pg_advisory_xact_lock_shared(7)::text AS waited FROM t");
+        project.route("slow", "table: slow, keys: id, auditColumns: true");
+        step("a", "[t, slow]", "");
+        project.land();
+        db.insert("2").execute("SELECT pg_advisory_lock(7)");
+
+        CompletableFuture<Result> landing = CompletableFuture.supplyAsync(() -> project.land("slow"));
+        Unchecked.await(() -> !db.select("SELECT 1 FROM pg_locks WHERE locktype = 'advisory' AND NOT granted")
+                .isEmpty());
+        project.land("t", "a");
+        db.execute("SELECT pg_advisory_unlock(7)");
+        landing.join();
+        project.land();
+        assertThat(project.landed("slow")
+                        .select("SELECT id FROM landed WHERE _ingested_at_utc > '"
+                                + since("a").get(2) + "Z'"))
+                .containsExactly("2");
     }
 
     @Test
@@ -146,7 +195,7 @@ class SqlStepTest extends OnPostgres {
     }
 
     @Test
-    void theBuiltInWarehouseKeepsAllOfAStepOrNothing() {
+    void theBuiltInWarehouseKeepsAllOfAStepOrNothing() throws IOException {
         project.task("sql-step", "a", "file: a.sql, after: t")
                 .write("a.sql", "CREATE TABLE kept AS FROM t; SELECT nothing");
         project.execute("run").fails(1, "a.sql, line 1 failed in the built-in warehouse");
@@ -159,6 +208,11 @@ class SqlStepTest extends OnPostgres {
                         .lines())
                 .containsExactly("id", "1", "1");
         project.execute("inspect", project.zone().toString()).ok();
+        Files.delete(project.zone().resolve("_landfall_warehouse.duckdb"));
+        assertThat(project.land().passes()).containsEntry("a", "ran a.sql");
+        project.write("a.sql", "CREATE VIEW dbo.v AS FROM t")
+                .execute("run")
+                .fails(1, "dbo.v is in a schema of the mirror");
     }
 
     @Test

@@ -53,7 +53,10 @@ class ScriptTest {
                 "a;\\n'b|line 2: This quote",
                 "/* a|This comment",
                 "-- a|no statement",
-                "a; commit;|one transaction already"
+                "a; commit;|one transaction already",
+                "BEGIN; a;\\nROLLBACK;\\nGO|line 2: A step is one",
+                "a; ABORT|one transaction",
+                "BEGIN; a|one transaction"
             })
     void refusesWhatCouldNotRunAsOneTransaction(String text, String words) {
         assertThatThrownBy(() -> cut(Grammar.STANDARD, text.replace("\\n", "\n")))

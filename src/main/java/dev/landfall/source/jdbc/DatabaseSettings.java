@@ -2,9 +2,11 @@ package dev.landfall.source.jdbc;
 
 import dev.landfall.source.ConnectionSettings;
 import dev.landfall.source.Connector;
+import dev.landfall.table.Origin;
 import dev.landfall.table.Secret;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +37,13 @@ public record DatabaseSettings(
     @Override
     public Connector newConnector() {
         return new Database(this);
+    }
+
+    /** A digest of which database this is, without the login or the driver's tuning. */
+    public String identity() {
+        return Origin.digest(List.of(url.replaceAll(
+                "(?i)[?;&](?!database|currentSchema|server|instance|port)\\w+=(\\{[^}]*}|[^;&]*)|[^:/@]+[:/][^:/@]+@",
+                "")));
     }
 
     /** The URL may hold a password. */
