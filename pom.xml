@@ -8,7 +8,7 @@
   <version>0.1.0</version>
   <packaging>quarkus</packaging>
   <name>Landfall</name>
-  <description>Lands database tables, OData entities and file drops as Parquet in a Microsoft Fabric Open Mirroring landing zone</description>
+  <description>Lands database tables, OData entities, ERP APIs and file drops as Parquet in a Microsoft Fabric Open Mirroring landing zone</description>
 
   <licenses>
     <license>
@@ -144,10 +144,6 @@
     <dependency>
       <groupId>com.fasterxml.jackson.datatype</groupId>
       <artifactId>jackson-datatype-jsr310</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.dataformat</groupId>
-      <artifactId>jackson-dataformat-csv</artifactId>
     </dependency>
     <dependency>
       <groupId>org.jspecify</groupId>

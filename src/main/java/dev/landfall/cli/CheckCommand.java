@@ -14,6 +14,7 @@ import dev.landfall.run.Receipt;
 import dev.landfall.run.Run;
 import dev.landfall.run.TargetChecks;
 import dev.landfall.run.Watcher;
+import dev.landfall.run.Words;
 import dev.landfall.table.Secret;
 import java.util.ArrayList;
 import java.util.HashSet;

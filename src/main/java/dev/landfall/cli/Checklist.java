@@ -1,5 +1,6 @@
 package dev.landfall.cli;
 
+import dev.landfall.run.Words;
 import dev.landfall.table.Failure;
 import dev.landfall.table.Json;
 import dev.landfall.table.Secret;

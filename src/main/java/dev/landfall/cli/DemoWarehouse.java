@@ -1,13 +1,12 @@
 package dev.landfall.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import dev.landfall.config.BadConfig;
 import dev.landfall.config.SettingsFile;
 import dev.landfall.table.Failure;
+import dev.landfall.table.Resources;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,7 +32,7 @@ record DemoWarehouse(Path folder) {
                 if (!Files.exists(folder.resolve(SettingsFile.NAME)) && !Files.exists(folder.resolve("sources"))) {
                     Files.createDirectories(folder.resolve("sources"));
                     for (String name : EXAMPLE) {
-                        Files.writeString(folder.resolve(name), resource("example/" + name));
+                        Files.writeString(folder.resolve(name), Resources.text("example/" + name));
                     }
                 }
                 if (isExample(folder)) {
@@ -56,7 +55,7 @@ record DemoWarehouse(Path folder) {
             if (!Files.isRegularFile(file)
                     || !Arrays.equals(
                             Files.readAllBytes(file),
-                            resource("example/" + name).getBytes(UTF_8))) {
+                            Resources.text("example/" + name).getBytes(UTF_8))) {
                 return false;
             }
         }
@@ -82,7 +81,7 @@ record DemoWarehouse(Path folder) {
         try {
             Path file = Files.createDirectories(folder.resolve("demo/incoming")).resolve(name);
             Files.setLastModifiedTime(
-                    Files.writeString(file, resource("demo/" + name)),
+                    Files.writeString(file, Resources.text("demo/" + name)),
                     FileTime.from(Instant.now().minusSeconds(60)));
         } catch (IOException e) {
             throw new Failure("Cannot write the demo's files in %s: %s.".formatted(folder, Failure.reason(e)), e);
@@ -94,18 +93,12 @@ record DemoWarehouse(Path folder) {
         login.setProperty("user", "demo");
         String url = "jdbc:h2:" + folder.toAbsolutePath().resolve("demo/warehouse");
         try (Connection connection = new org.h2.Driver().connect(url, login)) {
-            RunScript.execute(connection, new StringReader(resource(script)));
-        } catch (SQLException | IOException e) {
+            RunScript.execute(connection, new StringReader(Resources.text(script)));
+        } catch (SQLException e) {
             throw new Failure(
                     "Cannot write the demo's database. Stop other demos, and check that %s is writable."
                             .formatted(folder),
                     e);
-        }
-    }
-
-    private static String resource(String name) throws IOException {
-        try (InputStream in = requireNonNull(DemoWarehouse.class.getResourceAsStream("/" + name))) {
-            return new String(in.readAllBytes(), UTF_8);
         }
     }
 }

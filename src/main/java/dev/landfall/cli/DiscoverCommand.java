@@ -4,6 +4,7 @@ import dev.landfall.config.BadConfig;
 import dev.landfall.config.Config;
 import dev.landfall.config.RouteWriter;
 import dev.landfall.config.TableSpec;
+import dev.landfall.run.Words;
 import dev.landfall.source.ConnectionSettings;
 import dev.landfall.source.Connector;
 import dev.landfall.source.Proposal;

@@ -1,6 +1,7 @@
 package dev.landfall.cli;
 
 import dev.landfall.mirror.Results;
+import dev.landfall.run.Words;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Arrays;

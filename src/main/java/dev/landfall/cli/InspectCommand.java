@@ -6,6 +6,7 @@ import dev.landfall.landing.local.LocalStorage;
 import dev.landfall.landing.onelake.ZoneUrl;
 import dev.landfall.mirror.inspect.Inspection;
 import dev.landfall.mirror.inspect.Inspector;
+import dev.landfall.run.Words;
 import dev.landfall.table.Json;
 import java.io.File;
 import java.nio.file.Path;

@@ -22,7 +22,7 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "landfall",
         description =
-                "Lands database tables, OData entities and file drops as Parquet in a Microsoft Fabric Open Mirroring landing zone.",
+                "Lands database tables, OData entities, ERP APIs and file drops as Parquet in a Microsoft Fabric Open Mirroring landing zone.",
         footer = {"", "Exit status: 0 done, 1 a table failed or differs, 2 bad usage or config."},
         synopsisSubcommandLabel = "COMMAND")
 public final class Landfall {

@@ -1,5 +1,6 @@
 package dev.landfall.cli;
 
+import dev.landfall.run.Words;
 import java.io.PrintWriter;
 import java.time.Duration;
 

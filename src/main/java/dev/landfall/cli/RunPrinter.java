@@ -16,6 +16,7 @@ import dev.landfall.run.Receipt;
 import dev.landfall.run.Report;
 import dev.landfall.run.Run;
 import dev.landfall.run.Watcher;
+import dev.landfall.run.Words;
 import dev.landfall.service.RunLog;
 import dev.landfall.table.Json;
 import java.io.OutputStream;

@@ -19,6 +19,7 @@ import dev.landfall.run.Mode;
 import dev.landfall.run.Outcome;
 import dev.landfall.run.StatusFile;
 import dev.landfall.run.Watcher;
+import dev.landfall.run.Words;
 import dev.landfall.table.Failure;
 import dev.landfall.table.Json;
 import dev.landfall.table.Secret;

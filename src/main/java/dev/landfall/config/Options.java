@@ -1,5 +1,6 @@
 package dev.landfall.config;
 
+import dev.landfall.source.job.JobKind;
 import dev.landfall.table.Names;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -18,7 +19,7 @@ import org.snakeyaml.engine.v2.nodes.ScalarNode;
 import org.snakeyaml.engine.v2.nodes.SequenceNode;
 
 /** Typed access to one YAML mapping. A getter reports a bad value and goes on as if it were absent. */
-final class Options {
+final class Options implements JobKind.Options {
     private final Map<String, NodeTuple> entries;
     private final Place place;
     private final Problems problems;
@@ -100,11 +101,13 @@ final class Options {
         return problems;
     }
 
-    void problem(String name, String message) {
+    @Override
+    public void problem(String name, String message) {
         problems.add(place(name), message);
     }
 
-    boolean has(String name) {
+    @Override
+    public boolean has(String name) {
         return entries.containsKey(name);
     }
 
@@ -112,7 +115,8 @@ final class Options {
         return Optional.ofNullable(entries.get(name)).map(NodeTuple::getValueNode);
     }
 
-    Optional<String> text(String name) {
+    @Override
+    public Optional<String> text(String name) {
         return node(name).flatMap(node -> scalar(name, node));
     }
 
@@ -136,7 +140,8 @@ final class Options {
         return items;
     }
 
-    List<String> texts(String name) {
+    @Override
+    public List<String> texts(String name) {
         List<String> texts = items(name).stream()
                 .flatMap(item -> scalar(name, item).stream())
                 .toList();

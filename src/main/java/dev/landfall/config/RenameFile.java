@@ -1,36 +1,24 @@
 package dev.landfall.config;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.MappingIterator;
-import com.fasterxml.jackson.dataformat.csv.CsvMapper;
-import com.fasterxml.jackson.dataformat.csv.CsvParser;
-import com.fasterxml.jackson.dataformat.csv.CsvSchema;
+import dev.landfall.source.file.format.BadFile;
+import dev.landfall.source.file.format.PlainCsv;
 import dev.landfall.table.Failure;
 import dev.landfall.table.Names;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** A CSV of old and new column names, as an editor or a spreadsheet saves it. */
 final class RenameFile {
     private static final int LARGEST_FILE = 8 * 1024 * 1024;
-    private static final Pattern SEPARATOR_LINE = Pattern.compile("\\A\"?sep=(.)\"?\\R", Pattern.CASE_INSENSITIVE);
+
     /** All but tabs, line ends and the mark that DOS tools end a file with. */
     private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}&&[^\\t\\r\\n\\x1A]]");
 
@@ -63,19 +51,20 @@ final class RenameFile {
                 problems.add(place, "The file is larger than 8 MiB, which is too large for a list of names.");
                 return Map.of();
             }
-            String text = decode(Files.readAllBytes(file));
-            Matcher control = CONTROL.matcher(text);
-            if (control.find()) {
-                int line = (int) text.substring(0, control.end()).lines().count();
-                problems.add(
-                        new Place(place.file(), line),
-                        "The line holds a control character. Remove it, and save as UTF-8.");
-                return Map.of();
+            List<Line> lines = lines(file);
+            Optional<Line> garbled = lines.stream()
+                    .filter(line -> CONTROL.matcher(line.cells.toString()).find())
+                    .findFirst();
+            if (garbled.isEmpty()) {
+                return pairs(lines, place, problems);
             }
-            return pairs(lines(text), place, problems);
-        } catch (JsonProcessingException e) {
-            int line = e.getLocation() == null ? 0 : e.getLocation().getLineNr();
-            problems.add(new Place(place.file(), line), "This is not valid CSV. Check the quotes.");
+            problems.add(
+                    new Place(place.file(), garbled.get().number),
+                    "The line holds a control character. Remove it, and save as UTF-8.");
+        } catch (BadFile e) {
+            problems.add(
+                    new Place(place.file(), (int) e.line()),
+                    "This is not valid CSV. Check the quotes, and save it as UTF-8.");
         } catch (IOException e) {
             problems.add(place, "Cannot read the file: " + Failure.reason(e) + ".");
         }
@@ -104,48 +93,20 @@ final class RenameFile {
         return names;
     }
 
-    private static List<Line> lines(String text) throws IOException {
-        Matcher declared = SEPARATOR_LINE.matcher(text);
-        char separator = declared.find() ? declared.group(1).charAt(0) : commonestSeparator(text);
+    private static List<Line> lines(Path file) throws IOException {
         List<Line> lines = new ArrayList<>();
-        try (MappingIterator<List<String>> rows = new CsvMapper()
-                .readerForListOf(String.class)
-                .with(CsvSchema.emptySchema().withColumnSeparator(separator))
-                .withFeatures(CsvParser.Feature.WRAP_AS_ARRAY, CsvParser.Feature.TRIM_SPACES)
-                .readValues(declared.replaceFirst("\n"))) {
-            for (int number = 1; rows.hasNextValue(); number++) {
-                List<String> cells = new ArrayList<>(rows.nextValue());
-                cells.replaceAll(cell -> cell.replaceAll("^\\h+|\\h+$", ""));
+        try (PlainCsv csv = PlainCsv.asSaved(file)) {
+            while (csv.next()) {
+                List<String> cells = new ArrayList<>(csv.texts());
+                cells.replaceAll(cell -> cell.replaceAll("^\\h+|[\\h\\x1A]+$", ""));
                 while (!cells.isEmpty() && cells.get(cells.size() - 1).isEmpty()) {
                     cells.remove(cells.size() - 1);
                 }
                 if (!cells.isEmpty()) {
-                    lines.add(new Line(number, cells));
+                    lines.add(new Line((int) csv.line(), cells));
                 }
             }
         }
         return lines;
-    }
-
-    private static char commonestSeparator(String text) {
-        String unquoted = text.replaceAll("\"[^\"]*\"", "");
-        return Collections.max(
-                List.of(',', ';', '\t', '|'),
-                Comparator.comparingLong(separator -> unquoted.lines()
-                        .filter(line -> line.indexOf(separator) >= 0)
-                        .count()));
-    }
-
-    /** By its byte order mark, else as UTF-8, else as the code page that Excel uses in the West. */
-    private static String decode(byte[] bytes) {
-        int mark = bytes.length < 2 ? 0 : ByteBuffer.wrap(bytes).getChar();
-        if (mark == 0xFEFF || mark == 0xFFFE) {
-            return new String(bytes, StandardCharsets.UTF_16);
-        }
-        try {
-            return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString().replaceFirst("^\uFEFF", "");
-        } catch (CharacterCodingException e) {
-            return new String(bytes, Charset.forName("windows-1252"));
-        }
     }
 }

@@ -140,7 +140,7 @@ final class RouteReader {
             if (landed && (uri.equals(LAND) || uri.startsWith(KAMELET))) {
                 problems.add(place, uri + " stands after " + LAND + ", where it is too late. Move or remove it.");
             }
-            StepOptions.NAMES.keySet().stream()
+            StepOptions.OPTIONS.keySet().stream()
                     .filter(kind -> Yaml.child(step, kind).isPresent())
                     .forEach(kind -> problems.add(place, howToWrite(KAMELET + kind)));
             landed |= uri.equals(LAND);
@@ -155,11 +155,12 @@ final class RouteReader {
 
     private Node columnStep(Node step, Node to, String uri, Place place, String route, Map<String, Step> found) {
         String kind = uri.substring(KAMELET.length());
-        List<String> names = StepOptions.NAMES.get(kind);
+        List<RouteOption> names = StepOptions.OPTIONS.get(kind);
         if (names == null
                 || !(to instanceof MappingNode)
                 || Yaml.child(step, "to").isEmpty()) {
-            problems.add(place, names == null ? unknownKind(uri, "step", StepOptions.NAMES.keySet()) : howToWrite(uri));
+            problems.add(
+                    place, names == null ? unknownKind(uri, "step", StepOptions.OPTIONS.keySet()) : howToWrite(uri));
             return step;
         }
         Options.of(step, "A step", List.of("to"), place, problems);
@@ -167,7 +168,7 @@ final class RouteReader {
                 .node("parameters")
                 .orElse(null);
         String id = route + "-" + found.size();
-        found.put(id, stepOptions.read(kind, Options.of(parameters, kind, names, place, problems)));
+        found.put(id, stepOptions.read(kind, Options.of(parameters, kind, RouteOption.names(names), place, problems)));
         return Yaml.with(step, "to", Yaml.with(to, "parameters", Yaml.mapping("step", id)));
     }
 

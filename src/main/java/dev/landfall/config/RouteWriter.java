@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import dev.landfall.landing.TableName;
 import dev.landfall.source.Proposal;
 import dev.landfall.source.file.DropSource;
-import dev.landfall.source.jdbc.JdbcSource;
 import dev.landfall.table.Json;
 import java.text.Normalizer;
 import java.util.ArrayList;
@@ -30,11 +29,8 @@ public final class RouteWriter {
 
     public String route(Proposal proposal) {
         boolean files = proposal.kind().equals(DropSource.KIND);
-        String option = switch (proposal.kind()) {
-            case JdbcSource.KIND -> "table: ";
-            case DropSource.KIND -> "include: ";
-            default -> "entity: ";
-        };
+        RouteKind kind = RouteKind.named(proposal.kind()).orElseThrow();
+        String option = kind.options().get(0).name() + ": ";
         List<String> options =
                 new ArrayList<>(List.of("connection: " + scalar(connection), option + scalar(proposal.name())));
         String plainName = plain((proposal.schema() == null ? "" : proposal.schema() + "_") + proposal.table());
@@ -59,6 +55,9 @@ public final class RouteWriter {
             options.add(
                     "watermarkColumn: " + scalar(proposal.watermarkColumn()) + "  # Check that every update sets it.");
             options.add("reconcileEvery: 1d  # A watermark cannot see deletes; a full pass finds them.");
+        }
+        if (proposal.watermarkColumn() == null && kind.reader() instanceof JobOptions) {
+            options.add("snapshot: true");
         }
         if (!proposal.unknownTypes().isEmpty()) {
             options.add("types: "

@@ -5,8 +5,11 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.landfall.azure.SignIn;
 import dev.landfall.source.ConnectionSettings;
+import dev.landfall.source.http.HttpSettings;
 import dev.landfall.source.jdbc.DatabaseSettings;
 import dev.landfall.source.jdbc.dialect.Dialect;
+import dev.landfall.source.job.JobKind;
+import dev.landfall.source.job.JobSettings;
 import dev.landfall.table.Names;
 import dev.landfall.table.Secret;
 import java.net.URI;
@@ -27,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class SettingsReader {
     private static final List<String> CONNECTION_NAMES = List.of(
             "url",
+            "type",
             "username",
             "password",
             "password-file",
@@ -49,6 +53,10 @@ final class SettingsReader {
                     AuthReader.NAMES.stream().map("target.auth."::concat),
                     CONNECTION_NAMES.stream().map("connections.*."::concat),
                     ServiceReader.NAMES.stream().map("connections.*."::concat),
+                    ServiceReader.OF_ODATA.stream().map("connections.*."::concat),
+                    RouteKind.JOB_KINDS.stream()
+                            .flatMap(kind -> kind.settings().stream())
+                            .map("connections.*."::concat),
                     FolderReader.NAMES.stream().map("connections.*."::concat),
                     AuthReader.NAMES.stream().map("connections.*.auth."::concat))
             .flatMap(names -> names)
@@ -105,21 +113,31 @@ final class SettingsReader {
 
     private ConnectionSettings connection(String name) {
         String key = "landfall.connections." + name + ".";
-        Optional<String> url = file.required(key + "url");
+        ConnectionBlock block = new ConnectionBlock(file, name);
+        Optional<JobKind> kind = file.value(key + "type", SettingsReader::jobKind);
+        Optional<String> url = block.has("type") ? block.text("url") : file.required(key + "url");
         url.ifPresent(SettingsReader::rememberPasswords);
         int maxConcurrent =
                 file.value(key + "max-concurrent", Parsers.between(1, 256)).orElse(4);
         Duration timeout = file.value(key + "timeout", Parsers::timeout).orElse(Duration.ofMinutes(10));
         int retries = file.value(key + "retries", Parsers.between(0, 100)).orElse(3);
+        ServiceReader service = new ServiceReader(file, dir, name);
+        RouteKind.JOB_KINDS.stream()
+                .filter(other -> !kind.equals(Optional.of(other)))
+                .forEach(other -> block.refuse(
+                        other.settings(),
+                        "connections of type " + other.naming().connection()));
         FolderReader folder = new FolderReader(file, dir, name);
         boolean isFolder = url.filter(folder::takes).isPresent();
-        if (!isFolder && url.isPresent() && url.get().matches("(?s)https?://.*")) {
-            return new ServiceReader(file, dir, name).read(url.get(), maxConcurrent, timeout, retries);
+        if (kind.isEmpty() && !isFolder && url.isPresent() && url.get().matches("(?s)https?://.*")) {
+            return service.odata(service.http(url.get(), Optional.empty(), maxConcurrent, timeout, retries));
         }
-        ServiceReader.NAMES.stream()
-                .map(setting -> key + setting.replace(".+", ""))
-                .filter(setting -> file.has(setting) || !file.keysBelow(setting).isEmpty())
-                .forEach(setting -> file.problem(setting, setting + " is for OData connections only. Remove it."));
+        block.refuse(ServiceReader.OF_ODATA, "OData connections");
+        if (kind.isPresent()) {
+            HttpSettings http = service.http(url.orElse(""), kind.get().tokenPath(), maxConcurrent, timeout, retries);
+            return new JobSettings(kind.get(), http, kind.get().connector(http, block));
+        }
+        block.refuse(ServiceReader.NAMES, "web services");
         if (isFolder) {
             return folder.read(url.orElseThrow(), maxConcurrent, timeout, retries);
         }
@@ -142,6 +160,15 @@ final class SettingsReader {
                 timeout,
                 retries,
                 file.value(key + "binary-copy", Parsers::flag).orElse(true));
+    }
+
+    private static JobKind jobKind(String type) {
+        return RouteKind.JOB_KINDS.stream()
+                .filter(kind -> kind.naming().connection().equals(type))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException(RouteKind.JOB_KINDS.stream()
+                        .map(kind -> kind.naming().connection())
+                        .collect(joining(" or ", "write ", ", or leave it out and the url decides"))));
     }
 
     private Optional<Secret> accessToken(String key, String url) {

@@ -18,6 +18,7 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The options that every kind of source has. With {@code hidesColumns}, a step of the route drops or hashes some. */
@@ -175,6 +176,10 @@ record SharedOptions(String route, String address, boolean hidesColumns, Setting
     }
 
     String connection(Options options, String option, Class<? extends ConnectionSettings> kind) {
+        return connection(options, option, kind::isInstance);
+    }
+
+    String connection(Options options, String option, Predicate<ConnectionSettings> fits) {
         Map<String, ConnectionSettings> known = settings.connections();
         if (!options.has(option)) {
             options.problem(option, "The route needs a connection. " + Names.suggestion("", known.keySet()));
@@ -185,10 +190,10 @@ record SharedOptions(String route, String address, boolean hidesColumns, Setting
                     option,
                     "%s has no connection '%s'. %s"
                             .formatted(SettingsFile.NAME, name.get(), Names.suggestion(name.get(), known.keySet())));
-        } else if (name.isPresent() && !kind.isInstance(known.get(name.get()))) {
+        } else if (name.isPresent() && !fits.test(requireNonNull(known.get(name.get())))) {
             options.problem(
                     option,
-                    "Connection '%s' is of another kind: it is %s. Check its url, and the route's uri."
+                    "Connection '%s' is of another kind: it is %s. Check its url and type, and the route's uri."
                             .formatted(
                                     name.get(),
                                     requireNonNull(known.get(name.get())).what()));

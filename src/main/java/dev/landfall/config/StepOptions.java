@@ -1,5 +1,6 @@
 package dev.landfall.config;
 
+import dev.landfall.source.RouteOption;
 import dev.landfall.step.DropColumns;
 import dev.landfall.step.HashColumns;
 import dev.landfall.step.RenameColumns;
@@ -15,10 +16,23 @@ import java.util.regex.Pattern;
 
 /** Reads the parameters of the steps that can stand before {@code direct:land}. */
 final class StepOptions {
-    static final Map<String, List<String>> NAMES = new TreeMap<>(Map.of(
-            "rename-columns", List.of("columns", "file", "ifPresent"),
-            "drop-columns", List.of("columns", "ifPresent"),
-            "hash-columns", List.of("columns", "salt", "saltFile", "ifPresent")));
+    private static final RouteOption COLUMNS = RouteOption.texts("columns", "The columns.");
+    private static final RouteOption IF_PRESENT =
+            RouteOption.flag("ifPresent", "true passes over a name that the table lacks.");
+
+    static final Map<String, List<RouteOption>> OPTIONS = new TreeMap<>(Map.of(
+            "rename-columns",
+                    List.of(
+                            RouteOption.pairs("columns", "New names by old ones."),
+                            RouteOption.text("file", "A CSV of old and new names, in place of columns."),
+                            IF_PRESENT),
+            "drop-columns", List.of(COLUMNS, IF_PRESENT),
+            "hash-columns",
+                    List.of(
+                            COLUMNS,
+                            RouteOption.text("salt", "A variable that holds the salt, as ${NAME}."),
+                            RouteOption.text("saltFile", "A file that holds it, in place of salt."),
+                            IF_PRESENT)));
 
     private static final Pattern REFERENCE = Pattern.compile("\\$\\{([\\w.-]+)}");
 

@@ -198,6 +198,10 @@ public final class Engine implements AutoCloseable {
         return logbook;
     }
 
+    public void removeRoute(String id) {
+        loader.remove(id);
+    }
+
     public CamelContext camel() {
         return loader.getCamelContext();
     }

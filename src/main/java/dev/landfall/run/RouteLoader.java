@@ -80,10 +80,7 @@ final class RouteLoader extends YamlRoutesBuilderLoader {
         for (SourceRoute route : routes) {
             try {
                 String id = SourceRoute.PREFIX + route.address();
-                if (camel.getRoute(id) != null) {
-                    camel.getRouteController().stopRoute(id);
-                    camel.removeRoute(id);
-                }
+                remove(id);
                 // A route that failed to load has only its definition, which Camel would try again with the next.
                 ModelCamelContext model = (ModelCamelContext) camel;
                 if (model.getRouteDefinition(id) != null) {
@@ -93,6 +90,17 @@ final class RouteLoader extends YamlRoutesBuilderLoader {
             } catch (Exception e) {
                 throw new IllegalStateException("Cannot remove the route " + route.id(), e);
             }
+        }
+    }
+
+    void remove(String id) {
+        try {
+            if (getCamelContext().getRoute(id) != null) {
+                getCamelContext().getRouteController().stopRoute(id);
+                getCamelContext().removeRoute(id);
+            }
+        } catch (Exception e) {
+            throw new IllegalStateException("Cannot stop the route " + id, e);
         }
     }
 

@@ -75,8 +75,7 @@ public final class Tasks {
         } else {
             Script script = Script.read(((TaskSpec.SqlFile) spec.work()).path());
             int count = script.calls(grammar(spec), LocalDateTime.MIN, "").size();
-            work = "%s (%d statement%s) on %s"
-                    .formatted(script.name(), count, count == 1 ? "" : "s", spec.connection());
+            work = "%s (%s) on %s".formatted(script.name(), Words.count(count, "statement"), spec.connection());
         }
         return "runs %s after %s".formatted(work, String.join(", ", spec.after()));
     }

@@ -1,5 +1,6 @@
 package dev.landfall.service;
 
+import dev.landfall.run.Engine;
 import dev.landfall.source.file.store.Glob;
 import java.io.File;
 import java.nio.file.Path;
@@ -18,11 +19,13 @@ final class Lookout {
 
     private record Post(Path folder, String include) {}
 
+    private final Engine engine;
     private final CamelContext camel;
     private final Map<String, Post> posts = new HashMap<>();
 
-    Lookout(CamelContext camel) {
-        this.camel = camel;
+    Lookout(Engine engine) {
+        this.engine = engine;
+        this.camel = engine.camel();
     }
 
     void watch(String table, Path folder, Glob include, Runnable arrived) {
@@ -53,13 +56,8 @@ final class Lookout {
     }
 
     void remove(String table) {
-        try {
-            if (posts.remove(table) != null) {
-                camel.getRouteController().stopRoute(routeId(table));
-                camel.removeRoute(routeId(table));
-            }
-        } catch (Exception e) {
-            throw new IllegalStateException("Cannot stop watching for " + table, e);
+        if (posts.remove(table) != null) {
+            engine.removeRoute(routeId(table));
         }
     }
 

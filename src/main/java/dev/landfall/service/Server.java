@@ -77,8 +77,8 @@ public final class Server {
         this.reloader = new Reloader(engine, config);
 
         this.meters = new Meters(registry, () -> reloader.problem().isEmpty(), () -> !fabricIsSilent);
-        this.roster = new Roster(
-                config, engine.logbook(), shard, timetable, new Lookout(engine.camel()), this::ask, this::measure);
+        this.roster =
+                new Roster(config, engine.logbook(), shard, timetable, new Lookout(engine), this::ask, this::measure);
         settings.connections().forEach((name, connection) -> queues.put(name, newQueue(connection.maxConcurrent())));
         // Steps mostly wait, and must not take the turns of their inputs. No connection can have this name.
         queues.put("", newQueue(STEPS_AT_ONCE));

@@ -42,6 +42,7 @@ public final class Poller {
                 }
             }
         } catch (Failure e) {
+            // It may have ended by itself, in which case this is refused and does no harm.
             try {
                 cancel.run();
             } catch (Failure alsoFailed) {

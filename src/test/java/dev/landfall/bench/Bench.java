@@ -5,6 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import dev.landfall.support.Project;
 import dev.landfall.support.Server;
 import dev.landfall.support.TestDatabase;
+import dev.landfall.support.jobs.JobService;
+import dev.landfall.support.jobs.SimulatedCompass;
+import dev.landfall.support.jobs.SimulatedSalesforce;
 import dev.landfall.table.Scratch;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,6 +32,7 @@ public final class Bench implements Callable<Integer> {
         ODATA,
         CSV,
         FILES,
+        JOBS,
         SERVE
     }
 
@@ -86,11 +90,24 @@ public final class Bench implements Callable<Integer> {
                     case ODATA -> new ODataPages(this).run();
                     case CSV -> new Drops(this).csv();
                     case FILES -> new Drops(this).idle();
+                    case JOBS -> jobs();
                     case SERVE -> new Soak(this).run();
                 }
             }
         }
         return 0;
+    }
+
+    /** Only the memory says much: the simulated services are slower than Landfall. */
+    private void jobs() throws Exception {
+        for (JobService service : List.of(new SimulatedCompass(), new SimulatedSalesforce())) {
+            try (service) {
+                service.fill(1_000_000);
+                String name = service.getClass().getSimpleName();
+                Project project = service.route(project(name), "");
+                new Race().add(name, () -> Race.firstLoad(project, 1_000_000)).run(rounds);
+            }
+        }
     }
 
     TestDatabase database() {

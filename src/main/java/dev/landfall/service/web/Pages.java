@@ -1,26 +1,22 @@
 package dev.landfall.service.web;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.landfall.run.Counts;
 import dev.landfall.run.StatusFile;
+import dev.landfall.run.Words;
 import dev.landfall.service.Server;
 import dev.landfall.service.TableView;
+import dev.landfall.source.http.Caller;
+import dev.landfall.table.Resources;
 import dev.landfall.table.Schema;
 import io.quarkus.qute.Engine;
 import io.quarkus.qute.HtmlEscaper;
 import io.quarkus.qute.ReflectionValueResolver;
 import io.quarkus.qute.Template;
 import io.quarkus.qute.Variant;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.net.URLEncoder;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -64,19 +60,7 @@ public final class Pages {
     private Pages() {}
 
     private static Template template(String name) {
-        return QUTE.parse(resource(name), Variant.forContentType(Variant.TEXT_HTML));
-    }
-
-    static String resource(String name) {
-        try (InputStream in = requireNonNull(Pages.class.getResourceAsStream("/pages/" + name))) {
-            return new String(in.readAllBytes(), UTF_8);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
-    static String escape(String id) {
-        return URLEncoder.encode(id, UTF_8).replace("+", "%20");
+        return QUTE.parse(Resources.text("pages/" + name), Variant.forContentType(Variant.TEXT_HTML));
     }
 
     static String overview(Server server) {
@@ -109,7 +93,7 @@ public final class Pages {
                                 .or(() -> table.runs().stream()
                                         .filter(run -> run.status().isBad())
                                         .findFirst()
-                                        .map(run -> time(run.at()) + ": " + run.message()))
+                                        .map(run -> Words.time(run.at()) + ": " + run.message()))
                                 .orElse(""))
                 .data(
                         "columns",
@@ -128,7 +112,7 @@ public final class Pages {
         String next = table.nextRun() == null ? "-" : "in " + span(Duration.between(now, table.nextRun()));
         return new Line(
                 table,
-                escape(table.id()),
+                Caller.escape(table.id()),
                 table.state().isDown() ? "down" : table.state() == TableView.State.OK ? "up" : "idle",
                 table.lastSuccess() == null ? "never" : span(Duration.between(table.lastSuccess(), now)) + " ago",
                 requireNonNullElse(table.watermark(), "-"),
@@ -152,7 +136,8 @@ public final class Pages {
                             CHART_HEIGHT - height,
                             height,
                             run.status().toString(),
-                            "%s: %s, %s rows".formatted(time(run.at()), run.status(), number(written(run))));
+                            "%s: %s, %s rows"
+                                    .formatted(Words.time(run.at()), run.status(), Words.number(written(run))));
                 })
                 .toList();
     }
@@ -163,24 +148,16 @@ public final class Pages {
 
     private static RunLine runLine(StatusFile.Entry run) {
         Function<ToLongFunction<Counts>, String> count =
-                field -> run.counts() == null ? "" : number(field.applyAsLong(run.counts()));
+                field -> run.counts() == null ? "" : Words.number(field.applyAsLong(run.counts()));
         return new RunLine(
                 run.runId(),
-                time(run.at()),
+                Words.time(run.at()),
                 run.status().toString(),
                 String.format(Locale.ROOT, "%.1f", run.millis() / 1000.0),
                 count.apply(Counts::read),
                 count.apply(Counts::sent),
                 count.apply(Counts::deleted),
                 requireNonNullElse(run.message(), ""));
-    }
-
-    private static String number(long value) {
-        return String.format(Locale.ROOT, "%,d", value);
-    }
-
-    private static String time(Instant time) {
-        return time.truncatedTo(ChronoUnit.SECONDS).toString();
     }
 
     private static String span(Duration span) {

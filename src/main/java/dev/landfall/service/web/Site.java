@@ -6,8 +6,10 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.landfall.service.Server;
 import dev.landfall.service.TableView;
+import dev.landfall.source.http.Caller;
 import dev.landfall.table.Failure;
 import dev.landfall.table.Json;
+import dev.landfall.table.Resources;
 import dev.landfall.table.Schema;
 import dev.landfall.table.Secret;
 import io.vertx.core.http.HttpServerResponse;
@@ -41,7 +43,7 @@ final class Site {
 
     void mount(Router router) {
         get(router, "/", (server, call) -> send(call, 200, HTML, Pages.overview(server)));
-        get(router, "/style.css", (server, call) -> send(call, 200, "text/css", Pages.resource("style.css")));
+        get(router, "/style.css", (server, call) -> send(call, 200, "text/css", Resources.text("pages/style.css")));
         get(router, "/api/tables", (server, call) -> send(call, 200, JSON, Json.text(server.tables())));
         get(
                 router,
@@ -75,7 +77,7 @@ final class Site {
                                         requireNonNullElse(call.request().getFormAttribute("token"), ""),
                                         () -> call.response()
                                                 .setStatusCode(303)
-                                                .putHeader("Location", "../" + Pages.escape(call.pathParam("id")))
+                                                .putHeader("Location", "../" + Caller.escape(call.pathParam("id")))
                                                 .end())),
                         false);
     }

@@ -3,6 +3,7 @@ package dev.landfall.source.odata;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.landfall.source.http.Caller;
 import dev.landfall.table.Failure;
 import dev.landfall.table.Names;
 import java.util.List;
@@ -41,7 +42,7 @@ final class Companies {
                 .map(id -> new Query(
                         query.client(),
                         query.entity(),
-                        companies.set() + "(" + Links.escape(key.edm().literal(id, true)) + ")/" + query.path(),
+                        companies.set() + "(" + Caller.escape(key.edm().literal(id, true)) + ")/" + query.path(),
                         id,
                         query.conditions(),
                         query.pageSize()))

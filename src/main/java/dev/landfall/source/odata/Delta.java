@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.landfall.source.http.Refused;
 import dev.landfall.table.Batch;
 import dev.landfall.table.Extract;
 import dev.landfall.table.Json;
@@ -91,7 +92,7 @@ final class Delta implements Extract.Slice {
                         return true;
                     })
                     .orElseThrow(() -> fullPass("led to no new one"));
-        } catch (Client.Refused e) {
+        } catch (Refused e) {
             throw e.status == 410 || e.status == 404 || e.status == 400 ? fullPass("has expired") : e;
         }
         return changes;

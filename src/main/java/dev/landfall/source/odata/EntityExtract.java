@@ -3,6 +3,7 @@ package dev.landfall.source.odata;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.landfall.source.http.Caller;
 import dev.landfall.table.Extract;
 import dev.landfall.table.Floor;
 import dev.landfall.table.Origin;
@@ -91,7 +92,7 @@ record EntityExtract(EntitySource source, Shape shape, List<Query> queries) impl
     private Optional<Watermark> newest(Query query, Entity.Leaf leaf, List<Instant> clocks) {
         Watermark.Kind kind = leaf.edm().watermark().orElseThrow();
         List<String> select = List.of(Entity.top(leaf.path()));
-        List<String> highestFirst = List.of("$orderby=" + Links.escape(leaf.path() + " desc"), "$top=1");
+        List<String> highestFirst = List.of("$orderby=" + Caller.escape(leaf.path() + " desc"), "$top=1");
         List<JsonNode> rows = query.rows(select, highestFirst, clocks::add);
         Watermark now = kind.temporal() ? probe(null, clocks.get(0)).now(kind) : null;
         Predicate<Watermark> usable = value -> now == null || value.compareTo(now) <= 0;

@@ -1,11 +1,9 @@
 package dev.landfall.source.odata;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.landfall.source.http.Caller;
 import dev.landfall.table.Failure;
 import dev.landfall.table.Names;
 import java.net.URI;
-import java.net.URLEncoder;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -14,10 +12,6 @@ import org.jspecify.annotations.Nullable;
 record Links(ServiceSettings settings) {
     /** What a URL cannot hold raw. Escapes that are already there are left alone. */
     private static final Pattern ILLEGAL = Pattern.compile("[^\\x21-\\x7E]|[\"<>\\\\^`{|}]|%(?!\\p{XDigit}{2})");
-
-    static String escape(String text) {
-        return URLEncoder.encode(text, UTF_8).replace("+", "%20");
-    }
 
     /** Resolves a link against the context URL, and that against the request's. */
     String follow(String link, @Nullable String context, String request) {
@@ -47,7 +41,7 @@ record Links(ServiceSettings settings) {
     }
 
     private static URI resolve(URI base, String link) {
-        String legal = ILLEGAL.matcher(link).replaceAll(found -> escape(found.group()));
+        String legal = ILLEGAL.matcher(link).replaceAll(found -> Caller.escape(found.group()));
         // Java would drop the last part of the path for a link that is only a query.
         return legal.startsWith("?")
                 ? URI.create(base.toString().replaceFirst("\\?.*", "") + legal)
@@ -66,9 +60,9 @@ record Links(ServiceSettings settings) {
         settings.query().forEach((name, value) -> {
             if (!parameter(name).matcher(url).find()) {
                 whole.append(whole.indexOf("?") < 0 ? '?' : '&')
-                        .append(escape(name))
+                        .append(Caller.escape(name))
                         .append('=')
-                        .append(escape(value));
+                        .append(Caller.escape(value));
             }
         });
         return whole.toString();
@@ -90,6 +84,6 @@ record Links(ServiceSettings settings) {
 
     private static Pattern parameter(String name) {
         return Pattern.compile(
-                "(?<=[?&])" + "(?:" + Pattern.quote(escape(name)) + "|" + Pattern.quote(name) + ")=[^&]*&?");
+                "(?<=[?&])" + "(?:" + Pattern.quote(Caller.escape(name)) + "|" + Pattern.quote(name) + ")=[^&]*&?");
     }
 }

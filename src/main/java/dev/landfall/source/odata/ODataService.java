@@ -3,6 +3,7 @@ package dev.landfall.source.odata;
 import dev.landfall.source.Connector;
 import dev.landfall.source.Proposal;
 import dev.landfall.source.Source;
+import dev.landfall.source.http.Caller;
 import dev.landfall.table.Extract;
 import dev.landfall.table.Failure;
 import dev.landfall.table.ReadOptions;
@@ -80,7 +81,7 @@ final class ODataService implements Connector {
         Query query = new Query(
                 client,
                 ordered,
-                Links.escape(entity.set()),
+                Caller.escape(entity.set()),
                 null,
                 Stream.ofNullable(source.filter()).toList(),
                 source.pageSize());

@@ -5,6 +5,8 @@ import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import dev.landfall.source.http.Answers;
+import dev.landfall.source.http.Response;
 import dev.landfall.table.Failure;
 import java.io.IOException;
 import java.time.Instant;
@@ -21,7 +23,7 @@ final class Page implements AutoCloseable {
 
     final JsonParser json;
     private final Client client;
-    private final Client.Response response;
+    private final Response response;
     private boolean inRows;
     private boolean hadRows;
     private @Nullable String context;

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
+import dev.landfall.source.http.Caller;
+import dev.landfall.source.http.Refused;
 import dev.landfall.table.Failure;
 import dev.landfall.table.StartOver;
 import java.io.IOException;
@@ -150,7 +152,7 @@ final class Pager {
                 deltaLink = page.deltaLink().orElse(null);
                 advance(page.nextLink(), rows, overlaps, conveyor.lastKey());
             }
-        } catch (Client.Refused e) {
+        } catch (Refused e) {
             if (mayRestart && !e.isPassing()) {
                 // A stored link may have expired, or the service may turn out to have no $skip.
                 restart();
@@ -303,7 +305,7 @@ final class Pager {
         if (paging != EntitySource.Paging.LINKS
                 && keys.stream().allMatch(key -> key.property().sortable())) {
             options.add("$orderby="
-                    + keys.stream().map(key -> Links.escape(key.path())).collect(joining(",")));
+                    + keys.stream().map(key -> Caller.escape(key.path())).collect(joining(",")));
         }
         if (skip > 0) {
             options.add("$skip=" + skip);

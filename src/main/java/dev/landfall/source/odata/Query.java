@@ -3,6 +3,7 @@ package dev.landfall.source.odata;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.landfall.source.http.Caller;
 import dev.landfall.table.Failure;
 import dev.landfall.table.Origin;
 import java.io.IOException;
@@ -39,11 +40,11 @@ record Query(
     String url(List<String> select, List<String> options) {
         List<String> all = new ArrayList<>();
         if (!select.isEmpty()) {
-            all.add("$select=" + select.stream().map(Links::escape).collect(joining(",")));
+            all.add("$select=" + select.stream().map(Caller::escape).collect(joining(",")));
         }
         if (!conditions.isEmpty()) {
             all.add("$filter="
-                    + Links.escape(
+                    + Caller.escape(
                             conditions.size() == 1
                                     ? conditions.get(0)
                                     : conditions.stream().collect(joining(") and (", "(", ")"))));

@@ -235,6 +235,6 @@ class AccessTest extends OnService {
         auth("type", "digest")
                 .service(service.origin())
                 .execute("run")
-                .fails(2, "basic, bearer, oauth, client-certificate, client-secret");
+                .fails(2, "basic, bearer, oauth, jwt, client-certificate, client-secret");
     }
 }

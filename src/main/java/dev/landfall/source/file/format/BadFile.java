@@ -16,6 +16,10 @@ public final class BadFile extends RuntimeException {
         this.line = line;
     }
 
+    public long line() {
+        return line;
+    }
+
     BadFile in(String columnName) {
         column = columnName;
         return this;

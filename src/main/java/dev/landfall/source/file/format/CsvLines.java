@@ -34,7 +34,7 @@ final class CsvLines implements Lines {
     private final Iterator<Cells> rows;
     private final Handler handler = new Handler();
 
-    private CsvLines(Reader text, char delimiter, boolean padded, int linesToSkip) {
+    CsvLines(Reader text, char delimiter, boolean padded, int linesToSkip) {
         this.text = text;
         this.delimiter = delimiter;
         CsvReader<Cells> reader = CsvReader.builder()

@@ -6,6 +6,7 @@ import static dev.landfall.source.jdbc.dialect.ColumnMapping.integer;
 import static dev.landfall.source.jdbc.dialect.ColumnMapping.plain;
 import static dev.landfall.source.jdbc.dialect.ColumnMapping.text;
 
+import dev.landfall.source.http.Login;
 import dev.landfall.table.ColumnType;
 import java.nio.file.Path;
 import java.sql.Connection;

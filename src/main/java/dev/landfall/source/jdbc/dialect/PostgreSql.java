@@ -7,6 +7,7 @@ import static dev.landfall.source.jdbc.dialect.ColumnMapping.text;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.landfall.source.http.Login;
 import dev.landfall.table.ColumnType;
 import java.nio.file.Path;
 import java.sql.Connection;

@@ -8,6 +8,7 @@ import static dev.landfall.source.jdbc.dialect.ColumnMapping.plain;
 import static dev.landfall.source.jdbc.dialect.ColumnMapping.text;
 
 import com.microsoft.sqlserver.jdbc.SQLServerDriver;
+import dev.landfall.source.http.Login;
 import dev.landfall.source.jdbc.dialect.Parameter.Form;
 import dev.landfall.table.ColumnType;
 import dev.landfall.table.Names;

@@ -1,4 +1,4 @@
-package dev.landfall.cli;
+package dev.landfall.run;
 
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
@@ -14,19 +14,19 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Numbers and times as people read them, the same in every locale. */
-final class Words {
+public final class Words {
     private Words() {}
 
-    static String number(long value) {
+    public static String number(long value) {
         return String.format(Locale.ROOT, "%,d", value);
     }
 
-    static String count(long value, String noun) {
+    public static String count(long value, String noun) {
         return number(value) + " " + noun + (value == 1 ? "" : "s");
     }
 
     /** Such as "3 tables, 1 step". */
-    static String byKind(Stream<Spec.Kind> kinds) {
+    public static String byKind(Stream<Spec.Kind> kinds) {
         Map<Spec.Kind, Long> counts = kinds.collect(groupingBy(kind -> kind, TreeMap::new, Collectors.counting()));
         return counts.isEmpty()
                 ? "0 tables"
@@ -35,20 +35,20 @@ final class Words {
                         .collect(joining(", "));
     }
 
-    static String seconds(long millis) {
+    public static String seconds(long millis) {
         return String.format(Locale.ROOT, "%.1f s", millis / 1000.0);
     }
 
-    static String time(@Nullable Instant time) {
+    public static String time(@Nullable Instant time) {
         return time == null ? "never" : time.truncatedTo(ChronoUnit.SECONDS).toString();
     }
 
     /** Data must not move the cursor or recolour the terminal. */
-    static String printable(String text) {
+    public static String printable(String text) {
         return text.replace("\n", "\\n").replace("\t", "\\t").replaceAll("\\p{Cc}", "?");
     }
 
-    static String padded(String text, int width) {
+    public static String padded(String text, int width) {
         return text + " ".repeat(Math.max(0, width - text.length()));
     }
 }

@@ -1,9 +1,11 @@
-package dev.landfall.source.odata;
+package dev.landfall.source.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.landfall.table.Failure;
+import dev.landfall.table.Json;
 import dev.landfall.table.Secret;
 import java.io.IOException;
 import java.net.HttpURLConnection;
@@ -22,28 +24,29 @@ final class Authorization {
 
     private record Rejection(int loginHash, Failure failure, Instant until) {}
 
-    private final ServiceSettings settings;
+    private final HttpSettings settings;
     private final Transport transport;
     private String token = "";
+    private JsonNode granted = Json.MAPPER.missingNode();
     private Instant renewAt = Instant.EPOCH;
     private @Nullable Rejection rejection;
 
-    Authorization(ServiceSettings settings, Transport transport) {
+    Authorization(HttpSettings settings, Transport transport) {
         this.settings = settings;
         this.transport = transport;
     }
 
     synchronized Optional<String> header() throws IOException {
-        ServiceSettings.Login login = settings.login();
-        if (login instanceof ServiceSettings.Basic basic) {
+        Login login = settings.login();
+        if (login instanceof Login.Basic basic) {
             String pair =
                     unlessRejected(basic.username() + ":" + basic.password().reveal());
             return Optional.of("Basic " + Secret.remember(Base64.getEncoder().encodeToString(pair.getBytes(UTF_8))));
         }
-        if (login instanceof ServiceSettings.Bearer bearer) {
+        if (login instanceof Login.Bearer bearer) {
             return Optional.of("Bearer " + bearer.token().reveal().strip());
         }
-        if (login instanceof ServiceSettings.OAuth client) {
+        if (login instanceof Login.Grant client) {
             if (!renewAt.isAfter(Instant.now())) {
                 renew(client);
             }
@@ -52,13 +55,18 @@ final class Authorization {
         return Optional.empty();
     }
 
+    synchronized Optional<String> granted(String member) throws IOException {
+        header();
+        return Optional.ofNullable(granted.path(member).textValue());
+    }
+
     /** After a 401: whether another try has a chance. A rejected password is not offered again for a while. */
     synchronized boolean refused(Failure failure) {
-        if (settings.login() instanceof ServiceSettings.Basic basic) {
+        if (settings.login() instanceof Login.Basic basic) {
             reject(basic.username() + ":" + basic.password().reveal(), failure);
         }
         renewAt = Instant.EPOCH;
-        return settings.login() instanceof ServiceSettings.OAuth;
+        return settings.login() instanceof Login.Grant;
     }
 
     private Failure reject(String login, Failure failure) {
@@ -73,11 +81,11 @@ final class Authorization {
         return login;
     }
 
-    private void renew(ServiceSettings.OAuth client) throws IOException {
-        String secret = unlessRejected(client.clientSecret().reveal());
-        String form = "grant_type=client_credentials&client_id=" + Links.escape(client.clientId()) + "&client_secret="
-                + Links.escape(secret) + (client.scope() == null ? "" : "&scope=" + Links.escape(client.scope()));
-        HttpURLConnection http = transport.open(client.tokenUrl());
+    private void renew(Login.Grant client) throws IOException {
+        String form = unlessRejected(client.form().get().entrySet().stream()
+                .map(field -> field.getKey() + "=" + Caller.escape(field.getValue()))
+                .collect(joining("&")));
+        HttpURLConnection http = transport.open(client.tokenUrl().get());
         http.setRequestProperty("Content-Type", "application/x-www-form-urlencoded");
         http.setRequestProperty("Accept", "application/json");
         http.setDoOutput(true);
@@ -86,11 +94,12 @@ final class Authorization {
         String body = Answers.smallBody(http);
         JsonNode answer = Answers.json(body);
         if (status != 200 || !answer.path("access_token").isTextual()) {
-            String message = "Connection '%s' got no token: %d%s. Check landfall.connections.%1$s.auth."
+            String message = "Connection '%s' got no token: %d%s. Check the sign-in of landfall.connections.%1$s."
                     .formatted(settings.name(), status, Answers.errorText(body));
-            throw Answers.isPassing(status) ? Failure.passing(message, null) : reject(secret, new Failure(message));
+            throw Answers.isPassing(status) ? Failure.passing(message, null) : reject(form, new Failure(message));
         }
         Duration lifetime = Duration.ofSeconds(answer.path("expires_in").asLong(3600));
+        granted = answer;
         token = Secret.remember(answer.path("access_token").asText());
         renewAt = Instant.now().plus(lifetime).minus(Collections.min(List.of(RENEW_EARLY, lifetime.dividedBy(2))));
     }

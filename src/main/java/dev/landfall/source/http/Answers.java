@@ -1,4 +1,4 @@
-package dev.landfall.source.odata;
+package dev.landfall.source.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 
 /** Reads bodies, and what services say of their errors. */
-final class Answers {
+public final class Answers {
     private static final int LARGEST_SMALL_BODY = 256 * 1024;
     private static final int LONGEST_TEXT = 400;
     private static final Pattern XML_MESSAGE =
@@ -36,7 +36,7 @@ final class Answers {
         }
     }
 
-    static JsonNode json(String text) {
+    public static JsonNode json(String text) {
         try {
             return Json.MAPPER.readTree(text);
         } catch (IOException e) {
@@ -44,17 +44,28 @@ final class Answers {
         }
     }
 
-    /** In brackets after a space, or empty. It knows v2, v4, OAuth, XML and plain text, and ignores HTML. */
-    static String errorText(String body) {
-        JsonNode json = json(body);
+    /** In brackets after a space, or empty. It knows OData, OAuth, Salesforce, Infor, XML and plain text, and ignores HTML. */
+    public static String errorText(String body) {
+        JsonNode whole = json(body);
+        JsonNode json = whole.isArray() ? whole.path(0) : whole;
         Matcher xml = XML_MESSAGE.matcher(body);
         String other = xml.find() ? xml.group(1) : body.replaceFirst("(?s)^\\s*<.*", "");
-        String text = Stream.of("/error/message/value", "/error/message", "/error_description", "/error", "/message")
+        String text = Stream.of(
+                        "/error/message/value",
+                        "/error/message",
+                        "/error_description",
+                        "/error",
+                        "/message",
+                        "/messages/0/message",
+                        "/localizedMessage")
                 .map(path -> json.at(path).asText(""))
                 .filter(found -> !found.isBlank())
                 .findFirst()
                 .orElse(other);
-        String line = Secret.redact(text).strip().replaceAll("\\s+", " ");
+        String code = json.path("errorCode").asText("");
+        String line = Secret.redact(code.isEmpty() ? text : code + ": " + text)
+                .strip()
+                .replaceAll("\\s+", " ");
         return line.isEmpty() ? "" : " (" + line.substring(0, Math.min(line.length(), LONGEST_TEXT)) + ")";
     }
 

@@ -1,4 +1,4 @@
-package dev.landfall.source.odata;
+package dev.landfall.source.http;
 
 import dev.landfall.table.Failure;
 import dev.landfall.table.Secret;
@@ -25,11 +25,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Opens connections with one proxy and TLS set-up. The JDK's older client is the one that can time out inside a body. */
 final class Transport {
-    private final ServiceSettings.Network network;
+    private final HttpSettings.Network network;
     private final String connection;
     private @Nullable SSLSocketFactory tls;
 
-    Transport(ServiceSettings settings) {
+    Transport(HttpSettings settings) {
         this.network = settings.network();
         this.connection = settings.name();
     }

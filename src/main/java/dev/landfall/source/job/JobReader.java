@@ -1,0 +1,118 @@
+package dev.landfall.source.job;
+
+import dev.landfall.source.file.format.BadFile;
+import dev.landfall.source.file.format.PlainCsv;
+import dev.landfall.source.http.Caller;
+import dev.landfall.source.http.Response;
+import dev.landfall.table.Failure;
+import dev.landfall.table.Names;
+import dev.landfall.table.Pause;
+import dev.landfall.table.Poller;
+import dev.landfall.table.Scratch;
+import dev.landfall.table.Visit;
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Waits for a job and reads its pages. It ends well only if the rows are as many as the job has counted. */
+public record JobReader(Caller caller, JobKind.Terms terms, Visit visit) {
+    private static final int MOST_EMPTY_PAGES = 10;
+
+    /** Returns the job's count of rows. */
+    public long await(Job job) {
+        return Poller.await(
+                job::poll,
+                new Poller.Terms(
+                        "The job on connection '" + connection() + "'", terms.timeout(), "jobTimeout", Duration.ZERO),
+                visit::stopIfCancelled,
+                job::cancel);
+    }
+
+    /** Hands over the file at each of its rows, whose columns are {@code names}. */
+    public void read(Job job, List<String> names, Consumer<PlainCsv> rows) {
+        long total = await(job);
+        long read = 0;
+        try (Scratch scratch = new Scratch()) {
+            Path file = scratch.newFile();
+            Response page = null;
+            for (int empty = 0; total > 0 && read <= total && empty < MOST_EMPTY_PAGES; ) {
+                page = fetch(job, page, read, total, file).orElse(null);
+                if (page == null) {
+                    break;
+                }
+                long found = parse(file, names, read == 0, rows);
+                long promised = job.rowsIn(page).orElse(found);
+                if (found != promised) {
+                    throw unsound("a page has %d rows of the %d that it promised".formatted(found, promised), null);
+                }
+                read += found;
+                empty = found == 0 ? empty + 1 : 0;
+            }
+        }
+        if (read != total) {
+            throw unsound("its pages have %d rows, but the job counted %d".formatted(read, total), null);
+        }
+    }
+
+    /** Through the disk, so that a page which breaks off is asked for again before any of its rows has been used. */
+    private Optional<Response> fetch(Job job, @Nullable Response previous, long read, long total, Path file) {
+        for (int attempt = 0; ; attempt++) {
+            visit.stopIfCancelled();
+            Optional<Response> page = job.page(previous, read, total);
+            try {
+                if (page.isPresent()) {
+                    page.get().saveLines(file);
+                }
+                return page;
+            } catch (IOException e) {
+                if (attempt == caller.settings().retries()) {
+                    throw caller.broken(e);
+                }
+                Pause.of(Pause.backoff(attempt));
+            }
+        }
+    }
+
+    /** Only the first page is known to have a header. */
+    private long parse(Path file, List<String> names, boolean needsHeader, Consumer<PlainCsv> rows) {
+        long count = 0;
+        try (PlainCsv csv = PlainCsv.exact(file)) {
+            for (boolean first = true; csv.next(); first = false) {
+                boolean isHeader = first
+                        && csv.texts().stream()
+                                .map(Names::fold)
+                                .toList()
+                                .equals(names.stream().map(Names::fold).toList());
+                if (first && needsHeader && !isHeader) {
+                    throw unsound("its columns are not those that were asked for", null);
+                } else if (csv.width() != names.size()) {
+                    throw unsound("a row has %d values in place of %d".formatted(csv.width(), names.size()), null);
+                } else if (!isHeader) {
+                    rows.accept(csv);
+                    count++;
+                }
+            }
+        } catch (BadFile | CharacterCodingException e) {
+            throw unsound("a page is not whole CSV in UTF-8, or has a row of over 16 MiB", e);
+        } catch (IOException e) {
+            throw Scratch.failure(e);
+        }
+        return count;
+    }
+
+    private Failure unsound(String problem, @Nullable Throwable cause) {
+        return Failure.passing(
+                "The result from connection '%s' cannot be trusted: %s. Nothing of it has landed; run again."
+                        .formatted(connection(), problem),
+                cause);
+    }
+
+    private String connection() {
+        return caller.settings().name();
+    }
+}

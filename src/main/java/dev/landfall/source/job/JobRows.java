@@ -1,0 +1,107 @@
+package dev.landfall.source.job;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.landfall.source.file.format.PlainCsv;
+import dev.landfall.table.Batch;
+import dev.landfall.table.ColumnType;
+import dev.landfall.table.Failure;
+import dev.landfall.table.Misfit;
+import dev.landfall.table.Scope;
+import dev.landfall.table.ValueWriter;
+import dev.landfall.table.Values;
+import dev.landfall.table.Vector;
+import dev.landfall.table.Watermark;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** Turns a job's rows into batches. Not thread-safe. */
+final class JobRows {
+    private final JobTable table;
+    private final Scope scope;
+    private final Consumer<Batch> consumer;
+    private final List<JobTable.Field> fetched;
+    private final ValueWriter[] writers;
+
+    /** Each field's place in a row, or -1. */
+    private final int[] places;
+
+    private final Batch batch;
+    private final int markPlace;
+    private final int deletedPlace;
+    private final ColumnType markType;
+    private final ValueWriter mark;
+
+    JobRows(JobTable table, Scope scope, Consumer<Batch> consumer) {
+        this.table = table;
+        this.scope = scope;
+        this.consumer = consumer;
+        this.fetched = table.fetched(scope);
+        this.writers = table.fields().stream()
+                .map(field -> new ValueWriter(field.target(), scope.maxValueBytes()))
+                .toArray(ValueWriter[]::new);
+        this.places = table.fields().stream().mapToInt(fetched::indexOf).toArray();
+        this.batch = new Batch(Stream.of(writers).map(ValueWriter::vector).toArray(Vector[]::new));
+        this.markPlace = table.watermark() == null ? -1 : fetched.indexOf(table.watermark());
+        this.deletedPlace = table.deleted() == null ? -1 : fetched.indexOf(table.deleted());
+        this.markType = markPlace < 0 ? ColumnType.LONG : fetched.get(markPlace).own();
+        this.mark = new ValueWriter(markType);
+    }
+
+    List<String> names() {
+        return fetched.stream().map(JobTable.Field::name).toList();
+    }
+
+    void add(PlainCsv row) {
+        for (int column = 0; column < writers.length; column++) {
+            try {
+                if (places[column] < 0) {
+                    writers[column].putNull();
+                } else {
+                    row.put(places[column], writers[column]);
+                }
+            } catch (Misfit misfit) {
+                throw misfit.in(table.fields().get(column).name(), locate(row));
+            }
+        }
+        batch.endRow(markOf(row), isDeleted(row));
+        if (batch.isFull()) {
+            flush();
+        }
+    }
+
+    void flush() {
+        consumer.accept(batch);
+        batch.clear();
+    }
+
+    private long markOf(PlainCsv row) {
+        if (markPlace < 0) {
+            return Batch.UNDATED;
+        }
+        try {
+            mark.vector().clear();
+            row.put(markPlace, mark);
+            return Watermark.markOf(markType, mark.vector(), 0);
+        } catch (Misfit irregular) {
+            return Batch.UNDATED;
+        }
+    }
+
+    private boolean isDeleted(PlainCsv row) {
+        String flag = deletedPlace < 0 ? "" : row.text(deletedPlace);
+        return !flag.isEmpty()
+                && Values.truth(flag)
+                        .orElseThrow(() -> new Failure(
+                                "Column '%s' %s: it is neither true nor false. Name the real flag in deletedFlag."
+                                        .formatted(fetched.get(deletedPlace).name(), locate(row))));
+    }
+
+    private String locate(PlainCsv row) {
+        return table.keys().stream()
+                .map(key -> key.name() + "="
+                        + (scope.concealed().contains(key.name()) ? "(hidden)" : row.text(fetched.indexOf(key))))
+                .collect(joining(", ", "at key ", ""));
+    }
+}

@@ -1,0 +1,113 @@
+package dev.landfall.source.job;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.landfall.table.Column;
+import dev.landfall.table.ColumnType;
+import dev.landfall.table.Extract;
+import dev.landfall.table.Failure;
+import dev.landfall.table.Names;
+import dev.landfall.table.ReadOptions;
+import dev.landfall.table.Schema;
+import dev.landfall.table.Scope;
+import dev.landfall.table.TypeOverride;
+import dev.landfall.table.Watermark;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/** A table as the service describes it, with the route's options resolved against its columns. */
+public record JobTable(
+        List<Field> fields,
+        List<Extract.Unreadable> unreadable,
+        List<Field> keys,
+        @Nullable Field watermark,
+        @Nullable Field deleted) {
+
+    /** {@code type} is null for one that nobody has decided on. */
+    public record Described(
+            String name, String sourceType, @Nullable ColumnType type, boolean nullable) {}
+
+    /** {@code own} is the source's type, and {@code target} the one that it lands as. */
+    public record Field(String name, ColumnType own, TypeOverride target, boolean nullable) {
+        public Watermark.Kind kind() {
+            return switch (own.kind()) {
+                case INT, LONG, DECIMAL -> Watermark.Kind.NUMBER;
+                case DATE -> Watermark.Kind.DATE;
+                case TIMESTAMP -> Watermark.Kind.INSTANT;
+                default ->
+                    throw new Failure(
+                            "watermarkColumn '%s' is a %s. Name a number, a date or a time.".formatted(name, own));
+            };
+        }
+    }
+
+    /** {@code keys} and {@code watermark} apply unless the route names others. {@code deleted} need not exist. */
+    public static JobTable of(
+            List<Described> columns,
+            ReadOptions options,
+            List<String> keys,
+            @Nullable String watermark,
+            @Nullable String deleted) {
+        List<String> names = columns.stream().map(Described::name).toList();
+        Map<String, TypeOverride> overrides = new HashMap<>();
+        options.types().forEach((typed, type) -> overrides.put(Names.column(typed, names, "types"), type));
+        List<Field> fields = new ArrayList<>();
+        List<Extract.Unreadable> unreadable = new ArrayList<>();
+        for (Described column : columns) {
+            TypeOverride override = overrides.get(column.name);
+            ColumnType own = column.type != null || override == null ? column.type : override.type();
+            if (own == null) {
+                unreadable.add(new Extract.Unreadable(column.name, column.sourceType));
+            } else {
+                fields.add(new Field(
+                        column.name, own, requireNonNullElse(override, TypeOverride.exactly(own)), column.nullable));
+            }
+        }
+        BiFunction<String, String, Field> find = (typed, option) -> {
+            String name = Names.column(typed, names, option);
+            return fields.stream()
+                    .filter(field -> field.name.equals(name))
+                    .findFirst()
+                    .orElseThrow(() -> new Failure("The type of column '%s' is unknown. Give it one, as with %s."
+                            .formatted(name, TypeOverride.example(name, ColumnType.STRING))));
+        };
+        List<Field> keyFields = (options.keys().isEmpty() ? keys : options.keys())
+                .stream().map(key -> find.apply(key, "keys")).toList();
+        keyFields.forEach(key -> key.target.requireExactKey(key.name));
+        return new JobTable(
+                fields,
+                unreadable,
+                keyFields,
+                Optional.ofNullable(options.watermarkColumn())
+                        .or(() -> Optional.ofNullable(watermark))
+                        .map(name -> find.apply(name, "watermarkColumn"))
+                        .orElse(null),
+                Optional.ofNullable(deleted)
+                        .flatMap(name -> Names.match(name, names))
+                        .map(name -> find.apply(name, "deletedFlag"))
+                        .orElse(null));
+    }
+
+    Schema schema() {
+        return new Schema(
+                fields.stream()
+                        .map(field -> new Column(field.name, field.target.type()))
+                        .toList(),
+                keys.stream().map(Field::name).toList());
+    }
+
+    /** All but the columns that a step drops and reading does not need. */
+    List<Field> fetched(Scope scope) {
+        return fields.stream()
+                .filter(field -> !scope.skipped().contains(field.name)
+                        || keys.contains(field)
+                        || field.equals(watermark)
+                        || field.equals(deleted))
+                .toList();
+    }
+}

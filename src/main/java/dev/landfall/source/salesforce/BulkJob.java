@@ -1,0 +1,58 @@
+package dev.landfall.source.salesforce;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.landfall.source.http.Answers;
+import dev.landfall.source.http.Caller;
+import dev.landfall.source.http.Response;
+import dev.landfall.source.job.Job;
+import dev.landfall.table.Failure;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One Bulk API 2.0 query. */
+record BulkJob(Caller caller, String url, int pageSize) implements Job {
+    @Override
+    public Optional<Long> poll() {
+        JsonNode job = caller.ask(Caller.Call.get(url, "application/json")).json();
+        String state = job.path("state").asText();
+        if (state.equals("Failed") || state.equals("Aborted")) {
+            throw new Failure("The job on connection '%s' ended as %s%s. Check the route's select and where."
+                    .formatted(
+                            caller.settings().name(),
+                            state,
+                            Answers.errorText(job.path("errorMessage").asText(""))));
+        } else if (state.equals("JobComplete")
+                && !job.path("numberRecordsProcessed").isIntegralNumber()) {
+            throw new Failure(
+                    "The job on connection '%s' gave no count, so its result cannot be checked. Please report this."
+                            .formatted(caller.settings().name()));
+        }
+        return Optional.of(job.path("numberRecordsProcessed").asLong()).filter(rows -> state.equals("JobComplete"));
+    }
+
+    /** Java's client cannot send PATCH, and Salesforce takes the method from the query for that case. */
+    @Override
+    public void cancel() {
+        caller.ask(
+                Caller.Call.sending("POST", url + "?_HttpMethod=PATCH", "application/json", "{\"state\":\"Aborted\"}"));
+    }
+
+    /** The last page's locator is the text {@code null}. */
+    @Override
+    public Optional<Response> page(@Nullable Response previous, long read, long total) {
+        Optional<String> locator = previous == null
+                ? Optional.of("")
+                : previous.header("Sforce-Locator")
+                        .filter(text -> !text.equals("null") && !text.isEmpty())
+                        .map(text -> "&locator=" + Caller.escape(text));
+        return locator.map(
+                more -> caller.send(Caller.Call.get(url + "/results?maxRecords=" + pageSize + more, "text/csv")));
+    }
+
+    @Override
+    public Optional<Long> rowsIn(Response page) {
+        return page.header("Sforce-NumberOfRecords")
+                .filter(text -> text.matches("\\d{1,18}"))
+                .map(Long::valueOf);
+    }
+}

@@ -1,0 +1,126 @@
+package dev.landfall.source.salesforce;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.landfall.source.Connector;
+import dev.landfall.source.Source;
+import dev.landfall.source.http.Caller;
+import dev.landfall.source.job.Job;
+import dev.landfall.source.job.JobExtract;
+import dev.landfall.source.job.JobKind;
+import dev.landfall.source.job.JobReader;
+import dev.landfall.source.job.JobTable;
+import dev.landfall.table.Extract;
+import dev.landfall.table.Failure;
+import dev.landfall.table.Names;
+import dev.landfall.table.ReadOptions;
+import dev.landfall.table.Visit;
+import dev.landfall.table.Watermark;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The options of a {@code salesforce-object} route for one object. */
+record ObjectSource(
+        String object, List<String> select, @Nullable String where, JobKind.Terms terms) implements Source {
+    private static final String DELETED = "IsDeleted";
+
+    @Override
+    public Extract open(Connector connector, ReadOptions options, Visit visit) {
+        Org org = (Org) connector;
+        Org.Description described = org.describe(object);
+        String watermark = terms.snapshot() ? null : requireNonNullElse(options.watermarkColumn(), Org.STAMP);
+        if (Org.STAMP.equals(watermark) && !described.has(Org.STAMP)) {
+            throw new Failure("%s has no %s. Name another watermarkColumn, or set snapshot: true."
+                    .formatted(described.name(), Org.STAMP));
+        }
+        JobTable table =
+                JobTable.of(selected(described, options, watermark), options, List.of("Id"), watermark, DELETED);
+        return new JobExtract(
+                table,
+                new JobExtract.About(
+                        "Salesforce",
+                        described.name(),
+                        List.of(described.name(), requireNonNullElse(where, "")),
+                        described.clock(),
+                        Org.STAMP.equalsIgnoreCase(watermark),
+                        List.of()),
+                new Soql(this, org, described.name(), table),
+                new JobReader(org.caller, terms, visit));
+    }
+
+    /** What the route selects, and what reading it needs besides. */
+    private List<JobTable.Described> selected(
+            Org.Description described, ReadOptions options, @Nullable String watermark) {
+        List<String> names =
+                described.fields().stream().map(JobTable.Described::name).toList();
+        Set<String> wanted = Stream.of(
+                        select.stream().map(typed -> Names.column(typed, names, "select")),
+                        Stream.of("Id", DELETED),
+                        options.keys().stream(),
+                        Stream.ofNullable(watermark))
+                .flatMap(some -> some)
+                .map(Names::fold)
+                .collect(toSet());
+        return described.fields().stream()
+                .filter(field -> select.isEmpty() || wanted.contains(Names.fold(field.name())))
+                .toList();
+    }
+
+    /** Small questions go to the REST API, which answers at once and costs no job. */
+    private record Soql(ObjectSource source, Org org, String object, JobTable table) implements JobExtract.Queries {
+        @Override
+        public Optional<String> newest(JobTable.Field watermark, @Nullable Watermark limit) {
+            String name = watermark.name();
+            JsonNode value = first(
+                            "SELECT " + name + rows(name + (limit == null ? " != null" : " <= " + literal(limit)))
+                                    + " ORDER BY " + name + " DESC")
+                    .path(name);
+            return Optional.of(value.asText("")).filter(text -> !text.isEmpty());
+        }
+
+        @Override
+        public Job submit(List<String> columns, @Nullable Watermark from) {
+            JobTable.Field watermark = table.watermark();
+            String since = from == null || watermark == null
+                    ? null
+                    : watermark.name() + " >= " + literal(from)
+                            + (watermark.nullable() ? " OR " + watermark.name() + " = null" : "");
+            return org.submit("SELECT " + String.join(", ", columns) + rows(since), source.terms.pageSize());
+        }
+
+        @Override
+        public void tryReading() {
+            first("SELECT Id" + rows(null));
+        }
+
+        private JsonNode first(String soql) {
+            return org.get("queryAll?q=" + Caller.escape(soql + " LIMIT 1"))
+                    .json()
+                    .at("/records/0");
+        }
+
+        private String rows(@Nullable String condition) {
+            String all = Stream.of(source.where, condition)
+                    .filter(Objects::nonNull)
+                    .map(each -> "(" + each + ")")
+                    .collect(joining(" AND "));
+            return " FROM " + object + (all.isEmpty() ? "" : " WHERE " + all);
+        }
+
+        /** SOQL's times are in whole seconds, and have no quotes. */
+        private static String literal(Watermark value) {
+            return (value.kind().temporal()
+                            ? Watermark.of(value.kind(), value.time().truncatedTo(ChronoUnit.SECONDS))
+                            : value)
+                    .toString();
+        }
+    }
+}
