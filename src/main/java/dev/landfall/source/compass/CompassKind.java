@@ -6,6 +6,7 @@ import dev.landfall.source.Connector;
 import dev.landfall.source.RouteOption;
 import dev.landfall.source.Source;
 import dev.landfall.source.http.HttpSettings;
+import dev.landfall.source.http.Login;
 import dev.landfall.source.job.JobKind;
 import java.util.List;
 import java.util.Optional;
@@ -37,6 +38,9 @@ public final class CompassKind implements JobKind {
             settings.problem(
                     "ionapi-file",
                     "A compass connection needs ionapi-file, which Infor OS gives for a backend service.");
+        }
+        if (file.isPresent() && !(http.login() instanceof Login.Anonymous)) {
+            settings.problem("auth", "The .ionapi file has the sign-in. Remove auth and username.");
         }
         return () -> new DataLake(
                 file.map(known -> http.with(known.login())).orElse(http),

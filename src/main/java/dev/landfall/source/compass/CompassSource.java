@@ -41,6 +41,7 @@ record CompassSource(
     /** The column that {@link #ARRIVAL} lands as. */
     private static final String STAMP = "infor_lastmodified";
 
+    private static final String DELETED = "deleted";
     private static final String ARRIVAL = "infor.lastmodified()";
     private static final Pattern DECLARED = Pattern.compile("\\((\\d{1,2}) *, *(\\d{1,2})\\)");
     private static final DateTimeFormatter MILLIS =
@@ -69,12 +70,13 @@ record CompassSource(
         if (stamped) {
             columns.add(new JobTable.Described(STAMP, "", ColumnType.TIMESTAMP, false));
         }
-        JobTable described = JobTable.of(
-                columns,
-                options,
-                List.of(),
-                stamped ? STAMP : null,
-                table == null || deletedFlag != null ? null : "deleted");
+        // The route's own flag may be a business one, beside the lake's.
+        boolean flagged = table != null
+                && (deletedFlag == null
+                        || columns.stream()
+                                .anyMatch(column -> column.name().equalsIgnoreCase(DELETED)
+                                        && ColumnType.BOOLEAN.equals(column.type())));
+        JobTable described = JobTable.of(columns, options, List.of(), stamped ? STAMP : null, flagged ? DELETED : null);
         // Without a flag, deleted records would look like live ones.
         boolean blind = table != null && deletedFlag == null && described.deleted() == null;
         String from = blind ? quote(requireNonNull(table)) : everything;

@@ -82,9 +82,11 @@ final class Authorization {
     }
 
     private void renew(Login.Grant client) throws IOException {
-        String form = unlessRejected(client.form().get().entrySet().stream()
+        String form = client.form().get().entrySet().stream()
                 .map(field -> field.getKey() + "=" + Caller.escape(field.getValue()))
-                .collect(joining("&")));
+                .collect(joining("&"));
+        // An assertion differs from second to second, and is the same login for all that.
+        String login = unlessRejected(form.replaceFirst("assertion=[^&]*", ""));
         HttpURLConnection http = transport.open(client.tokenUrl().get());
         http.setRequestProperty("Content-Type", "application/x-www-form-urlencoded");
         http.setRequestProperty("Accept", "application/json");
@@ -96,7 +98,7 @@ final class Authorization {
         if (status != 200 || !answer.path("access_token").isTextual()) {
             String message = "Connection '%s' got no token: %d%s. Check the sign-in of landfall.connections.%1$s."
                     .formatted(settings.name(), status, Answers.errorText(body));
-            throw Answers.isPassing(status) ? Failure.passing(message, null) : reject(form, new Failure(message));
+            throw Answers.isPassing(status) ? Failure.passing(message, null) : reject(login, new Failure(message));
         }
         Duration lifetime = Duration.ofSeconds(answer.path("expires_in").asLong(3600));
         granted = answer;

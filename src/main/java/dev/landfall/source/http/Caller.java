@@ -24,17 +24,19 @@ public final class Caller {
     private static final Duration LONGEST_WAIT = Duration.ofMinutes(10);
     private static final int LARGEST_JSON = 32 << 20;
 
+    /** With {@code wholeOnly}, only 200 will do. A job's own calls also answer 201 and 202. */
     public record Call(
             String method,
             String url,
             Map<String, String> headers,
-            @Nullable String body) {
+            @Nullable String body,
+            boolean wholeOnly) {
         public static Call get(String url, String accept) {
-            return new Call("GET", url, Map.of("Accept", accept), null);
+            return new Call("GET", url, Map.of("Accept", accept), null, false);
         }
 
         public static Call sending(String method, String url, String type, String body) {
-            return new Call(method, url, Map.of("Accept", "application/json", "Content-Type", type), body);
+            return new Call(method, url, Map.of("Accept", "application/json", "Content-Type", type), body, false);
         }
     }
 
@@ -82,7 +84,9 @@ public final class Caller {
             while (true) {
                 HttpURLConnection http = open(call);
                 int status = http.getResponseCode();
-                if (status / 100 == 2 && !String.valueOf(http.getContentType()).contains("html")) {
+                if (status >= 200
+                        && status <= (call.wholeOnly ? 200 : 202)
+                        && !String.valueOf(http.getContentType()).contains("html")) {
                     return new Response(call.url, Answers.body(http), http);
                 }
                 Refused refused = refused(status, Answers.smallBody(http), http.getHeaderField("Location"));
@@ -138,7 +142,7 @@ public final class Caller {
             default -> "Try again later, or lower pageSize or max-concurrent.";
         };
         String message = status < 400
-                ? "Connection '%s' answered %d with a web page or a redirect, which is usually a login page. Check the url and auth in %s."
+                ? "Connection '%s' answered %d with a web page, a redirect or no data, which is usually a login page. Check the url and auth in %s."
                         .formatted(settings.name(), status, setting)
                 : "Connection '%s' answered %d%s. %s"
                         .formatted(

@@ -56,6 +56,7 @@ public final class JobExtract implements Extract {
     private final About about;
     private final Queries queries;
     private final JobReader reader;
+    private final long describedNanos = System.nanoTime();
     private @Nullable Probe probe;
 
     public JobExtract(JobTable table, About about, Queries queries, JobReader reader) {
@@ -98,12 +99,14 @@ public final class JobExtract implements Extract {
         // The clock is rounded down to a second, which would hide a stamp from within that second.
         Optional<String> newest =
                 queries.newest(watermark, kind.temporal() && !about.stamped ? Watermark.of(kind, now) : null);
+        // A job can queue for long, and the overlap must count from when its answer was seen.
+        Instant seen = about.clock.plusNanos(System.nanoTime() - describedNanos);
         try {
             probe = new Probe(
                     newest.map(text -> Watermark.parse(
                                     kind, kind.temporal() ? text : new BigDecimal(text).toPlainString()))
                             .orElse(null),
-                    about.clock,
+                    seen,
                     now,
                     false,
                     false);

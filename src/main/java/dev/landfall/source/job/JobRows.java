@@ -27,6 +27,7 @@ final class JobRows {
     /** Each field's place in a row, or -1. */
     private final int[] places;
 
+    private final boolean[] textKeys;
     private final Batch batch;
     private final int markPlace;
     private final int deletedPlace;
@@ -42,6 +43,10 @@ final class JobRows {
                 .map(field -> new ValueWriter(field.target(), scope.maxValueBytes()))
                 .toArray(ValueWriter[]::new);
         this.places = table.fields().stream().mapToInt(fetched::indexOf).toArray();
+        this.textKeys = new boolean[writers.length];
+        table.keys()
+                .forEach(key -> textKeys[table.fields().indexOf(key)] =
+                        key.target().type().equals(ColumnType.STRING));
         this.batch = new Batch(Stream.of(writers).map(ValueWriter::vector).toArray(Vector[]::new));
         this.markPlace = table.watermark() == null ? -1 : fetched.indexOf(table.watermark());
         this.deletedPlace = table.deleted() == null ? -1 : fetched.indexOf(table.deleted());
@@ -58,6 +63,9 @@ final class JobRows {
             try {
                 if (places[column] < 0) {
                     writers[column].putNull();
+                } else if (textKeys[column]) {
+                    // A key cannot be NULL, and M3 has blank parts in many of its keys.
+                    writers[column].putString(row.text(places[column]));
                 } else {
                     row.put(places[column], writers[column]);
                 }

@@ -34,7 +34,7 @@ final class Client {
         String url = links.complete(address);
         for (int redirects = 0; ; redirects++) {
             try {
-                return caller.send(new Caller.Call("GET", url, headers, null));
+                return caller.send(new Caller.Call("GET", url, headers, null, true));
             } catch (Refused e) {
                 Optional<String> location = e.redirect().filter(other -> other.startsWith(settings.url()));
                 if (location.isEmpty() || redirects == MOST_REDIRECTS) {

@@ -41,8 +41,7 @@ record ObjectSource(
             throw new Failure("%s has no %s. Name another watermarkColumn, or set snapshot: true."
                     .formatted(described.name(), Org.STAMP));
         }
-        JobTable table =
-                JobTable.of(selected(described, options, watermark), options, List.of("Id"), watermark, DELETED);
+        JobTable table = JobTable.of(selected(described, watermark), options, List.of("Id"), watermark, DELETED);
         return new JobExtract(
                 table,
                 new JobExtract.About(
@@ -57,14 +56,12 @@ record ObjectSource(
     }
 
     /** What the route selects, and what reading it needs besides. */
-    private List<JobTable.Described> selected(
-            Org.Description described, ReadOptions options, @Nullable String watermark) {
+    private List<JobTable.Described> selected(Org.Description described, @Nullable String watermark) {
         List<String> names =
                 described.fields().stream().map(JobTable.Described::name).toList();
         Set<String> wanted = Stream.of(
                         select.stream().map(typed -> Names.column(typed, names, "select")),
                         Stream.of("Id", DELETED),
-                        options.keys().stream(),
                         Stream.ofNullable(watermark))
                 .flatMap(some -> some)
                 .map(Names::fold)

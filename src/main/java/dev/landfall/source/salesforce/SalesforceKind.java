@@ -61,6 +61,11 @@ public final class SalesforceKind implements JobKind {
         if (!object.matches("\\w+")) {
             options.problem("object", "Write the object's API name, such as Account or Invoice__c.");
         }
+        if (!options.texts("keys").stream().allMatch("Id"::equalsIgnoreCase)) {
+            options.problem(
+                    "keys",
+                    "The key is Id, since a deleted record can share any other value with a live one. Remove keys.");
+        }
         return new ObjectSource(
                 object, options.texts("select"), options.text("where").orElse(null), terms);
     }

@@ -32,6 +32,22 @@ class CompassTest extends JobContract<SimulatedCompass> {
     }
 
     @Test
+    void aBusinessFlagDoesNotBringBackDeletedRecords() {
+        route("deletedFlag: Amount").land();
+        change("gone = true", "k0");
+        project.land();
+        assertThat(mirrored()).isEmpty();
+    }
+
+    @Test
+    void aBlankKeyIsText() {
+        change("Id = ''", "k0");
+        project.land();
+        assertThat(project.landed().select("SELECT Name FROM landed WHERE Id = ''"))
+                .containsExactly("name0");
+    }
+
+    @Test
     void landsAQuery() {
         route("query: 'SELECT Id, upper(Name) AS Name FROM t -- all', snapshot: true")
                 .land();

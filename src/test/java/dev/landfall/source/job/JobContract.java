@@ -2,10 +2,16 @@ package dev.landfall.source.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.landfall.support.Project;
 import dev.landfall.support.Result;
 import dev.landfall.support.jobs.JobService;
+import dev.landfall.table.Json;
+import dev.landfall.table.Pause;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -75,6 +81,8 @@ abstract class JobContract<S extends JobService> {
     @Test
     void spendsNoJobOnRowsWhileNothingChanges() {
         route("overlap: 0").land();
+        // The service's clock shows whole seconds.
+        Pause.of(Duration.ofSeconds(1));
         project.land();
         int pages = service.pages.get();
         assertThat(project.land().count("read")).isZero();
@@ -82,6 +90,20 @@ abstract class JobContract<S extends JobService> {
         change("Name = 'new'", "k4");
         project.land();
         assertThat(mirrored()).contains("k4|new");
+    }
+
+    @Test
+    void theOverlapCountsFromWhenTheWatermarkWasSeen() throws IOException {
+        service.probeDelay = Duration.ofSeconds(2);
+        Instant began = Instant.parse(project.land().json().get("began").asText());
+        String record = project.landed().names().stream()
+                .filter(name -> name.contains("record"))
+                .findFirst()
+                .orElseThrow();
+        JsonNode stored =
+                Json.MAPPER.readTree(project.landed().folder().resolve(record).toFile());
+        assertThat(Instant.parse(stored.findValue("sightings").at("/0/at").asText()))
+                .isAfter(began.plusSeconds(1));
     }
 
     @Test

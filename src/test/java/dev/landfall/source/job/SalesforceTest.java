@@ -20,7 +20,13 @@ class SalesforceTest extends JobContract<SimulatedSalesforce> {
                 .set("connections.db.auth.username", "reader@example.com")
                 .set("connections.db.auth.audience", "https://login.salesforce.com")
                 .set("connections.db.auth.private-key-file", "key.pem");
-        project.write("key.pem", "nonsense").execute("run").fails(1, "openssl pkcs8");
+        project.routeOfKind("salesforce-object", "t", "object: t, keys: Name")
+                .execute("run")
+                .fails(2, "The key is Id");
+        project.routeOfKind("salesforce-object", "t", "object: t")
+                .write("key.pem", "nonsense")
+                .execute("run")
+                .fails(1, "openssl pkcs8");
         String key =
                 Base64.getMimeEncoder().encodeToString(service.keys.getPrivate().getEncoded());
         project.write("key.pem", "-----BEGIN PRIVATE KEY-----\n" + key + "\n-----END PRIVATE KEY-----\n")

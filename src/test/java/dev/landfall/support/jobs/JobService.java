@@ -23,6 +23,7 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -70,6 +71,7 @@ public abstract class JobService implements AutoCloseable {
     /** Gets each page of rows, counted from 1, on its way out. */
     public volatile BiFunction<Integer, Reply, Reply> meddler = (number, page) -> page;
 
+    public volatile Duration probeDelay = Duration.ZERO;
     public volatile boolean stalls;
     public volatile Reply refusal;
 
@@ -188,6 +190,9 @@ public abstract class JobService implements AutoCloseable {
             return Reply.json(200, Map.of("access_token", token, "instance_url", origin()));
         } else if (!("Bearer " + token).equals(request.headers.getFirst("Authorization"))) {
             return Reply.json(401, List.of(Map.of("errorCode", "INVALID_SESSION_ID", "message", "Session expired")));
+        }
+        if ((request.body + request.query).matches("(?s).*(MAX\\(|DESC LIMIT).*")) {
+            Thread.sleep(probeDelay.toMillis());
         }
         return refusal != null ? refusal : answer(request);
     }
