@@ -1,5 +1,8 @@
 package dev.landfall.config;
 
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+
 /** {@code landfall.audit}. The names are plain, and go unquoted, so that each database folds them its own way. */
 public record AuditSpec(Place place, String connection, String table, String view) implements Spec {
     @Override
@@ -23,8 +26,9 @@ public record AuditSpec(Place place, String connection, String table, String vie
         return table;
     }
 
+    /** It is written only when something has run, and so is never stale. */
     @Override
     public Timing timing() {
-        return new Timing(Schedule.DEFAULT, null);
+        return new Timing(new Schedule.Every(Duration.ofSeconds(10), false), ChronoUnit.CENTURIES.getDuration());
     }
 }

@@ -33,6 +33,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /** Runs each table on its schedule until the process is told to end. Thread-safe. */
 public final class Server {
@@ -51,6 +52,9 @@ public final class Server {
     private final Roster roster;
     private final Reloader reloader;
     private final Meters meters;
+
+    /** Only to be shown. It is written by a chore. */
+    private final Optional<Duty> audit;
 
     /** One for each connection, so that tables which wait for their turn hold no thread. */
     private final Map<String, ThreadPoolExecutor> queues = new ConcurrentHashMap<>();
@@ -80,6 +84,7 @@ public final class Server {
         this.roster =
                 new Roster(config, engine.logbook(), shard, timetable, new Lookout(engine), this::ask, this::measure);
         settings.connections().forEach((name, connection) -> queues.put(name, newQueue(connection.maxConcurrent())));
+        this.audit = Optional.ofNullable(settings.audit()).map(Duty::new);
         // Steps mostly wait, and must not take the turns of their inputs. No connection can have this name.
         queues.put("", newQueue(STEPS_AT_ONCE));
     }
@@ -99,7 +104,13 @@ public final class Server {
     public void serve(Config config) {
         timetable.every(POLL, "heartbeat", () -> beatNanos = System.nanoTime());
         roster.apply(config);
-        timetable.every(POLL.multipliedBy(5), "audit", () -> engine.writeAudit(new RunLog()));
+        audit.ifPresent(duty -> {
+            measure(duty);
+            timetable.every(
+                    POLL.multipliedBy(5),
+                    "audit",
+                    () -> engine.writeAudit(new RunLog()).ifPresent(meters::record));
+        });
         timetable.every(POLL, "reload", this::reload);
         timetable.every(POLL, "announce", () -> announce(false));
         timetable.every(POLL, "save", this::saveIfDue);
@@ -222,14 +233,15 @@ public final class Server {
     }
 
     public List<TableView> tables() {
-        return roster.all().stream()
+        return Stream.concat(roster.all().stream(), audit.stream())
                 .filter(duty -> !duty.isRetired())
                 .map(this::view)
                 .toList();
     }
 
     public Optional<TableView> table(String id) {
-        return duty(id).map(this::view);
+        return duty(id).or(() -> audit.filter(duty -> duty.spec().id().equals(id)))
+                .map(this::view);
     }
 
     private Optional<Duty> duty(String id) {

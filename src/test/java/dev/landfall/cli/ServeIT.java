@@ -57,6 +57,11 @@ class ServeIT extends OnPostgres {
                     project.execute("query", "FROM seen WHERE id = 2").out().contains("b"));
             db.execute("UPDATE control SET enabled = 0 WHERE destination_table_name = 'two'");
             Unchecked.await(() -> service.table("c.two").isMissingNode());
+
+            service.awaitState("(audit)", "ok");
+            db.execute("ALTER TABLE landfall_runs ADD CONSTRAINT shut CHECK (false) NOT VALID");
+            Unchecked.await(() -> service.get("/q/health/group/tables").body().contains("(audit)"));
+            db.execute("ALTER TABLE landfall_runs DROP CONSTRAINT shut");
             service.stop();
         }
         assertThat(db.select("SELECT table_id FROM landfall_watermarks")).containsExactlyInAnyOrder("c.one", "c.two");
