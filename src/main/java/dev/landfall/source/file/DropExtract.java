@@ -137,7 +137,8 @@ final class DropExtract implements Extract, Feed {
     }
 
     private List<Unpacker.Unpacked> unpack(Scope scope) {
-        Unpacker unpacker = new Unpacker(shape, before, visit, scope, spool, contest);
+        Unpacker unpacker =
+                new Unpacker(shape, before, seen.isEmpty() ? 0 : before.lastArrival(), visit, scope, spool, contest);
         List<Unpacker.Unpacked> sound = triage.each(
                 IntStream.range(0, seen.size()).boxed().toList(),
                 rank -> seen.get(rank).file(),

@@ -42,7 +42,14 @@ final class Unpacker {
     private final long lowestMark;
     private final long lastArrival;
 
-    Unpacker(DropShape shape, Register register, Visit visit, Scope scope, Spool spool, Contest contest) {
+    Unpacker(
+            DropShape shape,
+            Register register,
+            long lastArrival,
+            Visit visit,
+            Scope scope,
+            Spool spool,
+            Contest contest) {
         this.shape = shape;
         this.register = register;
         this.visit = visit;
@@ -55,7 +62,7 @@ final class Unpacker {
                 shape.schema(), shape.types(), shape.guessedNumbers(), skipped, scope.maxValueBytes());
         this.frameRows = scope.rowsPerSlice();
         this.lowestMark = Floor.lowestMarkCovered(scope.from());
-        this.lastArrival = register.lastArrival();
+        this.lastArrival = lastArrival;
     }
 
     /** Empty if a comparison finds that the file no longer starts with what landed. */

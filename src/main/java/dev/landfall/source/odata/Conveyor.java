@@ -2,6 +2,7 @@ package dev.landfall.source.odata;
 
 import dev.landfall.table.Batch;
 import dev.landfall.table.Failure;
+import dev.landfall.table.Vector;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -25,12 +26,13 @@ final class Conveyor {
     private final Supplier<RowDecoder> newDecoder;
     private RowDecoder current;
     private int made = 1;
-    private List<String> lastKeyHandedOn = List.of();
+    private final Vector[] lastHandedOn;
     private volatile @Nullable Throwable failure;
 
     private Conveyor(Supplier<RowDecoder> newDecoder) {
         this.newDecoder = newDecoder;
         this.current = newDecoder.get();
+        this.lastHandedOn = current.newVectors();
     }
 
     /** Hands the consumer every row that the producer keeps, or throws what either of them threw. */
@@ -73,14 +75,14 @@ final class Conveyor {
 
     /** The key of the row that was last kept, as text. */
     List<String> lastKey() {
-        return current.batch.rows() == 0 ? lastKeyHandedOn : current.lastKey();
+        return current.lastKey(current.batch.rows() == 0 ? lastHandedOn : current.batch.columns());
     }
 
     /** Keeps the row that was last decoded. */
     void keep(boolean deleted) {
         current.keep(deleted);
         if (current.batch.isFull()) {
-            lastKeyHandedOn = current.lastKey();
+            current.copyLastKey(lastHandedOn);
             full.add(Optional.of(current));
             current = empty.isEmpty() && made++ < BATCHES ? newDecoder.get() : take(empty);
         }

@@ -248,10 +248,23 @@ final class RowDecoder {
         }
     }
 
-    List<String> lastKey() {
+    Vector[] newVectors() {
+        return shape.schema().newVectors();
+    }
+
+    void copyLastKey(Vector[] to) {
+        for (int column : ownKeys) {
+            to[column].clear();
+            to[column].add(writers[column].vector(), batch.rows() - 1);
+        }
+    }
+
+    /** The key of the vectors' last row as text; empty if they have none. */
+    List<String> lastKey(Vector[] vectors) {
         return IntStream.of(ownKeys)
+                .filter(column -> vectors[column].size() > 0)
                 .mapToObj(column ->
-                        Values.display(leaves[column].target().type(), writers[column].vector(), batch.rows() - 1))
+                        Values.display(leaves[column].target().type(), vectors[column], vectors[column].size() - 1))
                 .toList();
     }
 

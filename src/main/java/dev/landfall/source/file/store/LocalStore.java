@@ -15,16 +15,25 @@ import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** A folder on this machine, or one that is mounted on it. Files are read where they are. */
 public record LocalStore(Path root) implements Store {
     private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
     private static final int DEEPEST = 32;
+
+    /** Asking for each file's size and times is most of a listing, so the cores share that. */
+    private static final int ASKED_AT_ONCE = 4096;
+
+    private record Child(Path path, @Nullable DropFile file, boolean isFolder) {}
 
     /** The time of the last change catches a replacement that has kept the size and the modified time. */
     private static final String ATTRIBUTES =
@@ -61,23 +70,41 @@ public record LocalStore(Path root) implements Store {
                     "Folders are nested over 32 deep at %s. Remove the link that leads in a circle.".formatted(folder));
         }
         try (DirectoryStream<Path> children = Files.newDirectoryStream(folder)) {
-            for (Path child : children) {
-                String name = nameOf(child);
-                Map<String, Object> facts =
-                        Glob.isPassing(name, 0) ? Map.of() : factsOf(child, LinkOption.NOFOLLOW_LINKS);
-                if (Objects.equals(facts.get("isSymbolicLink"), true)) {
-                    facts = isSecondName(child, include) ? Map.of() : factsOf(child);
+            List<Path> some = new ArrayList<>();
+            for (Iterator<Path> rest = children.iterator(); rest.hasNext(); some.clear()) {
+                while (rest.hasNext() && some.size() < ASKED_AT_ONCE) {
+                    some.add(rest.next());
                 }
-                if (Objects.equals(facts.get("isRegularFile"), true)) {
-                    files.accept(describe(prefix + name, child, facts));
-                } else if (depthLeft > 0 && Objects.equals(facts.get("isDirectory"), true)) {
-                    list(include, child, prefix + name + "/", depthLeft - 1, files);
+                for (Child child : some.parallelStream()
+                        .map(path -> look(path, prefix, include))
+                        .toList()) {
+                    if (child.file != null) {
+                        files.accept(child.file);
+                    } else if (depthLeft > 0 && child.isFolder) {
+                        list(include, child.path, prefix + nameOf(child.path) + "/", depthLeft - 1, files);
+                    }
                 }
             }
         } catch (DirectoryIteratorException e) {
             throw cannotRead(folder, requireNonNull(e.getCause()));
         } catch (IOException e) {
             throw cannotRead(folder, e);
+        }
+    }
+
+    private Child look(Path child, String prefix, Glob include) {
+        String name = nameOf(child);
+        try {
+            Map<String, Object> facts = Glob.isPassing(name, 0) ? Map.of() : factsOf(child, LinkOption.NOFOLLOW_LINKS);
+            if (Objects.equals(facts.get("isSymbolicLink"), true)) {
+                facts = isSecondName(child, include) ? Map.of() : factsOf(child);
+            }
+            return new Child(
+                    child,
+                    Objects.equals(facts.get("isRegularFile"), true) ? describe(prefix + name, child, facts) : null,
+                    Objects.equals(facts.get("isDirectory"), true));
+        } catch (IOException e) {
+            throw cannotRead(child, e);
         }
     }
 

@@ -14,18 +14,27 @@ record MariaDbRows(JdbcRows rows) implements Rows {
 
     @Override
     public void read(int column, Wire wire, ValueWriter to) throws SQLException {
-        if (wire != Wire.TEXT && wire != Wire.LONG_TEXT && wire != Wire.DECIMAL) {
-            rows.read(column, wire, to);
-            return;
+        if (wire == Wire.TEXT) {
+            byte[] text = rows.result().getBytes(column + 1);
+            if (text != null && isAscii(text)) {
+                to.putUtf8(text, 0, text.length);
+                return;
+            }
+        } else if (wire == Wire.DECIMAL) {
+            String text = rows.result().getString(column + 1);
+            if (text != null && to.putIfPlain(text.getBytes(UTF_8), 0, text.length())) {
+                return;
+            }
         }
-        String text = rows.result().getString(column + 1);
-        if (text == null) {
-            to.putNull();
-        } else if (wire != Wire.DECIMAL) {
-            to.putString(text);
-        } else if (!to.putIfPlain(text.getBytes(UTF_8), 0, text.length())) {
-            rows.read(column, wire, to);
+        rows.read(column, wire, to);
+    }
+
+    private static boolean isAscii(byte[] text) {
+        int bits = 0;
+        for (byte each : text) {
+            bits |= each;
         }
+        return bits >= 0;
     }
 
     @Override
