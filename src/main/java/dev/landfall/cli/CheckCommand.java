@@ -27,7 +27,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "check", description = "Validate the config, then test the target, each connection and each table.")
 final class CheckCommand extends Subcommand {
-    @Parameters(paramLabel = "ID", description = "Table or route ids. * and ? match.")
+    @Parameters(paramLabel = "ID", description = "Table, step or route ids. * and ? match.")
     List<String> ids = new ArrayList<>();
 
     @Option(names = "--offline", description = "Validate the config only; connect to nothing.")

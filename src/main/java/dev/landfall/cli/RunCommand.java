@@ -12,7 +12,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "run", description = "Land all tables and run all steps, or those named, once.")
 final class RunCommand extends Subcommand {
-    @Parameters(paramLabel = "ID", description = "Table or route ids. * and ? match.")
+    @Parameters(paramLabel = "ID", description = "Table, step or route ids. * and ? match.")
     List<String> ids = new ArrayList<>();
 
     @Option(names = "--dry-run", description = "Read and check everything, but write nothing.")

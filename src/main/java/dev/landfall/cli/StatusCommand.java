@@ -35,7 +35,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "status", description = "Show each table's watermark, last success, rows, and state in Fabric.")
 final class StatusCommand extends Subcommand {
-    @Parameters(paramLabel = "ID", description = "Table or route ids. * and ? match.")
+    @Parameters(paramLabel = "ID", description = "Table, step or route ids. * and ? match.")
     List<String> ids = new ArrayList<>();
 
     /** {@code rowsSent} counts every row of every file, so updates and deletes too. */
