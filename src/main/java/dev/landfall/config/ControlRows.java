@@ -67,7 +67,7 @@ record ControlRows(ControlSpec control) {
                                         "%s is also that of %s"
                                                 .formatted(control.column(Field.DESTINATION_TABLE_NAME), name)))
                                 .orElse(spec),
-                        (one, other) -> one.enabled() ? one : other);
+                        (one, other) -> one instanceof BadRow || !other.enabled() ? one : other);
             }
         }
 

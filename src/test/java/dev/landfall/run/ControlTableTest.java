@@ -76,6 +76,7 @@ class ControlTableTest extends OnPostgres {
         project.table("");
         full("t", "good");
         full("missing", "a");
+        full("t", "b");
         row("t", "b", "'delta', NULL, NULL, true");
         row("t", "c", "'incremental', NULL, NULL, true");
         full("t", "../d");
