@@ -2,7 +2,6 @@ package dev.landfall.landing;
 
 import dev.landfall.table.Failure;
 import dev.landfall.table.Json;
-import dev.landfall.table.Origin;
 import dev.landfall.table.Scratch;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -43,10 +42,7 @@ public final class Archive {
 
     /** Copies what is missing, and removes the days that ended before {@code keepFrom}. */
     public void update(Instant keepFrom, Runnable stopIfCancelled) {
-        Optional<JournalRecord> record = zone.state(table).map(LandingZone.TableState::record);
-        if (record.isPresent()) {
-            catchUp(record.get(), keepFrom, stopIfCancelled);
-        }
+        zone.state(table).ifPresent(state -> catchUp(state, keepFrom, stopIfCancelled));
         for (Storage.Item day : copies.list(folder).orElse(List.of())) {
             if (day.folder()
                     && day.name().matches("\\d{4}-\\d\\d-\\d\\d")
@@ -57,8 +53,9 @@ public final class Archive {
         }
     }
 
-    private void catchUp(JournalRecord record, Instant keepFrom, Runnable stopIfCancelled) {
-        String generation = Origin.digest(List.of(zone.generation(table))).substring(0, GENERATION_LETTERS);
+    private void catchUp(LandingZone.TableState state, Instant keepFrom, Runnable stopIfCancelled) {
+        JournalRecord record = state.record();
+        String generation = state.generation().substring(0, GENERATION_LETTERS);
         Optional<Index> before = index().filter(index -> index.generation.equals(generation));
         long done = before.map(Index::files).orElse(0L);
         long published = record.nextFile() - 1;

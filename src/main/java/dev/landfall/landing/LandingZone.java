@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.landfall.table.Failure;
 import dev.landfall.table.Json;
 import dev.landfall.table.Names;
+import dev.landfall.table.Origin;
 import dev.landfall.table.StartOver;
 import java.time.Clock;
 import java.time.Duration;
@@ -36,6 +37,14 @@ public final class LandingZone {
 
     /** A table's current record and the files in its folder. */
     public record TableState(JournalRecord record, List<Storage.Item> items) {
+        /** Tells a table from the one that had its name before a reseed, by the file that is written only once. */
+        public String generation() {
+            return Origin.digest(items.stream()
+                    .filter(item -> item.name().equals(TableFolder.OWNER_FILE))
+                    .map(item -> Long.toString(item.modified().toEpochMilli()))
+                    .toList());
+        }
+
         /** Whether Fabric can see every file that has been committed. */
         public boolean isAllShown() {
             Set<String> names = items.stream().map(Storage.Item::name).collect(toSet());
@@ -67,11 +76,6 @@ public final class LandingZone {
     /** Empty if the table has no folder. Refuses a folder that is not ours. Writes nothing. */
     public Optional<TableState> state(TableName table) {
         return folder(table).look().map(view -> new TableState(view.head().record(), view.items()));
-    }
-
-    /** Tells a table from the one that had its name before a reseed. */
-    public String generation(TableName table) {
-        return storage.folderTag(table.folder()).orElse("");
     }
 
     /** The content of a small file that the table's checkpoint keeps. */

@@ -113,8 +113,7 @@ record TaskPlanner(LandingZone zone, TaskLog log, Logbook logbook) {
                 .filter(LandingZone.TableState::isAllShown)
                 .map(state -> new Sight(
                         new TaskLog.Mark(
-                                Origin.digest(List.of(zone.generation(table.target()))),
-                                Long.toString(state.record().nextFile())),
+                                state.generation(), Long.toString(state.record().nextFile())),
                         state.record().claim() == null ? Instant.MAX : NEVER));
     }
 

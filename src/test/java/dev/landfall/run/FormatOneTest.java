@@ -2,6 +2,7 @@ package dev.landfall.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.landfall.support.Landed;
 import dev.landfall.support.Project;
 import dev.landfall.support.Server;
 import dev.landfall.support.TestDatabase;
@@ -9,6 +10,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
@@ -43,6 +46,20 @@ class FormatOneTest {
         project.land();
         assertThat(project.landed("log").rows()).containsExactly("1|é", "2|NULL", "3|new");
         assertThat(project.rows()).containsExactly("1|second", "2|NULL");
+    }
+
+    @Test
+    void stepsAndArchivesKnowWhatTheyHaveDone(@TempDir Path folder) throws IOException {
+        Project project = copyOf(Path.of("src/test/resources/format-1-steps"), folder);
+        // Git keeps no times.
+        Files.setLastModifiedTime(
+                project.landed().folder().resolve("_landfall_owner.json"),
+                FileTime.from(Instant.parse("2026-01-01T00:00:00Z")));
+        assertThat(project.land().passes().get("a")).startsWith("skipped");
+
+        assertThat(project.write("in/2.csv", "n\n2").land().passes()).containsEntry("a", "ran a.sql");
+        assertThat(Landed.query("SELECT n FROM '" + folder + "/kept/test/t/*/*.parquet' ORDER BY n"))
+                .containsExactly(Map.of("n", "1"), Map.of("n", "2"));
     }
 
     @Test

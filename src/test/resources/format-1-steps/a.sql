@@ -1,0 +1,1 @@
+SELECT CAST(:run_id AS varchar)
