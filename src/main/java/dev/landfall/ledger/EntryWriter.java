@@ -1,5 +1,6 @@
 package dev.landfall.ledger;
 
+import dev.landfall.table.Octets;
 import dev.landfall.table.Scratch;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -7,7 +8,6 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.Arrays;
 import java.util.zip.CRC32C;
 
 /**
@@ -46,7 +46,7 @@ final class EntryWriter {
                 buffer = ByteBuffer.allocate(length + MOST_OVERHEAD);
             }
         }
-        int shared = Math.max(Arrays.mismatch(lastKey, 0, lastLength, key, 0, length), 0);
+        int shared = sharedWithLast(key, length);
         putVarint(shared);
         putVarint(length - shared);
         buffer.put(key, shared, length - shared).putLong(value);
@@ -65,7 +65,26 @@ final class EntryWriter {
 
     /** Whether this key may be written next. */
     boolean isBefore(byte[] key, int length) {
-        return entries == 0 || Arrays.compareUnsigned(lastKey, 0, lastLength, key, 0, length) < 0;
+        int shared = sharedWithLast(key, length);
+        return entries == 0
+                || (shared < length
+                        && (shared == lastLength || Byte.compareUnsigned(lastKey[shared], key[shared]) < 0));
+    }
+
+    /** Keys are too short for {@code Arrays.mismatch} to pay. */
+    private int sharedWithLast(byte[] key, int length) {
+        int most = Math.min(lastLength, length);
+        int at = 0;
+        for (; at + Long.BYTES <= most; at += Long.BYTES) {
+            long difference = Octets.get(lastKey, at) ^ Octets.get(key, at);
+            if (difference != 0) {
+                return at + Long.numberOfTrailingZeros(difference) / Byte.SIZE;
+            }
+        }
+        while (at < most && lastKey[at] == key[at]) {
+            at++;
+        }
+        return at;
     }
 
     /** Makes the next entry readable without those before it, and returns its position. */

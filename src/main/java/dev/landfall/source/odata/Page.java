@@ -8,6 +8,7 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import dev.landfall.source.http.Answers;
 import dev.landfall.source.http.Response;
 import dev.landfall.table.Failure;
+import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Map;
@@ -21,6 +22,9 @@ final class Page implements AutoCloseable {
                     StreamReadConstraints.builder().maxStringLength(64 << 20).build())
             .build();
 
+    /** The parser's own would make a system call for every 8 KB. */
+    private static final int BUFFER_BYTES = 128 * 1024;
+
     final JsonParser json;
     private final Client client;
     private final Response response;
@@ -33,7 +37,7 @@ final class Page implements AutoCloseable {
     Page(Client client, String url, Map<String, String> headers) throws IOException {
         this.client = client;
         this.response = client.get(url, headers);
-        this.json = JSON.createParser(response.body());
+        this.json = JSON.createParser(new BufferedInputStream(response.body(), BUFFER_BYTES));
     }
 
     /** Moves to the start of a row, which the caller must read to its end. */

@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.landfall.source.http.Caller;
 import dev.landfall.source.http.Refused;
 import dev.landfall.table.Failure;
+import dev.landfall.table.Names;
 import dev.landfall.table.StartOver;
 import java.io.IOException;
 import java.net.URLDecoder;
@@ -282,10 +283,23 @@ final class Pager {
         return !key.isEmpty()
                 && !token.contains("$skip=")
                 && !key.contains(Long.toString(position))
-                && key.stream()
-                        .allMatch(value -> Pattern.compile("(?i)(?<![\\w+/])" + Pattern.quote(value) + "(?![\\w+/=])")
-                                .matcher(token)
-                                .find());
+                && key.stream().allMatch(value -> hasWord(Names.fold(token), Names.fold(value)));
+    }
+
+    /** Not as a part of a longer word, or of base64. */
+    private static boolean hasWord(String text, String word) {
+        for (int at = text.indexOf(word); at >= 0 && at < text.length(); at = text.indexOf(word, at + 1)) {
+            int end = at + word.length();
+            if ((at == 0 || !joins(text.charAt(at - 1), "_+/"))
+                    && (end == text.length() || !joins(text.charAt(end), "_+/="))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean joins(char next, String signs) {
+        return (next < Byte.MAX_VALUE && Character.isLetterOrDigit(next)) || signs.indexOf(next) >= 0;
     }
 
     private void remember(long key) {
