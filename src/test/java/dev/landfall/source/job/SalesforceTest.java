@@ -24,7 +24,7 @@ class SalesforceTest extends JobContract<SimulatedSalesforce> {
                 .execute("run")
                 .fails(2, "The key is Id");
         project.routeOfKind("salesforce-object", "t", "object: t")
-                .write("key.pem", "nonsense")
+                .write("key.pem", "not-a-private-key")
                 .execute("run")
                 .fails(1, "openssl pkcs8");
         String key =
