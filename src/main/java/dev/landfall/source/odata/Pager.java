@@ -1,22 +1,18 @@
 package dev.landfall.source.odata;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import dev.landfall.source.http.Caller;
 import dev.landfall.source.http.Refused;
 import dev.landfall.table.Failure;
-import dev.landfall.table.Names;
 import dev.landfall.table.StartOver;
 import java.io.IOException;
-import java.net.URLDecoder;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +30,6 @@ final class Pager {
     private static final int KEYS_STORED = 16;
     private static final long BEYOND_ANY_END = 2_000_000_000;
     private static final int MOST_FRUITLESS = 100;
-    private static final Pattern OWN_OPTIONS = Pattern.compile("^[^?]*|[?&](\\$|%24)(filter|select|orderby|top)=[^&]*");
 
     private final Query query;
     private final boolean tracks;
@@ -257,7 +252,8 @@ final class Pager {
             // A page of one row leaves no room to overlap.
             if (rows < 2
                     || paging == EntitySource.Paging.LINKS
-                    || (paging == EntitySource.Paging.AUTO && namesKey(next.get(), lastKey))) {
+                    || (paging == EntitySource.Paging.AUTO
+                            && NextLink.namesKey(query.client().links.toStore(next.get()), lastKey, position))) {
                 link = next.get();
                 query.requireNew(followed, link);
             }
@@ -270,36 +266,6 @@ final class Pager {
             done = paging == EntitySource.Paging.LINKS
                     || (position < topEndsAt && (linksSeen || rows <= (overlapped ? 1 : 0)));
         }
-    }
-
-    /** A key that equals the number of rows read could be either. */
-    private boolean namesKey(String next, List<String> key) {
-        String token = URLDecoder.decode(
-                OWN_OPTIONS
-                        .matcher(query.client().links.toStore(next))
-                        .replaceAll("")
-                        .replace("+", "%2B"),
-                UTF_8);
-        return !key.isEmpty()
-                && !token.contains("$skip=")
-                && !key.contains(Long.toString(position))
-                && key.stream().allMatch(value -> hasWord(Names.fold(token), Names.fold(value)));
-    }
-
-    /** Not as a part of a longer word, or of base64. */
-    private static boolean hasWord(String text, String word) {
-        for (int at = text.indexOf(word); at >= 0 && at < text.length(); at = text.indexOf(word, at + 1)) {
-            int end = at + word.length();
-            if ((at == 0 || !joins(text.charAt(at - 1), "_+/"))
-                    && (end == text.length() || !joins(text.charAt(end), "_+/="))) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    private static boolean joins(char next, String signs) {
-        return (next < Byte.MAX_VALUE && Character.isLetterOrDigit(next)) || signs.indexOf(next) >= 0;
     }
 
     private void remember(long key) {
