@@ -33,4 +33,10 @@ public record Proposal(
     public static boolean isChangeStamp(String column) {
         return CHANGE_STAMP.matcher(column).matches();
     }
+
+    /** For a table that the source would not describe. */
+    public static Proposal refused(String kind, String name, @Nullable String schema, String table, Exception cause) {
+        return new Proposal(
+                kind, name, schema, table, List.of(), false, null, List.of(), cause.getMessage(), List.of());
+    }
 }

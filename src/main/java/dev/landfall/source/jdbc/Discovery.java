@@ -30,17 +30,8 @@ final class Discovery {
             if (e.isPassing()) {
                 throw e;
             }
-            return new Proposal(
-                    JdbcSource.KIND,
-                    table.toString(),
-                    table.ownSchema().orElse(null),
-                    table.table(),
-                    List.of(),
-                    false,
-                    null,
-                    List.of(),
-                    e.getMessage(),
-                    List.of());
+            return Proposal.refused(
+                    JdbcSource.KIND, table.toString(), table.ownSchema().orElse(null), table.table(), e);
         }
     }
 

@@ -160,17 +160,7 @@ final class Org implements Connector {
             if (e.status != 400 && e.status != 404) {
                 throw e;
             }
-            return new Proposal(
-                    SalesforceKind.KIND,
-                    object,
-                    null,
-                    object,
-                    List.of(),
-                    false,
-                    null,
-                    List.of(),
-                    e.getMessage(),
-                    List.of());
+            return Proposal.refused(SalesforceKind.KIND, object, null, object, e);
         }
     }
 
