@@ -22,7 +22,15 @@ final class PlainText {
     private static final byte[] TRUE = "true".getBytes(UTF_8);
     private static final byte[] FALSE = "false".getBytes(UTF_8);
 
-    private int lastDate = -1;
+    private static final long ZEROS = Octets.repeat('0');
+    private static final long NINES = Octets.repeat(9);
+    private static final long MIDNIGHT = Octets.get("00:00:00".getBytes(UTF_8), 0);
+    private static final long MOST_IN_CLOCK = Octets.get("29:59:59".getBytes(UTF_8), 0) ^ MIDNIGHT;
+
+    /** The first and the last eight bytes of the date that was last read. No text has both of those they begin as. */
+    private long lastDateHead;
+
+    private long lastDateTail = -1;
     private long lastEpochDay;
 
     /** Up to 18 digits, with a minus sign or a point or both. */
@@ -31,15 +39,17 @@ final class PlainText {
         long unscaled = 0;
         int digits = 0;
         int point = -1;
-        for (int at = negative ? start + 1 : start; at < end; at++) {
-            int digit = text[at] - '0';
-            if (digit >= 0 && digit <= 9) {
-                unscaled = unscaled * 10 + digit;
-                digits++;
-            } else if (text[at] == '.' && point < 0) {
+        for (int at = negative ? start + 1 : start; at < end; ) {
+            long word = Octets.getPadded(text, at) ^ ZEROS;
+            int run = Math.min(Octets.firstMarked(Octets.markAbove(word, NINES)), end - at);
+            unscaled = unscaled * ValueWriter.POWERS_OF_TEN[run] + valueOf(word, run);
+            digits += run;
+            at += run;
+            if (run < Long.BYTES && at < end) {
+                if (text[at++] != '.' || point >= 0) {
+                    return false;
+                }
                 point = digits;
-            } else {
-                return false;
             }
         }
         if (digits == 0 || digits > ColumnType.LONG_PRECISION) {
@@ -54,6 +64,16 @@ final class PlainText {
             to.putDecimal(negative ? -unscaled : unscaled, digits - point);
         }
         return true;
+    }
+
+    /** The number that a word's first bytes spell, each holding a digit's value. Neighbours are joined in three steps. */
+    private static long valueOf(long word, int count) {
+        // Two shifts, since one by 64 would do nothing.
+        int half = (Long.BYTES - count) * Byte.SIZE / 2;
+        long ones = word << half << half;
+        long tens = (ones * 10 + (ones >>> 8)) & 0x00FF00FF00FF00FFL;
+        long thousands = (tens * 100 + (tens >>> 16)) & 0x0000FFFF0000FFFFL;
+        return (thousands * 10_000 + (thousands >>> 32)) & 0xFFFFFFFFL;
     }
 
     /** The nearest double, if that rounds to the text's own digits again. */
@@ -117,22 +137,21 @@ final class PlainText {
                 || fraction == 0
                 || fraction > NANO_DIGITS
                 || (text[start + 10] != 'T' && text[start + 10] != ' ')
-                || text[start + 13] != ':'
-                || text[start + 16] != ':'
                 || (fraction > 0 && text[start + TIME_LENGTH] != '.')) {
             return false;
         }
-        int hour = digits(text, start + 11, 2);
-        int minute = digits(text, start + 14, 2);
-        int second = digits(text, start + 17, 2);
-        int nano = digits(text, start + TIME_LENGTH + 1, fraction);
-        if ((hour | minute | second | nano) < 0 || hour > 23 || minute > 59 || second > 59) {
+        long clock = Octets.get(text, start + DATE_LENGTH + 1) ^ MIDNIGHT;
+        // Hours, minutes and seconds are then in the first, fourth and seventh byte.
+        long pairs = clock * 10 + (clock >>> Byte.SIZE);
+        int places = Math.max(fraction, 0);
+        int part = digits(text, start + TIME_LENGTH + 1, places);
+        if (Octets.markAbove(clock, MOST_IN_CLOCK) != 0 || (pairs & 0xFF) > 23 || part < 0) {
             return false;
         }
-        for (int places = fraction; places < NANO_DIGITS; places++) {
-            nano *= 10;
-        }
-        to.putTimestamp(seconds + hour * 3600L + minute * 60L + second, nano, false);
+        to.putTimestamp(
+                seconds + (pairs & 0xFF) * 3600 + ((pairs >>> 24) & 0xFF) * 60 + ((pairs >>> 48) & 0xFF),
+                part * (int) ValueWriter.POWERS_OF_TEN[NANO_DIGITS - places],
+                false);
         return true;
     }
 
@@ -145,21 +164,25 @@ final class PlainText {
 
     /** Neighbouring rows often share a day, so the last one is remembered. */
     private boolean readDate(byte[] text, int start) {
+        return (Octets.get(text, start) == lastDateHead
+                        && Octets.get(text, start + DATE_LENGTH - Long.BYTES) == lastDateTail)
+                || readNewDate(text, start);
+    }
+
+    private boolean readNewDate(byte[] text, int start) {
         int year = digits(text, start, 4);
         int month = digits(text, start + 5, 2);
         int day = digits(text, start + 8, 2);
         if ((year | month | day) < 0 || text[start + 4] != '-' || text[start + 7] != '-') {
             return false;
         }
-        int date = (year * 100 + month) * 100 + day;
-        if (date != lastDate) {
-            try {
-                lastEpochDay = LocalDate.of(year, month, day).toEpochDay();
-            } catch (DateTimeException e) {
-                return false;
-            }
-            lastDate = date;
+        try {
+            lastEpochDay = LocalDate.of(year, month, day).toEpochDay();
+        } catch (DateTimeException e) {
+            return false;
         }
+        lastDateHead = Octets.get(text, start);
+        lastDateTail = Octets.get(text, start + DATE_LENGTH - Long.BYTES);
         return true;
     }
 
