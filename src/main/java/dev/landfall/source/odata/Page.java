@@ -1,14 +1,11 @@
 package dev.landfall.source.odata;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadConstraints;
 import dev.landfall.source.http.Answers;
 import dev.landfall.source.http.Response;
 import dev.landfall.table.Failure;
-import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Map;
@@ -17,14 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One response, read as a stream of rows. It ends well only if the body was whole and had a list of rows. */
 final class Page implements AutoCloseable {
-    static final JsonFactory JSON = JsonFactory.builder()
-            .streamReadConstraints(
-                    StreamReadConstraints.builder().maxStringLength(64 << 20).build())
-            .build();
-
-    /** The parser's own would make a system call for every 8 KB. */
-    private static final int BUFFER_BYTES = 128 * 1024;
-
     final JsonParser json;
     private final Client client;
     private final Response response;
@@ -37,7 +26,7 @@ final class Page implements AutoCloseable {
     Page(Client client, String url, Map<String, String> headers) throws IOException {
         this.client = client;
         this.response = client.get(url, headers);
-        this.json = JSON.createParser(new BufferedInputStream(response.body(), BUFFER_BYTES));
+        this.json = PeekingParser.open(response.body());
     }
 
     /** Moves to the start of a row, which the caller must read to its end. */

@@ -3,7 +3,6 @@ package dev.landfall.source.odata;
 import com.dynatrace.hash4j.hashing.Hashing;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.io.SerializedString;
 import dev.landfall.table.Batch;
 import dev.landfall.table.BytesVector;
 import dev.landfall.table.ColumnType;
@@ -29,11 +28,12 @@ import org.jspecify.annotations.Nullable;
 final class RowDecoder {
     /** A member of a row: a column, a complex value with members of its own, or neither. */
     private static final class Member {
-        final SerializedString name;
+        final String name;
+        final byte[] label;
         final Map<String, Member> members = new HashMap<>();
         int column = -1;
 
-        /** What came after this member, and first within it, in the last row. The parser is quickest when told. */
+        /** What came after this member, and first within it, in the last row. Only what is expected is peeked at. */
         @Nullable
         Member next;
 
@@ -41,12 +41,10 @@ final class RowDecoder {
         Member first;
 
         Member(String name) {
-            this.name = new SerializedString(name);
+            this.name = name;
+            this.label = PeekingParser.label(name);
         }
     }
-
-    /** Longer text is rare enough to go through a String. */
-    private static final int LONGEST_COPIED = 256;
 
     /** How many names that are no property are remembered at one level. */
     private static final int MOST_MEMBERS = 4096;
@@ -57,7 +55,7 @@ final class RowDecoder {
     private final Entity.Leaf[] leaves;
     private final ValueWriter[] writers;
     private final Member root = new Member("");
-    private final byte[] ascii = new byte[LONGEST_COPIED];
+    private final Edm[] types;
     private final int[] ownKeys;
     private final int watermark;
     private final long firstDatedMark;
@@ -73,6 +71,7 @@ final class RowDecoder {
                         entity.leaves().stream().map(leaf -> new ValueWriter(leaf.target(), scope.maxValueBytes())),
                         Stream.of(new ValueWriter(ColumnType.STRING)).filter(company -> shape.hasCompanies()))
                 .toArray(ValueWriter[]::new);
+        this.types = entity.leaves().stream().map(Entity.Leaf::edm).toArray(Edm[]::new);
         this.batch = new Batch(Stream.of(writers).map(ValueWriter::vector).toArray(Vector[]::new));
         this.ownKeys =
                 entity.ownKeys().stream().mapToInt(entity.leaves()::indexOf).toArray();
@@ -133,33 +132,68 @@ final class RowDecoder {
     }
 
     private void readMembers(JsonParser json, Member parent, String prefix) throws IOException {
-        for (Member member = next(json, parent, null, prefix);
-                member != null;
-                member = next(json, parent, member, prefix)) {
-            JsonToken value = json.nextToken();
-            if (member.column >= 0 && writers[member.column].vector().size() == batch.rows()) {
-                readColumn(json, member.column);
-            } else if (value == JsonToken.START_OBJECT && !member.members.isEmpty()) {
-                readMembers(json, member, prefix + member.name + "/");
+        PeekingParser peeking = json instanceof PeekingParser able ? able : null;
+        Member last = null;
+        while (true) {
+            Member expected = last == null ? parent.first : last.next;
+            if (peeking != null && expected != null && takeIfPlain(peeking, expected)) {
+                last = expected;
+            } else if (json.nextToken() == JsonToken.FIELD_NAME) {
+                last = named(json.currentName(), parent, last, prefix);
+                readValue(json, last, prefix);
             } else {
-                json.skipChildren();
+                return;
             }
         }
     }
 
-    /** Moves to the next member's name. Null at the end of the object. */
-    private @Nullable Member next(JsonParser json, Member parent, @Nullable Member last, String prefix)
-            throws IOException {
-        Member expected = last == null ? parent.first : last.next;
-        if (json.nextFieldName(expected == null ? parent.name : expected.name) && expected != null) {
-            return expected;
+    private boolean isWanted(Member member) {
+        return member.column >= 0 && writers[member.column].vector().size() == batch.rows();
+    }
+
+    private boolean takeIfPlain(PeekingParser json, Member member) throws IOException {
+        PeekingParser.Peek value = json.peek(member.label);
+        if (value == PeekingParser.Peek.NOT_PLAIN || (isWanted(member) && !putPeeked(json, value, member.column))) {
+            return false;
         }
-        if (json.currentToken() != JsonToken.FIELD_NAME) {
-            return null;
+        json.take();
+        return true;
+    }
+
+    private boolean putPeeked(PeekingParser json, PeekingParser.Peek value, int column) {
+        Edm type = types[column];
+        try {
+            if (value == PeekingParser.Peek.TEXT) {
+                return type.isSpeltPlainly() && json.putText(type == Edm.TEXT, writers[column]);
+            } else if (value == PeekingParser.Peek.NULL) {
+                writers[column].putNull();
+                return true;
+            } else if (type == Edm.BOOLEAN) {
+                writers[column].putBoolean(value == PeekingParser.Peek.TRUE);
+                return true;
+            }
+        } catch (Misfit e) {
+            // It is read again the usual way, which reports it.
         }
-        Member member = parent.members.get(json.currentName());
+        return false;
+    }
+
+    private void readValue(JsonParser json, Member member, String prefix) throws IOException {
+        JsonToken value = json.nextToken();
+        if (isWanted(member)) {
+            readColumn(json, member.column);
+        } else if (value == JsonToken.START_OBJECT && !member.members.isEmpty()) {
+            readMembers(json, member, prefix + member.name + "/");
+        } else {
+            json.skipChildren();
+        }
+    }
+
+    /** Finds a member, and expects it in the same place in the next row. */
+    private Member named(String name, Member parent, @Nullable Member last, String prefix) {
+        Member member = parent.members.get(name);
         if (member == null) {
-            member = undeclared(json.currentName(), parent, prefix);
+            member = undeclared(name, parent, prefix);
         }
         if (last == null) {
             parent.first = member;
@@ -187,42 +221,13 @@ final class RowDecoder {
     /** A value that does not fit is reported at the end of its row, when the key is known. */
     private void readColumn(JsonParser json, int column) throws IOException {
         try {
-            if (!readQuickly(json, leaves[column].edm(), writers[column])) {
-                leaves[column].edm().read(json, writers[column]);
-            }
+            types[column].read(json, writers[column]);
         } catch (Misfit e) {
             if (misfit == null) {
                 misfit = e;
                 misfitColumn = column;
             }
         }
-    }
-
-    /** Short ASCII text, plain numbers and plain times need no String. */
-    private boolean readQuickly(JsonParser json, Edm type, ValueWriter to) throws IOException {
-        JsonToken token = json.currentToken();
-        if (!type.isSpeltPlainly() || (token != JsonToken.VALUE_STRING && !token.isNumeric())) {
-            return false;
-        }
-        char[] text = json.getTextCharacters();
-        int offset = json.getTextOffset();
-        int length = json.getTextLength();
-        if (length > ascii.length) {
-            return false;
-        }
-        int bits = 0;
-        for (int at = 0; at < length; at++) {
-            bits |= text[offset + at];
-            ascii[at] = (byte) text[offset + at];
-        }
-        if (bits > Byte.MAX_VALUE) {
-            return false;
-        }
-        if (type == Edm.TEXT) {
-            to.putUtf8(ascii, 0, length);
-            return true;
-        }
-        return to.putIfPlain(ascii, 0, length);
     }
 
     void keep(boolean deleted) {
