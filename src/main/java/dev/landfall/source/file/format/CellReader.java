@@ -24,12 +24,14 @@ final class CellReader {
     private static final Pattern COMPACT_DATE = Pattern.compile("(\\d{4})(\\d\\d)(\\d\\d)");
 
     private final FileDialect dialect;
+    private final boolean hasDateFormats;
     private final Records records;
     private final Convention<BigDecimal> numbers;
     private final Convention<Dates.Moment> dates;
 
     CellReader(Document document, Records records) {
         this.dialect = document.dialect();
+        this.hasDateFormats = !dialect.dateFormats().isEmpty();
         this.records = records;
         Character decimal = dialect.decimalSeparator();
         Set<Boolean> orders = dialect.dateFormats().stream()
@@ -107,7 +109,7 @@ final class CellReader {
 
     private boolean isPlainlyMeant(Cells cells, int cell, ColumnType.Kind kind) {
         if (kind == ColumnType.Kind.DATE || kind == ColumnType.Kind.TIMESTAMP) {
-            return dialect.dateFormats().isEmpty();
+            return !hasDateFormats;
         }
         if (cells.form(cell) == Cells.Form.NUMBER || kind == ColumnType.Kind.BOOLEAN) {
             return true;

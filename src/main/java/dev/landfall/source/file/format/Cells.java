@@ -71,6 +71,19 @@ final class Cells {
         ends[count++] = used;
     }
 
+    /** A loose value. */
+    @SuppressWarnings("EnumOrdinal") // It never leaves the process.
+    void addAscii(int column, byte[] text, int offset, int length) {
+        reserve(length);
+        reserveCells(count + 1);
+        Octets.append(text, offset, bytes, used, length);
+        columns[count] = column;
+        forms[count] = (byte) Form.LOOSE.ordinal();
+        starts[count] = used;
+        used += length;
+        ends[count++] = used;
+    }
+
     private void reserveCells(int cells) {
         if (cells > columns.length) {
             columns = Arrays.copyOf(columns, cells * 2);

@@ -8,10 +8,12 @@ import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import dev.landfall.table.Failure;
 import java.io.IOException;
-import java.io.PushbackReader;
 import java.io.Reader;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -24,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** Delimited text. */
 final class CsvLines implements Lines {
     private static final int SAMPLE_CHARS = 64 * 1024;
+    private static final int BUFFER_BYTES = 128 * 1024;
     private static final Pattern SEPARATOR_LINE = Pattern.compile("(?i)\\A\"?sep=([^\"])\"?[,;\\t]*\\R");
 
     /** Where two fit equally, the earlier is less likely to be part of the values. */
@@ -49,21 +52,30 @@ final class CsvLines implements Lines {
         this.rows = reader.iterator();
     }
 
-    static CsvLines open(Reader text, @Nullable Character given, char usual, long fileBytes) throws IOException {
-        char[] start = new char[(int) Math.min(SAMPLE_CHARS, fileBytes + 1)];
-        int length = 0;
-        for (int count = 0;
-                count >= 0 && length < start.length;
-                count = text.read(start, length, start.length - length)) {
-            length += count;
-        }
-        String sample = new String(start, 0, length);
-        PushbackReader whole = new PushbackReader(text, start.length);
-        whole.unread(start, 0, length);
+    /** Without a {@code given} delimiter it is found from the file's start, or else is the {@code usual} one. */
+    static Lines open(Path file, Charset encoding, @Nullable Character given, char usual) throws IOException {
+        long bytes = Files.size(file);
+        String sample = sample(file, encoding, (int) Math.min(SAMPLE_CHARS, bytes + 1));
         Matcher stated = SEPARATOR_LINE.matcher(sample);
         boolean states = stated.lookingAt();
         char delimiter = given != null ? given : states ? stated.group(1).charAt(0) : likeliest(sample, usual);
-        return new CsvLines(whole, delimiter, isPadded(sample, delimiter), states ? 1 : 0);
+        boolean padded = isPadded(sample, delimiter);
+        if (!states && !padded && PlainLines.suits(encoding, delimiter)) {
+            return new PlainLines(
+                    Files.newInputStream(file), encoding, delimiter, (int) Math.min(BUFFER_BYTES, bytes + Long.BYTES));
+        }
+        return new CsvLines(Encodings.open(file, encoding), delimiter, padded, states ? 1 : 0);
+    }
+
+    private static String sample(Path file, Charset encoding, int chars) throws IOException {
+        try (Reader text = Encodings.open(file, encoding)) {
+            char[] start = new char[chars];
+            int length = 0;
+            for (int count = 0; count >= 0 && length < chars; count = text.read(start, length, chars - length)) {
+                length += count;
+            }
+            return new String(start, 0, length);
+        }
     }
 
     private static boolean isPadded(String sample, char delimiter) {
@@ -94,6 +106,13 @@ final class CsvLines implements Lines {
             // The rows before it still count.
         }
         return widths.values().stream().max(Comparator.naturalOrder()).orElse(0);
+    }
+
+    /** For text from which some lines have been left out, which count all the same. */
+    @Nullable
+    Cells next(long linesLeftOut) throws IOException {
+        handler.linesLeftOut = linesLeftOut;
+        return next();
     }
 
     @Override
@@ -127,10 +146,11 @@ final class CsvLines implements Lines {
 
     private static final class Handler extends AbstractBaseCsvCallbackHandler<Cells> {
         final Cells cells = new Cells();
+        long linesLeftOut;
 
         @Override
         protected void handleBegin(long line) {
-            cells.begin(line);
+            cells.begin(line + linesLeftOut);
             cells.width = 0;
         }
 

@@ -145,14 +145,12 @@ public final class Document {
         if (format == Format.PARQUET) {
             return ParquetRecords.open(path);
         }
-        Closeable opened = encoding == null ? SheetLines.open(path, dialect.sheet()) : Encodings.open(path, encoding);
+        Closeable opened = openInput();
         try {
-            if (format == Format.JSON || format == Format.JSONL) {
-                return new JsonRecords((Reader) opened, dialect.recordsPath());
+            if (opened instanceof Reader json) {
+                return new JsonRecords(json, dialect.recordsPath());
             }
-            Lines lines = opened instanceof Reader text
-                    ? CsvLines.open(text, dialect.delimiter(), format == Format.TSV ? '\t' : ',', Files.size(path))
-                    : (Lines) opened;
+            Lines lines = (Lines) opened;
             if (Files.size(path) > LARGE_BYTES) {
                 lines = new LinesAhead(lines);
                 opened = lines;
@@ -162,6 +160,15 @@ public final class Document {
             opened.close();
             throw e;
         }
+    }
+
+    private Closeable openInput() throws IOException {
+        if (encoding == null) {
+            return SheetLines.open(path, dialect.sheet());
+        }
+        return format == Format.JSON || format == Format.JSONL
+                ? Encodings.open(path, encoding)
+                : CsvLines.open(path, encoding, dialect.delimiter(), format == Format.TSV ? '\t' : ',');
     }
 
     /** The file's columns. Those that {@code needsType} accepts, by identity, get one that suits their every value. */

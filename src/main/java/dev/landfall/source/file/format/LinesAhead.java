@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Splits a large file's lines on a thread of its own, a few blocks ahead of the thread that converts them. */
 final class LinesAhead implements Lines {
-    private static final int BLOCKS = 4;
+    private static final int BLOCKS = 12;
 
     private static final int BLOCK_BYTES = 128 * 1024;
 

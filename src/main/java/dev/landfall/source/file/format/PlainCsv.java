@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.landfall.table.ValueWriter;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -27,7 +26,7 @@ public final class PlainCsv implements AutoCloseable {
 
     /** In whichever encoding and with whichever delimiter a person has saved it. */
     public static PlainCsv asSaved(Path file) throws IOException {
-        return new PlainCsv(CsvLines.open(Encodings.open(file, Encodings.of(file, null)), null, ',', Files.size(file)));
+        return new PlainCsv(CsvLines.open(file, Encodings.of(file, null), null, ','));
     }
 
     public boolean next() throws IOException {
