@@ -33,10 +33,43 @@ final class ByteValues implements PageValues {
     @Override
     public void add(Vector vector, int[] rows, int from, int to) {
         BytesVector bytes = (BytesVector) vector;
+        if (width == 0) {
+            addVarying(bytes, rows, from, to);
+            return;
+        }
         for (int at = from; at < to; at++) {
             if (!bytes.isNull(rows[at])) {
                 add(bytes.data(), bytes.offset(rows[at]), bytes.length(rows[at]));
             }
+        }
+    }
+
+    /** A NULL is written like an empty value, and then overwritten. */
+    private void addVarying(BytesVector bytes, int[] rows, int from, int to) {
+        reserve(to - from, (to - from) * prefix + bytes.offset(rows[to - 1] + 1) - bytes.offset(rows[from]));
+        byte[] source = bytes.data();
+        int index = count;
+        int end = starts[index];
+        for (int at = from; at < to; at++) {
+            int row = rows[at];
+            int length = bytes.length(row);
+            Octets.put(data, end, length);
+            Octets.append(source, bytes.offset(row), data, end + Integer.BYTES, length);
+            end += bytes.presence(row) * (Integer.BYTES + length);
+            index += bytes.presence(row);
+            starts[index] = end;
+        }
+        count = index;
+    }
+
+    /** With room for a word after the last value. */
+    private void reserve(int values, int bytes) {
+        int end = starts[count] + bytes + Long.BYTES;
+        if (end > data.length) {
+            data = Arrays.copyOf(data, Math.max(end, Math.min(data.length * 2, end + Batch.FULL_BYTES)));
+        }
+        if (count + values >= starts.length) {
+            starts = Arrays.copyOf(starts, Math.max(count + values + 1, starts.length * 2));
         }
     }
 
@@ -49,13 +82,7 @@ final class ByteValues implements PageValues {
     private void add(byte[] source, int offset, int length) {
         int start = starts[count];
         int end = start + (width == 0 ? prefix + length : width);
-        // With room for a word after the last value.
-        if (end + Long.BYTES > data.length) {
-            data = Arrays.copyOf(data, Math.max(end + Long.BYTES, Math.min(data.length * 2, end + Batch.FULL_BYTES)));
-        }
-        if (count + 1 == starts.length) {
-            starts = Arrays.copyOf(starts, starts.length * 2);
-        }
+        reserve(1, end - start);
         if (width == 0) {
             Octets.put(data, start, length);
         } else {

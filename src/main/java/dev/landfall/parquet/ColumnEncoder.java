@@ -58,7 +58,7 @@ final class ColumnEncoder {
                 Arrays.fill(levels, rows - (to - from), rows, 1);
             } else {
                 for (int at = from; at < to; at++) {
-                    levels[rows - to + at] = vector.isNull(chosen[at]) ? 0 : 1;
+                    levels[rows - to + at] = vector.presence(chosen[at]);
                 }
             }
         } else if (page.count() < rows) {

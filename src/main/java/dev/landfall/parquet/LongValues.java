@@ -41,7 +41,7 @@ final class LongValues implements PageValues {
         int end = count;
         for (int at = from; at < to; at++) {
             values[end] = longs.get(rows[at]);
-            end += longs.isNull(rows[at]) ? 0 : 1;
+            end += longs.presence(rows[at]);
         }
         count = end;
     }
@@ -75,11 +75,8 @@ final class LongValues implements PageValues {
 
     @Override
     public void describeTo(Statistics<?> statistics) {
-        // The library sees every float, since NaN and the two zeros have rules of their own.
         if (kind == ColumnType.Kind.FLOAT || kind == ColumnType.Kind.DOUBLE) {
-            for (int index = 0; index < count; index++) {
-                describe(values[index], statistics);
-            }
+            describeFloats(statistics);
         } else if (count > 0) {
             long least = Long.MAX_VALUE;
             long greatest = Long.MIN_VALUE;
@@ -89,6 +86,22 @@ final class LongValues implements PageValues {
             }
             describe(least, statistics);
             describe(greatest, statistics);
+        }
+    }
+
+    /** NaN and the two zeros have rules of their own, so the library sees every value that is not strictly within bounds. */
+    private void describeFloats(Statistics<?> statistics) {
+        double least = Double.POSITIVE_INFINITY;
+        double greatest = Double.NEGATIVE_INFINITY;
+        for (int index = 0; index < count; index++) {
+            long bits = values[index];
+            double value =
+                    kind == ColumnType.Kind.FLOAT ? Float.intBitsToFloat((int) bits) : Double.longBitsToDouble(bits);
+            if (!(value > least && value < greatest)) {
+                describe(bits, statistics);
+                least = value < least ? value : least;
+                greatest = value > greatest ? value : greatest;
+            }
         }
     }
 

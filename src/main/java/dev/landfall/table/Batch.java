@@ -1,6 +1,8 @@
 package dev.landfall.table;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 
 /**
  * Some rows, by column. The producer reuses the memory, so a consumer must be done with a batch when it returns.
@@ -27,11 +29,20 @@ public final class Batch {
 
     private Batch(Vector[] columns, long[] marks, boolean[] deleted, int rows) {
         this.columns = columns;
-        this.varying =
-                Arrays.stream(columns).filter(BytesVector.class::isInstance).toArray(BytesVector[]::new);
+        this.varying = varyingOf(columns);
         this.marks = marks;
         this.deleted = deleted;
         this.rows = rows;
+    }
+
+    private static BytesVector[] varyingOf(Vector[] columns) {
+        List<BytesVector> varying = new ArrayList<>();
+        for (Vector column : columns) {
+            if (column instanceof BytesVector bytes) {
+                varying.add(bytes);
+            }
+        }
+        return varying.toArray(new BytesVector[0]);
     }
 
     /** The same rows with other columns. */
@@ -71,6 +82,23 @@ public final class Batch {
             bytes += column.bytes();
         }
         return rows == CAPACITY || bytes >= FULL_BYTES;
+    }
+
+    Batch emptyTwin() {
+        return new Batch(Arrays.stream(columns)
+                .map(column -> column instanceof LongVector ? new LongVector() : new BytesVector())
+                .toArray(Vector[]::new));
+    }
+
+    /** Replaces a twin's rows by this one's, and leaves this one empty. */
+    void moveTo(Batch twin) {
+        for (int column = 0; column < columns.length; column++) {
+            columns[column].swap(twin.columns[column]);
+        }
+        System.arraycopy(marks, 0, twin.marks, 0, rows);
+        System.arraycopy(deleted, 0, twin.deleted, 0, rows);
+        twin.rows = rows;
+        clear();
     }
 
     public void clear() {

@@ -7,7 +7,7 @@ import java.util.Arrays;
 public final class BytesVector extends Vector {
     private static final int INITIAL_BYTES = 1024;
 
-    private final int[] offsets = new int[Batch.CAPACITY + 1];
+    private int[] offsets = new int[Batch.CAPACITY + 1];
     private byte[] data = new byte[INITIAL_BYTES];
 
     /** The shared array; a row's value is {@link #length} bytes from {@link #offset}. */
@@ -34,13 +34,13 @@ public final class BytesVector extends Vector {
             data = Arrays.copyOf(data, Math.max(start + length, doubled));
         }
         Octets.append(source, offset, data, start, length);
-        nulls[size] = false;
+        nulls[size] = 0;
         offsets[++size] = start + length;
     }
 
     @Override
     public void addNull() {
-        nulls[size] = true;
+        nulls[size] = 1;
         offsets[size + 1] = offsets[size];
         size++;
     }
@@ -59,6 +59,18 @@ public final class BytesVector extends Vector {
         BytesVector from = (BytesVector) other;
         add(from.data, from.offset(row), from.length(row));
         nulls[size - 1] = from.nulls[row];
+    }
+
+    @Override
+    void swap(Vector other) {
+        super.swap(other);
+        BytesVector twin = (BytesVector) other;
+        int[] ownOffsets = offsets;
+        byte[] ownData = data;
+        offsets = twin.offsets;
+        data = twin.data;
+        twin.offsets = ownOffsets;
+        twin.data = ownData;
     }
 
     @Override

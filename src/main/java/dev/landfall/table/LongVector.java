@@ -4,7 +4,7 @@ import java.nio.ByteBuffer;
 
 /** Booleans (0, 1), integers, the raw bits of floats, unscaled short decimals, epoch days and epoch microseconds. */
 public final class LongVector extends Vector {
-    private final long[] values = new long[Batch.CAPACITY];
+    private long[] values = new long[Batch.CAPACITY];
 
     public long get(int row) {
         return values[row];
@@ -15,19 +15,28 @@ public final class LongVector extends Vector {
     }
 
     public void add(long value) {
-        nulls[size] = false;
+        nulls[size] = 0;
         values[size++] = value;
     }
 
     @Override
     public void addNull() {
-        nulls[size++] = true;
+        nulls[size++] = 1;
     }
 
     @Override
     public void add(Vector other, int row) {
         nulls[size] = other.nulls[row];
         values[size++] = ((LongVector) other).values[row];
+    }
+
+    @Override
+    void swap(Vector other) {
+        super.swap(other);
+        LongVector twin = (LongVector) other;
+        long[] own = values;
+        values = twin.values;
+        twin.values = own;
     }
 
     @Override

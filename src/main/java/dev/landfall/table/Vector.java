@@ -5,9 +5,11 @@ import java.util.Arrays;
 
 /** The values of one column for up to {@link Batch#CAPACITY} rows, unboxed. Not thread-safe. */
 public abstract sealed class Vector permits LongVector, BytesVector {
-    private static final boolean[] NO_NULLS = new boolean[Batch.CAPACITY];
+    private static final byte[] NO_NULLS = new byte[Batch.CAPACITY];
 
-    final boolean[] nulls = new boolean[Batch.CAPACITY];
+    /** One for a NULL, else zero. */
+    byte[] nulls = new byte[Batch.CAPACITY];
+
     int size;
 
     public static Vector of(ColumnType type) {
@@ -19,7 +21,12 @@ public abstract sealed class Vector permits LongVector, BytesVector {
     }
 
     public boolean isNull(int row) {
-        return nulls[row];
+        return nulls[row] != 0;
+    }
+
+    /** One for a value and zero for a NULL, to count with. */
+    public int presence(int row) {
+        return nulls[row] ^ 1;
     }
 
     public boolean hasNulls(int from, int to) {
@@ -40,6 +47,16 @@ public abstract sealed class Vector permits LongVector, BytesVector {
     /** Adds a value of another vector of the same kind. */
     public abstract void add(Vector other, int row);
 
+    /** Exchanges all values with another vector of the same kind, without copying any. */
+    void swap(Vector other) {
+        byte[] ownNulls = nulls;
+        int ownSize = size;
+        nulls = other.nulls;
+        size = other.size;
+        other.nulls = ownNulls;
+        other.size = ownSize;
+    }
+
     /** The most room that {@link #pack} needs. */
     public abstract int packedBytes();
 
@@ -47,18 +64,13 @@ public abstract sealed class Vector permits LongVector, BytesVector {
     public void pack(ByteBuffer out) {
         boolean some = hasNulls(0, size);
         out.put((byte) (some ? 1 : 0));
-        for (int row = 0; some && row < size; row++) {
-            out.put((byte) (nulls[row] ? 1 : 0));
-        }
+        out.put(nulls, 0, some ? size : 0);
     }
 
     /** Replaces the values by those that were packed. */
     public void unpack(ByteBuffer in, int rows) {
         size = rows;
-        Arrays.fill(nulls, false);
-        boolean some = in.get() != 0;
-        for (int row = 0; some && row < rows; row++) {
-            nulls[row] = in.get() != 0;
-        }
+        Arrays.fill(nulls, (byte) 0);
+        in.get(nulls, 0, in.get() != 0 ? rows : 0);
     }
 }
