@@ -70,6 +70,11 @@ final class EntryReader implements AutoCloseable {
         return compareKeyTo(other.key, other.keyLength);
     }
 
+    /** Where in the file the next entry begins. */
+    long offset() {
+        return bufferStart + position;
+    }
+
     long value() {
         return value;
     }

@@ -5,9 +5,11 @@ import dev.landfall.table.Scratch;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
 import java.util.zip.CRC32C;
 
 /**
@@ -26,6 +28,7 @@ final class EntryWriter {
     private byte[] lastKey = new byte[64];
     private int lastLength;
     private boolean unrecorded;
+    private long lastValue;
     private long lastMark;
     private long flushed;
     private long entries;
@@ -57,10 +60,42 @@ final class EntryWriter {
         }
         System.arraycopy(key, 0, lastKey, 0, length);
         lastLength = length;
+        lastValue = value;
         lastMark = mark;
         oldestMark = Math.min(oldestMark, mark);
         unrecorded |= value == Entry.UNRECORDED;
         entries++;
+    }
+
+    /**
+     * Adds a whole file if it begins after what has been written, and says whether it did. Only its first entry is written
+     * anew, since each of the others depends on the one before it alone.
+     */
+    @SuppressWarnings("ByteBufferBackingArray") // The buffer is allocated here, so its array starts at zero.
+    boolean append(EntryFile file) {
+        Entry last = file.last();
+        try (EntryReader reader = new EntryReader(file.path(), MOST_OVERHEAD);
+                FileChannel rest = FileChannel.open(file.path())) {
+            Entry first = reader.advance() ? reader.entry() : null;
+            if (first == null || last == null || !isBefore(first.key(), first.key().length)) {
+                return false;
+            }
+            write(first);
+            rest.position(reader.offset());
+            do {
+                flush();
+            } while (rest.read(buffer) >= 0);
+        } catch (IOException e) {
+            throw Scratch.failure(e);
+        }
+        lastKey = last.key().clone();
+        lastLength = lastKey.length;
+        lastValue = last.value();
+        lastMark = last.mark();
+        oldestMark = Math.min(oldestMark, file.oldestMark());
+        unrecorded |= file.unrecorded();
+        entries += file.entries() - 1;
+        return true;
     }
 
     /** Whether this key may be written next. */
@@ -100,7 +135,13 @@ final class EntryWriter {
 
     EntryFile finish() {
         flush();
-        return new EntryFile(path, entries, oldestMark, crc.getValue(), unrecorded);
+        return new EntryFile(
+                path,
+                entries,
+                oldestMark,
+                crc.getValue(),
+                unrecorded,
+                new Entry(Arrays.copyOf(lastKey, lastLength), lastValue, lastMark));
     }
 
     private void putVarint(long value) {

@@ -52,6 +52,6 @@ final class Segments {
         } catch (IOException e) {
             throw Scratch.failure(e);
         }
-        return new EntryFile(path, segment.entries(), segment.oldestMark(), segment.crc32c(), false);
+        return new EntryFile(path, segment.entries(), segment.oldestMark(), segment.crc32c(), false, null);
     }
 }

@@ -1,6 +1,7 @@
 package dev.landfall.ledger;
 
 import dev.landfall.table.Scratch;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -68,10 +69,23 @@ final class Sorter {
     }
 
     private EntryFile merge(List<EntryFile> some) {
-        EntryFile merged = Merge.toFile(some, combine, entry -> true, scratch.newFile());
+        EntryFile merged = joined(some).orElseGet(() -> Merge.toFile(some, combine, entry -> true, scratch.newFile()));
         some.forEach(run -> Scratch.discard(run.path()));
         some.clear();
         return merged;
+    }
+
+    /** Slices of a table in key order need only be put end to end. */
+    private Optional<EntryFile> joined(List<EntryFile> some) {
+        Path path = scratch.newFile();
+        EntryWriter writer = new EntryWriter(path);
+        for (EntryFile run : some) {
+            if (!writer.append(run)) {
+                Scratch.discard(path);
+                return Optional.empty();
+            }
+        }
+        return Optional.of(writer.finish());
     }
 
     private void spill() {
