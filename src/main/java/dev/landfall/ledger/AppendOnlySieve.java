@@ -3,6 +3,7 @@ package dev.landfall.ledger;
 import dev.landfall.table.Batch;
 import dev.landfall.table.Failure;
 import java.util.List;
+import java.util.function.IntFunction;
 
 /** Sends a row if the source now has more copies of it than were sent. */
 final class AppendOnlySieve extends Sieve {
@@ -19,7 +20,11 @@ final class AppendOnlySieve extends Sieve {
     }
 
     @Override
-    public Verdict judge(Batch batch, int row) {
+    public IntFunction<Verdict> judge(Batch batch) {
+        return row -> judge(batch, row);
+    }
+
+    private Verdict judge(Batch batch, int row) {
         long mark = batch.mark(row);
         Index.Cursor known = cursor();
         if (known == null && !isWorthRecording(mark)) {

@@ -1,5 +1,6 @@
 package dev.landfall.ledger;
 
+import dev.landfall.table.Batch;
 import dev.landfall.table.Schema;
 import dev.landfall.table.Scratch;
 import dev.landfall.table.Vector;
@@ -51,13 +52,20 @@ public final class Contest {
         private Optional<EntryFile> entries = Optional.empty();
         private long rows;
 
-        public void add(Vector[] vectors, int row, long score) {
-            rows++;
+        /** A row's mark is its score. */
+        public void add(Batch batch) {
+            rows += batch.rows();
             if (schema.keyed()) {
-                ByteBuffer key = codec.encode(vectors, row);
-                sorter.add(key.array(), key.position(), hasher.hash(vectors, row), score);
+                long[] hashes = hasher.hashes(batch);
+                for (int row = 0; row < batch.rows(); row++) {
+                    ByteBuffer key = codec.encode(batch.columns(), row);
+                    sorter.add(key.array(), key.position(), hashes[row], batch.mark(row));
+                }
             } else {
-                sorter.add(new Entry(hasher.identity(vectors, row, score), 1, score));
+                for (int row = 0; row < batch.rows(); row++) {
+                    long score = batch.mark(row);
+                    sorter.add(new Entry(hasher.identity(batch.columns(), row, score), 1, score));
+                }
             }
         }
 

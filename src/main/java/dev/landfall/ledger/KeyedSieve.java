@@ -6,12 +6,17 @@ import dev.landfall.table.Schema;
 import dev.landfall.table.Vector;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Sends a row if its key is new or its hash has changed. */
 @SuppressWarnings("ByteBufferBackingArray") // The codec allocates its buffer, so the array starts at zero.
 final class KeyedSieve extends Sieve {
     private final KeyCodec codec;
     private final int[] keyColumns;
+
+    /** Of the batch's rows; null until one is needed. */
+    private long @Nullable [] hashes;
 
     KeyedSieve(Ledger ledger) {
         super(ledger);
@@ -28,7 +33,12 @@ final class KeyedSieve extends Sieve {
     }
 
     @Override
-    public Verdict judge(Batch batch, int row) {
+    public IntFunction<Verdict> judge(Batch batch) {
+        hashes = null;
+        return row -> judge(batch, row);
+    }
+
+    private Verdict judge(Batch batch, int row) {
         Vector[] vectors = batch.columns();
         refuseNullKey(vectors, row);
         long mark = batch.mark(row);
@@ -39,7 +49,10 @@ final class KeyedSieve extends Sieve {
             return ifUnknown;
         }
         ByteBuffer key = codec.encode(vectors, row);
-        long value = deleted ? Entry.DELETED : hasher.hash(vectors, row);
+        if (hashes == null) {
+            hashes = hasher.hashes(batch);
+        }
+        long value = deleted ? Entry.DELETED : hashes[row];
         if (known == null || !known.find(key.array(), key.position())) {
             note(key, isWorthRecording(mark) ? value : Entry.UNRECORDED, mark);
             return ifUnknown;

@@ -2,6 +2,7 @@ package dev.landfall.ledger;
 
 import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
+import dev.landfall.table.Batch;
 import dev.landfall.table.BytesVector;
 import dev.landfall.table.LongVector;
 import dev.landfall.table.Vector;
@@ -23,13 +24,24 @@ final class RowHasher {
     private static final VarHandle SHORTS = MethodHandles.byteArrayViewVarHandle(short[].class, ByteOrder.BIG_ENDIAN);
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
+    private static final int DIGEST_BYTES = Short.BYTES + Long.BYTES;
+
+    /** So many digests are gathered at once as the nearest cache holds. */
+    private static final int GATHERED_BYTES = 16 * 1024;
+
     private final int[] columns;
+    private final int rowBytes;
+    private long[] hashes = new long[0];
+    private byte[] gathered = new byte[0];
+    private long[] ofColumn = new long[0];
+    private int[] ends = new int[0];
     private final byte[] digests;
     private int length;
 
     RowHasher(int[] columns) {
         this.columns = columns.clone();
-        this.digests = new byte[columns.length * (Short.BYTES + Long.BYTES)];
+        this.rowBytes = columns.length * DIGEST_BYTES;
+        this.digests = new byte[rowBytes];
     }
 
     /** NULLs add nothing, so a new column leaves the hash alone until it has a value. */
@@ -39,11 +51,63 @@ final class RowHasher {
             if (!vectors[column].isNull(row)) {
                 SHORTS.set(digests, end, (short) column);
                 LONGS.set(digests, end + Short.BYTES, digest(vectors[column], row));
-                end += Short.BYTES + Long.BYTES;
+                end += DIGEST_BYTES;
             }
         }
         length = end;
         return Entry.valueOf(XXH3.hashBytesToLong(digests, 0, end));
+    }
+
+    /** The {@link #hash} of every row, worked out column by column, which is quicker. Valid until the next call. */
+    long[] hashes(Batch batch) {
+        if (hashes.length == 0) {
+            hashes = new long[Batch.CAPACITY];
+            ends = new int[GATHERED_BYTES / (rowBytes + 1) + 1];
+            ofColumn = new long[ends.length];
+            gathered = new byte[ends.length * rowBytes];
+        }
+        for (int from = 0; from < batch.rows(); from += ends.length) {
+            int count = Math.min(ends.length, batch.rows() - from);
+            for (int index = 0; index < count; index++) {
+                ends[index] = index * rowBytes;
+            }
+            for (int column : columns) {
+                Vector vector = batch.columns()[column];
+                if (vector instanceof BytesVector bytes) {
+                    digestAll(bytes, from, count);
+                } else {
+                    ((LongVector) vector).copyTo(from, ofColumn, 0, count);
+                }
+                gather(vector, (short) column, from, count);
+            }
+            hashGathered(from, count);
+        }
+        return hashes;
+    }
+
+    private void digestAll(BytesVector bytes, int from, int count) {
+        for (int index = 0; index < count; index++) {
+            ofColumn[index] =
+                    XXH3.hashBytesToLong(bytes.data(), bytes.offset(from + index), bytes.length(from + index));
+        }
+    }
+
+    /** What is written for a NULL is overwritten or left out. That spares a branch which could not be foreseen. */
+    private void gather(Vector vector, short column, int from, int count) {
+        byte[] to = gathered;
+        for (int index = 0; index < count; index++) {
+            int end = ends[index];
+            SHORTS.set(to, end, column);
+            LONGS.set(to, end + Short.BYTES, ofColumn[index]);
+            ends[index] = end + vector.presence(from + index) * DIGEST_BYTES;
+        }
+    }
+
+    private void hashGathered(int from, int count) {
+        for (int index = 0; index < count; index++) {
+            int start = index * rowBytes;
+            hashes[from + index] = Entry.valueOf(XXH3.hashBytesToLong(gathered, start, ends[index] - start));
+        }
     }
 
     /**

@@ -2,6 +2,7 @@ package dev.landfall.ledger;
 
 import dev.landfall.table.Batch;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +25,8 @@ public abstract sealed class Sieve implements AutoCloseable permits KeyedSieve, 
         this.oldestRecorded = ledger.oldestRecordedMark();
     }
 
-    public abstract Verdict judge(Batch batch, int row);
+    /** What to do with a row of this batch. Each must be asked about once, before the batch changes. */
+    public abstract IntFunction<Verdict> judge(Batch batch);
 
     /** The slice's entries. Refuses duplicate keys among them. */
     public Optional<EntryFile> finish() {

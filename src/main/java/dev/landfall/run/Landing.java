@@ -37,6 +37,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -159,8 +160,9 @@ public final class Landing implements AutoCloseable {
                 checkStillWanted();
                 allowance.cover(source.rows(), this::checkStillWanted);
                 Batch batch = conformer.conform(source);
+                IntFunction<Verdict> verdicts = sieve.judge(batch);
                 stager.add(batch, row -> {
-                    Verdict verdict = sieve.judge(batch, row);
+                    Verdict verdict = verdicts.apply(row);
                     if (verdict == Verdict.DELETE) {
                         guard.reported(batch.mark(row));
                     }

@@ -142,7 +142,7 @@ final class DropExtract implements Extract, Feed {
         List<Unpacker.Unpacked> sound = triage.each(
                 IntStream.range(0, seen.size()).boxed().toList(),
                 rank -> seen.get(rank).file(),
-                rank -> unpacker.read(seen.get(rank), rank));
+                rank -> unpacker.read(seen.get(rank), rank, seen.size() == 1));
         Set<DropFile> landing = sound.stream().map(Unpacker.Unpacked::file).collect(toSet());
         if (seen.stream().anyMatch(file -> !file.columns().isEmpty() && !landing.contains(file.file()))) {
             // Types are locked for good, so a file that does not land must have no say in them.

@@ -53,6 +53,11 @@ record DropShape(
     }
 
     /** The watermark's. Among the versions of a key, one without it is the oldest. */
+    /** What a row competes with: its watermark, or else its file's rank in the pass. */
+    long score(Vector[] vectors, int row, int rank) {
+        return watermark < 0 ? rank : mark(vectors, row);
+    }
+
     long mark(Vector[] vectors, int row) {
         return schema.keyed() && vectors[watermark].isNull(row)
                 ? Long.MIN_VALUE

@@ -52,7 +52,7 @@ record Replay(DropShape shape, Spool spool, Contest contest, List<Part> parts) i
                 in.read(part.frame, List.of(read).subList(0, width));
                 byte[] name = part.from.file().name().getBytes(UTF_8);
                 for (int row = 0; row < part.frame.rows(); row++) {
-                    long score = shape.watermark() < 0 ? part.from.rank() : shape.mark(read, row);
+                    long score = shape.score(read, row, part.from.rank());
                     if (referee == null || referee.wins(read, row, score)) {
                         for (int column = 0; referee != null && column < width; column++) {
                             batch.columns()[column].add(read[column], row);

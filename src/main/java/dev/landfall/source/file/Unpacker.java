@@ -8,9 +8,9 @@ import dev.landfall.source.file.format.TypedRows;
 import dev.landfall.source.file.store.DropFile;
 import dev.landfall.table.Batch;
 import dev.landfall.table.Floor;
+import dev.landfall.table.Handover;
 import dev.landfall.table.Scope;
 import dev.landfall.table.Visit;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -66,34 +66,33 @@ final class Unpacker {
     }
 
     /** Empty if a comparison finds that the file no longer starts with what landed. */
-    Optional<Unpacked> read(Survey.Seen seen, int rank) {
+    Optional<Unpacked> read(Survey.Seen seen, int rank, boolean alone) {
         Register.Landed before = register.find(seen.file()).orElse(null);
         boolean compares = visit.purpose() == Visit.Purpose.COMPARE;
         long known = before == null ? 0 : before.rows();
         // Where rows can be told apart, the ledger knows which are new. Elsewhere only their place in the file does.
         long skip = compares || shape.rowsCompete() ? 0 : known;
         boolean startsAsBefore = known == 0;
-        List<Spool.Frame> frames = new ArrayList<>();
-        Contest.Entrant entrant = contest.newEntrant();
         try (TypedRows rows = new TypedRows(seen.document(), wanted);
-                Spool.Handle out = spool.open()) {
+                Deposit deposit = new Deposit(shape, rank, alone, spool, contest);
+                Handover handover = new Handover(deposit::add)) {
             long count = 0;
             while ((!compares || count < known) && rows.next()) {
                 if (++count == known) {
                     startsAsBefore = rows.digest() == requireNonNull(before).digest();
                 }
                 if (count > skip) {
-                    take(rows, entrant, rank);
+                    take(rows, rank);
                 }
                 if (rows.batch.rows() == frameRows || rows.batch.isFull()) {
                     visit.stopIfCancelled();
-                    frames.add(out.write(rows.batch));
-                    rows.batch.clear();
+                    handover.pass(rows.batch);
                 }
             }
             if (rows.batch.rows() > 0) {
-                frames.add(out.write(rows.batch));
+                handover.pass(rows.batch);
             }
+            handover.finish();
             if (!startsAsBefore && compares) {
                 return Optional.empty();
             } else if (!startsAsBefore && !shape.rowsCompete()) {
@@ -101,7 +100,7 @@ final class Unpacker {
                         0,
                         "It has changed since it landed, and not just by growing, so its rows would land twice. Restore or remove it, or give new rows a new file name.");
             }
-            entrant.finish();
+            deposit.entrant.finish();
             boolean same = before != null && startsAsBefore && count == known;
             long arrival = same ? requireNonNull(before).arrival() : lastArrival + rank + 1;
             Register.Landed landed = new Register.Landed(
@@ -109,7 +108,7 @@ final class Unpacker {
             return Optional.of(
                     same && !compares
                             ? new Unpacked(seen.file(), landed, rank, List.of(), contest.newEntrant(), Optional.empty())
-                            : new Unpacked(seen.file(), landed, rank, frames, entrant, rows.guess()));
+                            : new Unpacked(seen.file(), landed, rank, deposit.frames, deposit.entrant, rows.guess()));
         } catch (Contest.Tie tie) {
             throw new BadFile(
                             0,
@@ -118,18 +117,16 @@ final class Unpacker {
         }
     }
 
-    private void take(TypedRows rows, Contest.Entrant entrant, int rank) {
+    private void take(TypedRows rows, int rank) {
         Batch batch = rows.batch;
         int row = batch.rows();
         rows.convert();
-        long score = shape.watermark() < 0 ? rank : shape.mark(batch.columns(), row);
+        long score = shape.score(batch.columns(), row, rank);
         if (shape.watermark() >= 0 && score < lowestMark && !batch.columns()[shape.watermark()].isNull(row)) {
             Stream.of(batch.columns()).forEach(column -> column.truncate(row));
             return;
         }
-        if (shape.rowsCompete()) {
-            entrant.add(batch.columns(), row, score);
-        }
+
         batch.endRow(score, false);
     }
 }

@@ -14,6 +14,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class BadFileTest extends OnFolder {
     @ParameterizedTest
@@ -88,9 +89,21 @@ class BadFileTest extends OnFolder {
         assertThat(project.landed().folder()).doesNotExist();
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {1, 1024, 40_960})
+    void keyThatComesAgainAfterAllOthersRoseIsNoticed(int rows) {
+        String rising =
+                IntStream.rangeClosed(1, rows).mapToObj(id -> id + ",1\n").collect(joining("", "id,v\n", ""));
+        drop("a.csv", rising + rows + ",2");
+        route("keys: id").execute("run").fails(1, "value 'id=" + rows + "': Two of its rows have this key and differ");
+        drop("a.csv", rising + "1,2\n" + rows + ",0");
+        route("keys: id, watermarkColumn: v").land();
+        assertThat(project.landed().select("SELECT count(*), sum(v) FROM landed"))
+                .containsExactly(rows + "|" + (rows + 1));
+    }
+
     @Test
     void faultInTheLastLineKeepsBackAllFilesBeforeIt() {
-
         drop("a.csv", "n\n" + "1\n".repeat(2_500_000) + "x");
         route("appendOnly: true, types: {n: int}").execute("run").fails(1, "line 2500002");
         assertThat(project.landed().files()).isEmpty();
