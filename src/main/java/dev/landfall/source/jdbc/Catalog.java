@@ -26,10 +26,11 @@ import org.jspecify.annotations.Nullable;
 record Catalog(Session session) {
     private static final Pattern READABLE = Pattern.compile("(?!SYSTEM|TEMPORARY).*(TABLE|VIEW|SYNONYM)");
 
+    private static final Pattern WILDCARD = Pattern.compile("[\\\\_%\\[]");
+
     /** Finds a table by its exact name or, since databases fold names differently, by the only one that matches. */
     SourceName resolve(SourceName typed, String connection) throws SQLException {
-        String current = session.connection().getSchema();
-        String schema = typed.schema() == null ? current : typed.schema();
+        String schema = typed.schema() == null ? session.connection().getSchema() : typed.schema();
         SourceName exact = new SourceName(schema, typed.table());
         if (tables(pattern(schema), pattern(typed.table())).contains(exact)) {
             return exact;
@@ -39,7 +40,7 @@ record Catalog(Session session) {
         if (alike.size() == 1) {
             return alike.get(0);
         }
-        Function<SourceName, String> shown = name -> typed.schema() == null && Objects.equals(name.schema(), current)
+        Function<SourceName, String> shown = name -> typed.schema() == null && Objects.equals(name.schema(), schema)
                 ? new SourceName(null, name.table()).toString()
                 : name.toString();
         List<SourceName> elsewhere = all.stream()
@@ -150,7 +151,7 @@ record Catalog(Session session) {
 
     private @Nullable String pattern(@Nullable String name) throws SQLException {
         String escape = Matcher.quoteReplacement(metadata().getSearchStringEscape());
-        return name == null ? null : name.replaceAll("[\\\\_%\\[]", escape + "$0");
+        return name == null ? null : WILDCARD.matcher(name).replaceAll(escape + "$0");
     }
 
     private @Nullable String catalog() throws SQLException {

@@ -7,7 +7,6 @@ import dev.landfall.source.jdbc.dialect.Dialect;
 import dev.landfall.table.Batch;
 import dev.landfall.table.Failure;
 import io.agroal.api.AgroalDataSource;
-import io.agroal.api.configuration.AgroalConnectionPoolConfiguration.ConnectionValidator;
 import io.agroal.api.configuration.supplier.AgroalConnectionFactoryConfigurationSupplier;
 import io.agroal.api.configuration.supplier.AgroalDataSourceConfigurationSupplier;
 import java.sql.Connection;
@@ -29,7 +28,6 @@ public final class Database implements Connector {
     private static final Duration REJECTION_STANDS = Duration.ofMinutes(1);
 
     private static final Duration LONGEST_IDLE = Duration.ofMinutes(5);
-    private static final int VALIDATION_SECONDS = 10;
 
     public interface ResultReader {
         void read(ResultSet rows) throws SQLException;
@@ -45,6 +43,7 @@ public final class Database implements Connector {
     private final Dialect dialect;
     private final Semaphore slots;
     private final Semaphore turn = new Semaphore(1, true);
+    private final Liveness liveness = new Liveness();
     private @Nullable AgroalDataSource pool;
     private @Nullable Rejection rejection;
 
@@ -162,6 +161,7 @@ public final class Database implements Connector {
             connection.setAutoCommit(false);
             T result = work.run(new Session(connection, dialect));
             connection.rollback();
+            liveness.proven(connection);
             clean = true;
             return result;
         } finally {
@@ -217,7 +217,7 @@ public final class Database implements Connector {
                         .maxSize(settings.maxConcurrent())
                         .reapTimeout(LONGEST_IDLE)
                         .validateOnBorrow(true)
-                        .connectionValidator(ConnectionValidator.defaultValidatorWithTimeout(VALIDATION_SECONDS))
+                        .connectionValidator(liveness)
                         .connectionFactoryConfiguration(factory)));
     }
 

@@ -24,6 +24,7 @@ final class JdbcExtract implements Extract {
     private final Relation relation;
     private final @Nullable ChangeTracking changes;
     private final @Nullable Field splitColumn;
+    private final Origin origin;
 
     JdbcExtract(Database database, JdbcSource source, Relation relation) {
         this.database = database;
@@ -35,6 +36,7 @@ final class JdbcExtract implements Extract {
             throw new Failure("splitColumn '%s' has type %s, which cannot be divided into ranges. Name another column."
                     .formatted(splitColumn.name(), splitColumn.sourceType()));
         }
+        this.origin = describeOrigin();
     }
 
     @Override
@@ -49,6 +51,10 @@ final class JdbcExtract implements Extract {
 
     @Override
     public Origin origin() {
+        return origin;
+    }
+
+    private Origin describeOrigin() {
         Field watermark = relation.watermark();
         Origin.Tracking tracking = null;
         if (changes != null) {

@@ -6,6 +6,7 @@ import dev.landfall.source.jdbc.dialect.SourceColumn;
 import dev.landfall.source.jdbc.dialect.Sql;
 import dev.landfall.source.jdbc.dialect.Wire;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -28,6 +29,20 @@ record Session(Connection connection, Dialect dialect) {
         }
         rows.close();
         return result;
+    }
+
+    /** All values but NULLs of a fixed query that gives text. It is prepared, so that the database plans it only once. */
+    List<String> texts(String sql) throws SQLException {
+        List<String> texts = new ArrayList<>();
+        try (PreparedStatement statement = connection.prepareStatement(sql);
+                ResultSet rows = statement.executeQuery()) {
+            while (rows.next()) {
+                for (int column = 1; column <= rows.getMetaData().getColumnCount(); column++) {
+                    Optional.ofNullable(rows.getString(column)).ifPresent(texts::add);
+                }
+            }
+        }
+        return texts;
     }
 
     /** The one row of a query that always has one. */

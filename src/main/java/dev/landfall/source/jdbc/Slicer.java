@@ -80,6 +80,10 @@ final class Slicer {
             return new Division(ranges, false, (long) ranges.size() * scope.rowsPerSlice());
         }
         long counted = session.countUpTo(relation.rows(relation.since(scope.from())), scope.rowsPerSlice() + 1L);
+        if (counted == 0 && scope.from() != null) {
+            // The count was a read of all that is new.
+            return new Division(List.of(), false, 0);
+        }
         List<List<String>> cuts = counted > scope.rowsPerSlice() && !columns.isEmpty() ? findCuts(session) : List.of();
         if (cuts.isEmpty()) {
             return new Division(List.of(new Range(relation.since(scope.from()), List.of())), false, counted);

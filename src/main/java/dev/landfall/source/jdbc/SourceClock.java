@@ -1,7 +1,5 @@
 package dev.landfall.source.jdbc;
 
-import dev.landfall.source.jdbc.dialect.Sql;
-import dev.landfall.source.jdbc.dialect.Wire;
 import dev.landfall.table.Probe;
 import dev.landfall.table.Times;
 import dev.landfall.table.Watermark;
@@ -16,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 /** The database's clock. For values without a zone it reads the earlier of UTC and the server's own time. */
 record SourceClock(Instant utc, LocalDateTime local) {
     static SourceClock read(Session session) throws SQLException {
-        List<LocalDateTime> readings = session.row(Sql.of(session.dialect().clockSql()), Wire.TEXT, Wire.TEXT).stream()
-                .flatMap(text -> text.flatMap(Times::parseAsUtc).stream())
+        List<LocalDateTime> readings = session.texts(session.dialect().clockSql()).stream()
+                .flatMap(text -> Times.parseAsUtc(text).stream())
                 .toList();
         // A clock that is behind the writers only costs some re-reading. One that is ahead could lose rows.
         return new SourceClock(readings.get(0).toInstant(ZoneOffset.UTC), Collections.min(readings));

@@ -84,12 +84,7 @@ final class WatermarkProbe {
     }
 
     private Set<String> writers() throws SQLException {
-        Set<String> ids = new HashSet<>();
         Optional<String> sql = session.dialect().openWritersSql();
-        if (sql.isPresent()) {
-            session.table(Sql.of(sql.get()), List.of(Wire.TEXT))
-                    .forEach(row -> row.get(0).ifPresent(ids::add));
-        }
-        return ids;
+        return new HashSet<>(sql.isPresent() ? session.texts(sql.get()) : List.of());
     }
 }
