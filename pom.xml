@@ -337,6 +337,8 @@
         <version>3.14.0</version>
         <configuration>
           <parameters>true</parameters>
+          <!-- Linking each concatenation on first use slows start-up. -->
+          <compilerArgument>-XDstringConcat=inline</compilerArgument>
         </configuration>
       </plugin>
       <plugin>
