@@ -3,9 +3,8 @@ package dev.landfall.ledger;
 import dev.landfall.table.Octets;
 import dev.landfall.table.Scratch;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -24,7 +23,8 @@ final class EntryWriter {
     private final Path path;
 
     private final CRC32C crc = new CRC32C();
-    private ByteBuffer buffer = ByteBuffer.allocate(BUFFER_BYTES);
+    private byte[] buffer = new byte[BUFFER_BYTES];
+    private int position;
     private byte[] lastKey = new byte[64];
     private int lastLength;
     private boolean unrecorded;
@@ -43,22 +43,25 @@ final class EntryWriter {
     }
 
     void write(byte[] key, int length, long value, long mark) {
-        if (buffer.remaining() < length + MOST_OVERHEAD) {
+        if (buffer.length - position < length + MOST_OVERHEAD) {
             flush();
-            if (buffer.capacity() < length + MOST_OVERHEAD) {
-                buffer = ByteBuffer.allocate(length + MOST_OVERHEAD);
+            if (buffer.length < length + MOST_OVERHEAD) {
+                buffer = new byte[length + MOST_OVERHEAD];
             }
         }
         int shared = sharedWithLast(key, length);
         putVarint(shared);
         putVarint(length - shared);
-        buffer.put(key, shared, length - shared).putLong(value);
+        Octets.append(key, shared, buffer, position, length - shared);
+        position += length - shared;
+        Octets.put(buffer, position, Long.reverseBytes(value));
+        position += Long.BYTES;
         long step = mark - lastMark;
         putVarint((step << 1) ^ (step >> 63));
         if (lastKey.length < length) {
             lastKey = new byte[length * 2];
         }
-        System.arraycopy(key, 0, lastKey, 0, length);
+        Octets.append(key, 0, lastKey, 0, length);
         lastLength = length;
         lastValue = value;
         lastMark = mark;
@@ -71,20 +74,20 @@ final class EntryWriter {
      * Adds a whole file if it begins after what has been written, and says whether it did. Only its first entry is written
      * anew, since each of the others depends on the one before it alone.
      */
-    @SuppressWarnings("ByteBufferBackingArray") // The buffer is allocated here, so its array starts at zero.
     boolean append(EntryFile file) {
         Entry last = file.last();
         try (EntryReader reader = new EntryReader(file.path(), MOST_OVERHEAD);
-                FileChannel rest = FileChannel.open(file.path())) {
+                InputStream rest = Files.newInputStream(file.path())) {
             Entry first = reader.advance() ? reader.entry() : null;
             if (first == null || last == null || !isBefore(first.key(), first.key().length)) {
                 return false;
             }
             write(first);
-            rest.position(reader.offset());
+            rest.skipNBytes(reader.offset());
             do {
                 flush();
-            } while (rest.read(buffer) >= 0);
+                position = rest.readNBytes(buffer, 0, buffer.length);
+            } while (position > 0);
         } catch (IOException e) {
             throw Scratch.failure(e);
         }
@@ -126,7 +129,7 @@ final class EntryWriter {
     long restart() {
         lastLength = 0;
         lastMark = 0;
-        return flushed + buffer.position();
+        return flushed + position;
     }
 
     long entries() {
@@ -147,21 +150,21 @@ final class EntryWriter {
     private void putVarint(long value) {
         long rest = value;
         while ((rest & ~0x7FL) != 0) {
-            buffer.put((byte) (rest | 0x80));
+            buffer[position++] = (byte) (rest | 0x80);
             rest >>>= 7;
         }
-        buffer.put((byte) rest);
+        buffer[position++] = (byte) rest;
     }
 
     /** The file is open only here, so a writer that is abandoned holds nothing. */
     private void flush() {
         try (OutputStream out = Files.newOutputStream(path, StandardOpenOption.CREATE, StandardOpenOption.APPEND)) {
-            out.write(buffer.array(), 0, buffer.position());
+            out.write(buffer, 0, position);
         } catch (IOException e) {
             throw Scratch.failure(e);
         }
-        crc.update(buffer.array(), 0, buffer.position());
-        flushed += buffer.position();
-        buffer.clear();
+        crc.update(buffer, 0, position);
+        flushed += position;
+        position = 0;
     }
 }

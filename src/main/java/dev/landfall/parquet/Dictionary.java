@@ -1,5 +1,7 @@
 package dev.landfall.parquet;
 
+import org.jspecify.annotations.Nullable;
+
 /** The distinct values of one column in one row group. It takes a page whole or not at all. */
 final class Dictionary {
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
@@ -33,21 +35,26 @@ final class Dictionary {
         long[] prints = page.prints();
         ByteValues bytes = page instanceof ByteValues some ? some : null;
         for (int index = 0; index < count; index++) {
-            long print = prints[index];
-            int slot = home(print);
-            while (slots[slot] != 0
-                    && (slotPrints[slot] != print
-                            || (bytes != null && print < 0 && !bytes.isSame(index, values, slots[slot] - 1)))) {
-                slot = (slot + 1) & (slots.length - 1);
-            }
+            int slot = slotOf(prints[index], bytes, index);
             ids[index] = slots[slot] == 0 ? values.count() : slots[slot] - 1;
-            if (slots[slot] == 0 && add(page, index, slot, print) > limit) {
+            if (slots[slot] == 0 && add(page, index, slot, prints[index]) > limit) {
                 values.truncate(before);
                 refusedFirstPage = before == 0;
                 return false;
             }
         }
         return true;
+    }
+
+    /** The value's own slot, or the free one that it would get. */
+    private int slotOf(long print, @Nullable ByteValues bytes, int index) {
+        int slot = home(print);
+        while (slots[slot] != 0
+                && (slotPrints[slot] != print
+                        || (bytes != null && print < 0 && !bytes.isSame(index, values, slots[slot] - 1)))) {
+            slot = (slot + 1) & (slots.length - 1);
+        }
+        return slot;
     }
 
     /** Those of the page that was last taken. */

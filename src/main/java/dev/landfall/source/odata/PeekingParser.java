@@ -31,13 +31,41 @@ final class PeekingParser extends UTF8StreamJsonParser {
         NOT_PLAIN
     }
 
+    /** Text to be recognised, in words of eight bytes. */
+    static final class Literal {
+        private final int length;
+        private final long[] words;
+        private final long lastWordMask;
+
+        private Literal(String text) {
+            byte[] bytes = text.getBytes(UTF_8);
+            this.length = bytes.length;
+            this.words = new long[(length + Long.BYTES - 1) / Long.BYTES];
+            Arrays.setAll(words, index -> Octets.getPadded(bytes, index * Long.BYTES));
+            this.lastWordMask = -1L >>> ((words.length * Long.BYTES - length) * Byte.SIZE);
+        }
+
+        private boolean isAt(byte[] bytes, int at, int end) {
+            int last = words.length - 1;
+            if (at + words.length * Long.BYTES > end) {
+                return false;
+            }
+            for (int index = 0; index < last; index++) {
+                if (Octets.get(bytes, at + index * Long.BYTES) != words[index]) {
+                    return false;
+                }
+            }
+            return (Octets.get(bytes, at + last * Long.BYTES) & lastWordMask) == words[last];
+        }
+    }
+
     private static final int BUFFER_BYTES = 128 * 1024;
     private static final long QUOTES = Octets.repeat('"');
     private static final long BACKSLASHES = Octets.repeat('\\');
     private static final long SPACES = Octets.repeat(' ');
-    private static final byte[] TRUE = "true".getBytes(UTF_8);
-    private static final byte[] FALSE = "false".getBytes(UTF_8);
-    private static final byte[] NULL = "null".getBytes(UTF_8);
+    private static final Literal TRUE = new Literal("true");
+    private static final Literal FALSE = new Literal("false");
+    private static final Literal NULL = new Literal("null");
     private static final Factory FACTORY = new Factory();
 
     private int textStart;
@@ -58,12 +86,12 @@ final class PeekingParser extends UTF8StreamJsonParser {
     }
 
     /** What {@link #peek} wants for a name. */
-    static byte[] label(String name) {
-        return ("\"" + new String(new SerializedString(name).asQuotedChars()) + "\":").getBytes(UTF_8);
+    static Literal label(String name) {
+        return new Literal("\"" + new String(new SerializedString(name).asQuotedChars()) + "\":");
     }
 
     /** Looks at the next member of the open object, if it has this label. Only {@link #take} moves past it. */
-    Peek peek(byte[] label) throws IOException {
+    Peek peek(Literal label) throws IOException {
         if (_tokenIncomplete) {
             _skipString();
         }
@@ -74,7 +102,7 @@ final class PeekingParser extends UTF8StreamJsonParser {
             }
             at = pastSpace(at + 1);
         }
-        if (!has(label, at)) {
+        if (!label.isAt(_inputBuffer, at, _inputEnd)) {
             return Peek.NOT_PLAIN;
         }
         at = pastSpace(at + label.length);
@@ -117,8 +145,8 @@ final class PeekingParser extends UTF8StreamJsonParser {
         return Peek.NOT_PLAIN;
     }
 
-    private Peek peekWord(int start, byte[] word, Peek kind) {
-        return has(word, start) && endsAt(start + word.length) ? kind : Peek.NOT_PLAIN;
+    private Peek peekWord(int start, Literal word, Peek kind) {
+        return word.isAt(_inputBuffer, start, _inputEnd) && endsAt(start + word.length) ? kind : Peek.NOT_PLAIN;
     }
 
     private Peek peekNumber(int start) {
@@ -137,10 +165,6 @@ final class PeekingParser extends UTF8StreamJsonParser {
         return next == ',' || next == '}';
     }
 
-    private boolean has(byte[] text, int at) {
-        return at + text.length <= _inputEnd && Arrays.equals(_inputBuffer, at, at + text.length, text, 0, text.length);
-    }
-
     private int pastDigits(int start) {
         int at = start;
         while (byteAt(at) >= '0' && byteAt(at) <= '9') {
@@ -151,10 +175,14 @@ final class PeekingParser extends UTF8StreamJsonParser {
 
     private int pastSpace(int start) {
         int at = start;
-        for (int next = byteAt(at); next <= ' ' && (next == ' ' || next == '\n' || next == '\r' || next == '\t'); ) {
-            next = byteAt(++at);
+        while (isSpace(byteAt(at))) {
+            at++;
         }
         return at;
+    }
+
+    private static boolean isSpace(int next) {
+        return next <= ' ' && (next == ' ' || next == '\n' || next == '\r' || next == '\t');
     }
 
     /** Zero past the end of what has been read. */

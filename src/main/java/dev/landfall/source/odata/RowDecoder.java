@@ -29,7 +29,7 @@ final class RowDecoder {
     /** A member of a row: a column, a complex value with members of its own, or neither. */
     private static final class Member {
         final String name;
-        final byte[] label;
+        final PeekingParser.Literal label;
         final Map<String, Member> members = new HashMap<>();
         int column = -1;
 
@@ -56,6 +56,7 @@ final class RowDecoder {
     private final ValueWriter[] writers;
     private final Member root = new Member("");
     private final Edm[] types;
+    private final Vector[] vectors;
     private final int[] ownKeys;
     private final int watermark;
     private final long firstDatedMark;
@@ -72,7 +73,8 @@ final class RowDecoder {
                         Stream.of(new ValueWriter(ColumnType.STRING)).filter(company -> shape.hasCompanies()))
                 .toArray(ValueWriter[]::new);
         this.types = entity.leaves().stream().map(Entity.Leaf::edm).toArray(Edm[]::new);
-        this.batch = new Batch(Stream.of(writers).map(ValueWriter::vector).toArray(Vector[]::new));
+        this.vectors = Stream.of(writers).map(ValueWriter::vector).toArray(Vector[]::new);
+        this.batch = new Batch(vectors);
         this.ownKeys =
                 entity.ownKeys().stream().mapToInt(entity.leaves()::indexOf).toArray();
         this.watermark = shape.watermark() == null ? -1 : entity.leaves().indexOf(shape.watermark());
@@ -100,8 +102,8 @@ final class RowDecoder {
         int row = batch.rows();
         readMembers(json, root, "");
         for (int column = 0; column < leaves.length; column++) {
-            if (writers[column].vector().size() == row) {
-                writers[column].putNull();
+            if (vectors[column].size() == row) {
+                vectors[column].addNull();
             }
         }
         if (company != null) {
@@ -122,7 +124,7 @@ final class RowDecoder {
         }
         long hash = 0;
         for (int column : ownKeys) {
-            Vector key = writers[column].vector();
+            Vector key = vectors[column];
             long part = key instanceof BytesVector bytes
                     ? Hashing.xxh3_64().hashBytesToLong(bytes.data(), bytes.offset(row), bytes.length(row))
                     : ((LongVector) key).get(row);
@@ -148,7 +150,7 @@ final class RowDecoder {
     }
 
     private boolean isWanted(Member member) {
-        return member.column >= 0 && writers[member.column].vector().size() == batch.rows();
+        return member.column >= 0 && vectors[member.column].size() == batch.rows();
     }
 
     private boolean takeIfPlain(PeekingParser json, Member member) throws IOException {

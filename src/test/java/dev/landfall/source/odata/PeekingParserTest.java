@@ -8,6 +8,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.landfall.table.ColumnType;
+import dev.landfall.table.Json;
 import dev.landfall.table.Names;
 import dev.landfall.table.ValueWriter;
 import dev.landfall.table.Values;
@@ -97,10 +98,7 @@ class PeekingParserTest {
         String space = List.of("", "", " ", "\r\n\t").get(random.nextInt(4));
         StringBuilder text = new StringBuilder(Stream.generate(() -> NAMES.stream()
                         .filter(any -> random.nextInt(10) > 0)
-                        .map(name -> space
-                                + new String(PeekingParser.label(name), UTF_8)
-                                + space
-                                + VALUES.get(random.nextInt(VALUES.size())))
+                        .map(name -> space + Json.text(name) + ":" + space + VALUES.get(random.nextInt(VALUES.size())))
                         .collect(joining(",", "{", space + "}")))
                 .limit(3)
                 .collect(joining(",", "[", "]")));
