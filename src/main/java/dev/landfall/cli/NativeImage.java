@@ -9,15 +9,15 @@ import dev.landfall.landing.LandingZone;
 import dev.landfall.mirror.inspect.Inspection;
 import dev.landfall.plan.Checkpoint;
 import dev.landfall.run.Alerts;
-import dev.landfall.run.AuditRun;
 import dev.landfall.run.AuditTrail;
-import dev.landfall.run.BadRowRun;
 import dev.landfall.run.ControlRun;
 import dev.landfall.run.Controls;
 import dev.landfall.run.Errand;
 import dev.landfall.run.Errands;
 import dev.landfall.run.Landing;
+import dev.landfall.run.Lanes;
 import dev.landfall.run.Passes;
+import dev.landfall.run.PlainErrand;
 import dev.landfall.run.Report;
 import dev.landfall.run.Reseeds;
 import dev.landfall.run.Run;
@@ -79,8 +79,7 @@ final class NativeImage {
                 Errand.class,
                 TaskRun.class,
                 ControlRun.class,
-                AuditRun.class,
-                BadRowRun.class,
+                PlainErrand.class,
                 Tasks.class,
                 Controls.class,
                 AuditTrail.class,
@@ -91,7 +90,7 @@ final class NativeImage {
                 Run.class,
                 TableRun.class,
                 Landing.class,
-                Landing.Lane.class,
+                Lanes.Lane.class,
                 Delivery.class,
                 Extract.class,
                 Schema.class,

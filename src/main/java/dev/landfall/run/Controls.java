@@ -2,6 +2,7 @@ package dev.landfall.run;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.landfall.config.BadRow;
 import dev.landfall.config.ControlSpec;
 import dev.landfall.config.ControlSpec.Field;
 import dev.landfall.config.TableSpec;
@@ -61,7 +62,7 @@ public final class Controls {
 
     @SuppressWarnings("DoNotCallSuggester") // The route calls it in order to fail.
     public void refuseRow(Exchange exchange) {
-        throw new Failure(((BadRowRun) Errand.of(exchange)).spec().problem());
+        throw new Failure(((BadRow) Errand.of(exchange).spec()).problem());
     }
 
     /** The time is the run's start, so whatever changed before it has landed. */

@@ -11,7 +11,7 @@ import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
 
 /** One spec within a run, across its retries. Only its own exchange changes it. */
-public abstract sealed class Errand permits TableRun, TaskRun, ControlRun, AuditRun, BadRowRun {
+public abstract sealed class Errand permits TableRun, TaskRun, ControlRun, PlainErrand {
     static final String PROPERTY = "Errand";
 
     final Run run;

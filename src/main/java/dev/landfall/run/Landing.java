@@ -1,44 +1,27 @@
 package dev.landfall.run;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.landfall.config.Settings;
 import dev.landfall.landing.Outlet;
 import dev.landfall.ledger.Ledger;
-import dev.landfall.ledger.MirrorImage;
-import dev.landfall.ledger.Sieve;
-import dev.landfall.ledger.Verdict;
 import dev.landfall.mirror.Mirror;
-import dev.landfall.plan.Audit;
 import dev.landfall.plan.Checkpoint;
-import dev.landfall.plan.Conformer;
 import dev.landfall.plan.MassDelete;
 import dev.landfall.plan.Pass;
 import dev.landfall.plan.Plan;
 import dev.landfall.plan.Planner;
-import dev.landfall.table.Batch;
 import dev.landfall.table.Extract;
 import dev.landfall.table.Failure;
 import dev.landfall.table.Feed;
 import dev.landfall.table.Scope;
 import dev.landfall.table.Scratch;
 import dev.landfall.table.Watermark;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.LongAdder;
-import java.util.function.Consumer;
-import java.util.function.IntFunction;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One pass of one table, from its plan to its receipt. The {@code land} route drives it. */
@@ -56,9 +39,8 @@ public final class Landing implements AutoCloseable {
     private final Ledger ledger;
     private final List<Extract.Slice> slices;
     private final Publisher publisher;
-    private @Nullable Audit audit;
-    private final AtomicInteger taken = new AtomicInteger();
-    private volatile boolean aborted;
+    private final Lanes lanes;
+    private final Staging staging;
     private final DeleteGuard guard;
     private @Nullable Comparison comparison;
 
@@ -85,8 +67,10 @@ public final class Landing implements AutoCloseable {
                 new SegmentsInOutlet(outlet),
                 scratch);
         this.guard = new DeleteGuard(plan, extract);
-        this.publisher = new Publisher(plan, outlet, ledger, slices, division.mayShareKeys(), this::stageEmptyFile);
-
+        this.lanes = new Lanes(slices);
+        this.staging =
+                new Staging(table, extract.origin(), plan.layout(), target, outlet, scratch, this::checkStillWanted);
+        this.publisher = new Publisher(plan, outlet, ledger, slices, division.mayShareKeys(), staging::emptyFile);
         table.run.watcher.planned(table.spec.id(), division.estimatedRows());
     }
 
@@ -121,101 +105,22 @@ public final class Landing implements AutoCloseable {
         comparison = new Comparison(table, plan, extract, mirror, stopIfCancelled, scratch);
     }
 
-    /** A reader of slices. Lanes work side by side, each taking the next slice that no other has. */
-    public final class Lane {
-        private int slice;
-
-        public boolean takeSlice() {
-            slice = taken.getAndIncrement();
-            return slice < slices.size() && !aborted;
-        }
-
-        void stage() {
-            unlessAborted(() -> {
-                Staged staged = read(slices.get(slice));
-                slices.get(slice).sequel().ifPresent(slices::add);
-                publisher.add(slice, staged);
-            });
-        }
+    public List<Lanes.Lane> lanes() {
+        return lanes.open(table.spec.parallelism(), this::stageSlice);
     }
 
-    public List<Lane> lanes() {
-        // One more than the cores, which then have work while a lane uploads its file.
-        int wanted = requireNonNullElse(
-                table.spec.parallelism(), Runtime.getRuntime().availableProcessors() + 1);
-        return Stream.generate(Lane::new).limit(Math.min(wanted, slices.size())).toList();
-    }
-
-    private Staged read(Extract.Slice slice) {
-        Conformer conformer = new Conformer(plan.layout());
-        AtomicBoolean unstamped = new AtomicBoolean(plan.layout().audited());
-        Comparison against = comparison;
-        LongAdder rowsRead = new LongAdder();
-        try (Sieve sieve = ledger.newSieve();
-                MirrorImage.Reader mirror =
-                        against == null ? null : against.image().newReader();
-                Stager stager = newStager();
-                Allowance allowance = new Allowance()) {
-            slice.read(source -> {
-                checkStillWanted();
-                allowance.cover(source.rows(), this::checkStillWanted);
-                Batch batch = conformer.conform(source);
-                IntFunction<Verdict> verdicts = sieve.judge(batch);
-                stager.add(batch, row -> {
-                    Verdict verdict = verdicts.apply(row);
-                    if (verdict == Verdict.DELETE) {
-                        guard.reported(batch.mark(row));
-                    }
-                    Verdict last =
-                            against == null ? verdict : against.review(requireNonNull(mirror), batch, row, verdict);
-                    if (unstamped.get() && last != Verdict.SKIP && last != Verdict.OUTRANKED) {
-                        unstamped.set(false);
-                        conformer.stamp(audit());
-                    }
-                    return last;
-                });
-                rowsRead.add(source.rows());
-                table.run.watcher.read(table.spec.id(), source.rows());
-            });
-            return stager.finish(rowsRead.sum(), sieve.finish().stream().toList());
-        }
-    }
-
-    /** The time is taken after the claim. So whoever finds the table unclaimed knows that all later rows have a later time. */
-    private synchronized Audit audit() {
-        if (audit == null) {
-            outlet.claim();
-            audit = new Audit(
-                    Instant.now().truncatedTo(ChronoUnit.MICROS),
-                    extract.origin().connection(),
-                    extract.origin().table(),
-                    table.run.id());
-        }
-        return audit;
+    private void stageSlice(int index) {
+        Extract.Slice slice = slices.get(index);
+        Staged staged = staging.rows(slice, ledger, guard, comparison);
+        slice.sequel().ifPresent(slices::add);
+        publisher.add(index, staged);
     }
 
     private void checkStillWanted() {
         stopIfCancelled.run();
-        if (aborted) {
-            throw new Aborted();
-        }
+        lanes.stopIfAborted();
         table.intake().requireHealthy();
         outlet.keepAlive();
-    }
-
-    /** The first failure stops the other lanes, and is the only one reported. */
-    private void unlessAborted(Runnable work) {
-        boolean done = false;
-        try {
-            work.run();
-            done = true;
-        } catch (Aborted e) {
-            // The lane that set the flag carries the cause.
-        } finally {
-            if (!done) {
-                aborted = true;
-            }
-        }
     }
 
     public boolean findsDeletes() {
@@ -224,19 +129,14 @@ public final class Landing implements AutoCloseable {
 
     void stageVanished() {
         publisher.requireAllSlices();
-        try (Stager stager = newStager()) {
-            Consumer<Batch> deletes = batch -> {
-                checkStillWanted();
-                stager.add(batch, row -> Verdict.DELETE);
-            };
+        publisher.add(slices.size(), staging.deletes(deletes -> {
             if (plan.findsDeletes() && !onlyCompares()) {
                 guard.swept(ledger.sweep(plan.pass().from(), deletes));
             }
             if (comparison != null) {
                 comparison.finish(ledger, deletes);
             }
-            publisher.add(slices.size(), stager.finish(0, List.of()));
-        }
+        }));
     }
 
     private boolean onlyCompares() {
@@ -254,21 +154,13 @@ public final class Landing implements AutoCloseable {
         }
         publisher.conclude(extract.feed()
                 .flatMap(feed -> feed.memo()
-                        .map(memo ->
-                                new Checkpoint.Memo(stage(memo), feed.newest().orElse(null))))
+                        .map(memo -> new Checkpoint.Memo(
+                                staging.memo(memo), feed.newest().orElse(null))))
                 .orElse(null));
     }
 
-    private String stage(byte[] content) {
-        try {
-            return outlet.stage(Files.write(scratch.newFile(), content));
-        } catch (IOException e) {
-            throw Scratch.failure(e);
-        }
-    }
-
     void publish() {
-        unlessAborted(() -> {
+        lanes.unlessAborted(() -> {
             checkStillWanted();
             publisher.publish();
         });
@@ -321,20 +213,9 @@ public final class Landing implements AutoCloseable {
         return plan.isResumed() || extract.feed().filter(Feed::hasMore).isPresent();
     }
 
-    private Staged stageEmptyFile() {
-        try (Stager stager = newStager()) {
-            stager.addEmptyFile();
-            return stager.finish(0, List.of());
-        }
-    }
-
     /** Gives up the claim while slices may still be read. They can commit nothing after that. */
     void release() {
         outlet.close();
-    }
-
-    private Stager newStager() {
-        return new Stager(plan.layout().landed(), target, outlet, scratch);
     }
 
     @Override
@@ -343,6 +224,4 @@ public final class Landing implements AutoCloseable {
             outlet.close();
         }
     }
-
-    private static final class Aborted extends RuntimeException {}
 }

@@ -124,7 +124,7 @@ public final class Passes {
         table.landing().readMirror(destination.mirror());
     }
 
-    public void stageSlice(Landing.Lane lane) {
+    public void stageSlice(Lanes.Lane lane) {
         lane.stage();
     }
 

@@ -1,6 +1,5 @@
 package dev.landfall.run;
 
-import dev.landfall.config.AuditSpec;
 import dev.landfall.config.BadRow;
 import dev.landfall.config.Config;
 import dev.landfall.config.ControlSpec;
@@ -81,7 +80,7 @@ public final class Run {
         } else if (spec instanceof ControlSpec control) {
             return new ControlRun(this, control);
         }
-        return spec instanceof BadRow row ? new BadRowRun(this, row) : new AuditRun(this, (AuditSpec) spec);
+        return new PlainErrand(this, spec, spec instanceof BadRow ? "refuse-row" : "audit");
     }
 
     public String id() {
