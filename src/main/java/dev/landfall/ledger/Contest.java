@@ -46,14 +46,15 @@ public final class Contest {
 
     /** The rows of one file. Not thread-safe. */
     public final class Entrant {
-        private final KeyCodec codec = new KeyCodec(schema);
-        private final RowHasher hasher = new RowHasher(columns);
         private final Sorter sorter = new Sorter(scratch, schema.keyed() ? Contest.this::withinFile : Entry::sum);
         private Optional<EntryFile> entries = Optional.empty();
         private long rows;
 
         /** A row's mark is its score. */
         public void add(Batch batch) {
+            // Not kept, since a pass holds an entrant for each of thousands of files.
+            KeyCodec codec = new KeyCodec(schema);
+            RowHasher hasher = new RowHasher(columns);
             rows += batch.rows();
             if (schema.keyed()) {
                 long[] hashes = hasher.hashes(batch);

@@ -84,6 +84,15 @@ public final class Batch {
         return rows == CAPACITY || bytes >= FULL_BYTES;
     }
 
+    /** About how much memory it takes, used or not. */
+    long heapBytes() {
+        long bytes = (long) CAPACITY * columns.length * Long.BYTES;
+        for (BytesVector column : varying) {
+            bytes += column.data().length;
+        }
+        return bytes;
+    }
+
     Batch emptyTwin() {
         return new Batch(Arrays.stream(columns)
                 .map(column -> column instanceof LongVector ? new LongVector() : new BytesVector())

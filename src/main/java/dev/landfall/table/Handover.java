@@ -15,7 +15,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Handover implements AutoCloseable {
     private static final int DIRECT_BATCHES = 16;
-    private static final int MOST_UNDER_WAY = 12;
+    private static final int MOST_UNDER_WAY = 8;
+
+    /** A batch that takes more memory than this is consumed where it is, so that there is only one such. */
+    private static final long LARGEST_BYTES = 2 << 20;
 
     private final Consumer<Batch> consumer;
     private final Deque<CompletableFuture<Batch>> underWay = new ArrayDeque<>();
@@ -28,7 +31,8 @@ public final class Handover implements AutoCloseable {
 
     /** Takes the batch's rows, and leaves it empty. Throws what the consumer threw for an earlier one. */
     public void pass(Batch batch) {
-        if (passed++ < DIRECT_BATCHES) {
+        if (passed++ < DIRECT_BATCHES || batch.heapBytes() > LARGEST_BYTES) {
+            finish();
             consumer.accept(batch);
         } else {
             if (thread == null) {

@@ -48,6 +48,21 @@ class HandoverTest {
                         .toList());
     }
 
+    @Test
+    void makesNoTwinOfABatchThatIsLarge() {
+        List<Batch> seen = new ArrayList<>();
+        try (Handover handover = new Handover(seen::add)) {
+            for (int number = 0; number < BATCHES; number++) {
+                ((BytesVector) batch.columns()[1]).add(new byte[number == 50 ? 3 << 20 : 1]);
+                handover.pass(batch);
+            }
+            handover.finish();
+        }
+        assertThat(seen).hasSize(BATCHES);
+        assertThat(seen.get(49)).isNotSameAs(batch);
+        assertThat(seen.get(50)).isSameAs(batch);
+    }
+
     @ParameterizedTest
     @ValueSource(ints = {0, 20, BATCHES - 1})
     void throwsWhatTheConsumerThrewAndDeliversNothingAfterIt(int failing) {

@@ -52,13 +52,12 @@ record DropShape(
         return schema.keyed() || watermark >= 0;
     }
 
-    /** The watermark's. Among the versions of a key, one without it is the oldest. */
     /** What a row competes with: its watermark, or else its file's rank in the pass. */
     long score(Vector[] vectors, int row, int rank) {
-        return watermark < 0 ? rank : mark(vectors, row);
-    }
-
-    long mark(Vector[] vectors, int row) {
+        if (watermark < 0) {
+            return rank;
+        }
+        // Among the versions of a key, one without a watermark is the oldest.
         return schema.keyed() && vectors[watermark].isNull(row)
                 ? Long.MIN_VALUE
                 : Watermark.markOf(schema.type(watermark), vectors[watermark], row);

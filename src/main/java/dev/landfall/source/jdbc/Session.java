@@ -31,7 +31,7 @@ record Session(Connection connection, Dialect dialect) {
         return result;
     }
 
-    /** All values but NULLs of a fixed query that gives text. It is prepared, so that the database plans it only once. */
+    /** All values but NULLs of a fixed query that gives text. It avoids COPY, which PostgreSQL plans anew each time. */
     List<String> texts(String sql) throws SQLException {
         List<String> texts = new ArrayList<>();
         try (PreparedStatement statement = connection.prepareStatement(sql);

@@ -10,9 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Splits a large file's lines on a thread of its own, a few blocks ahead of the thread that converts them. */
 final class LinesAhead implements Lines {
-    private static final int BLOCKS = 12;
+    private static final int BLOCKS = 4;
 
-    private static final int BLOCK_BYTES = 128 * 1024;
+    private static final int BLOCK_BYTES = 256 * 1024;
 
     /** Records end to end, since one core reads another's memory quickly only in order. */
     private static final class Block {

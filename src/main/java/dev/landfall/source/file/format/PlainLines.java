@@ -42,24 +42,20 @@ final class PlainLines implements Lines {
 
     private int position;
     private int limit;
+    private boolean begun;
     private boolean afterReturn;
     private long line = 1;
 
     /** Of the lines before {@link #line}, those that the parser was not given. */
     private long unparsed;
 
-    PlainLines(InputStream in, Charset encoding, char delimiter, int bufferBytes) throws IOException {
+    PlainLines(InputStream in, Charset encoding, char delimiter, int bufferBytes) {
         this.in = in;
         this.decoder = encoding.newDecoder();
         this.delimiter = delimiter;
         this.delimiters = Octets.repeat(delimiter);
         this.buffer = new byte[bufferBytes + 2 * Long.BYTES];
         this.parser = new CsvLines(new OneLineAtATime(), delimiter, false, 0);
-        fill();
-        int mark = BYTE_ORDER_MARK.length;
-        if (encoding.equals(UTF_8) && Arrays.equals(buffer, 0, mark, BYTE_ORDER_MARK, 0, mark)) {
-            position = mark;
-        }
     }
 
     static boolean suits(Charset encoding, char delimiter) {
@@ -68,6 +64,9 @@ final class PlainLines implements Lines {
 
     @Override
     public @Nullable Cells next() throws IOException {
+        if (!begun) {
+            begin();
+        }
         while (position < limit || fill()) {
             byte first = buffer[position];
             if (first == '\n' || first == '\r') {
@@ -77,6 +76,15 @@ final class PlainLines implements Lines {
             }
         }
         return null;
+    }
+
+    private void begin() throws IOException {
+        begun = true;
+        fill();
+        int mark = BYTE_ORDER_MARK.length;
+        if (decoder.charset().equals(UTF_8) && Arrays.equals(buffer, 0, mark, BYTE_ORDER_MARK, 0, mark)) {
+            position = mark;
+        }
     }
 
     /** False, with nothing taken, unless the line is plain and whole in the buffer. */

@@ -33,6 +33,7 @@ class PlainLinesTest {
             "\"\"",
             ",\"a\r\nb\",",
             ",\"x,y\"\n",
+            ",\"a\rb\nc\"\n",
             "a",
             "12.5",
             "a value of some length",
@@ -60,7 +61,7 @@ class PlainLinesTest {
         return rows;
     }
 
-    private static Lines plain(byte[] text, Charset encoding, char delimiter, int bufferBytes) throws IOException {
+    private static Lines plain(byte[] text, Charset encoding, char delimiter, int bufferBytes) {
         return new PlainLines(new ByteArrayInputStream(text), encoding, delimiter, bufferBytes);
     }
 
