@@ -3,7 +3,6 @@ package dev.landfall.ledger;
 import dev.landfall.table.Batch;
 import dev.landfall.table.Failure;
 import java.util.List;
-import java.util.function.IntFunction;
 
 /** Sends a row if the source now has more copies of it than were sent. */
 final class AppendOnlySieve extends Sieve {
@@ -20,7 +19,7 @@ final class AppendOnlySieve extends Sieve {
     }
 
     @Override
-    public IntFunction<Verdict> judge(Batch batch) {
+    public Verdicts judge(Batch batch) {
         return row -> judge(batch, row);
     }
 

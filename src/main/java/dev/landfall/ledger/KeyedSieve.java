@@ -6,7 +6,6 @@ import dev.landfall.table.Schema;
 import dev.landfall.table.Vector;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Sends a row if its key is new or its hash has changed. */
@@ -33,7 +32,7 @@ final class KeyedSieve extends Sieve {
     }
 
     @Override
-    public IntFunction<Verdict> judge(Batch batch) {
+    public Verdicts judge(Batch batch) {
         hashes = null;
         return row -> judge(batch, row);
     }

@@ -2,12 +2,16 @@ package dev.landfall.ledger;
 
 import dev.landfall.table.Batch;
 import java.util.Optional;
-import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Judges the rows of one slice against the ledger, and collects the entries that their commit must store. */
 public abstract sealed class Sieve implements AutoCloseable permits KeyedSieve, AppendOnlySieve {
+    /** What to do with each row of a batch. */
+    public interface Verdicts {
+        Verdict of(int row);
+    }
+
     final Terms terms;
     final RowHasher hasher;
     final Sorter entries;
@@ -25,8 +29,8 @@ public abstract sealed class Sieve implements AutoCloseable permits KeyedSieve, 
         this.oldestRecorded = ledger.oldestRecordedMark();
     }
 
-    /** What to do with a row of this batch. Each must be asked about once, before the batch changes. */
-    public abstract IntFunction<Verdict> judge(Batch batch);
+    /** Each row must be asked about once, before the batch changes. */
+    public abstract Verdicts judge(Batch batch);
 
     /** The slice's entries. Refuses duplicate keys among them. */
     public Optional<EntryFile> finish() {

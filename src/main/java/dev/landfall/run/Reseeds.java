@@ -78,7 +78,7 @@ public final class Reseeds {
                         .newSieve()) {
             extract.slice(Landing.scope(plan, target, null)).readAll(batch -> {
                 stopIfCancelled.run();
-                IntStream.range(0, batch.rows()).forEach(sieve.judge(batch)::apply);
+                IntStream.range(0, batch.rows()).forEach(sieve.judge(batch)::of);
             });
             sieve.finish();
         }

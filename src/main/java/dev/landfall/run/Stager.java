@@ -3,6 +3,7 @@ package dev.landfall.run;
 import dev.landfall.config.Settings;
 import dev.landfall.landing.Outlet;
 import dev.landfall.ledger.EntryFile;
+import dev.landfall.ledger.Sieve;
 import dev.landfall.ledger.Verdict;
 import dev.landfall.parquet.EncodedFile;
 import dev.landfall.parquet.Marker;
@@ -14,7 +15,6 @@ import dev.landfall.table.Schema;
 import dev.landfall.table.Scratch;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.IntFunction;
 
 /** Encodes the rows of one slice, and uploads each file as it fills. Not thread-safe. */
 final class Stager implements AutoCloseable {
@@ -44,11 +44,11 @@ final class Stager implements AutoCloseable {
     }
 
     /** {@code verdicts} is asked once for each row, in order. */
-    void add(Batch batch, IntFunction<Verdict> verdicts) {
+    void add(Batch batch, Sieve.Verdicts verdicts) {
         toSend.clear();
         toDelete.clear();
         for (int row = 0; row < batch.rows(); row++) {
-            Verdict verdict = verdicts.apply(row);
+            Verdict verdict = verdicts.of(row);
             switch (verdict) {
                 case SKIP, OUTRANKED -> unchanged++;
                 case SEND, UPDATE -> {

@@ -23,7 +23,6 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
-import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Turns what one pass reads, and what it finds gone, into staged files. Thread-safe. */
@@ -67,9 +66,9 @@ final class Staging {
                 checkStillWanted.run();
                 allowance.cover(source.rows(), checkStillWanted);
                 Batch batch = conformer.conform(source);
-                IntFunction<Verdict> verdicts = sieve.judge(batch);
+                Sieve.Verdicts verdicts = sieve.judge(batch);
                 stager.add(batch, row -> {
-                    Verdict verdict = verdicts.apply(row);
+                    Verdict verdict = verdicts.of(row);
                     if (verdict == Verdict.DELETE) {
                         guard.reported(batch.mark(row));
                     }
