@@ -34,7 +34,25 @@ final class KeyedSieve extends Sieve {
     @Override
     public Verdicts judge(Batch batch) {
         hashes = null;
-        return row -> judge(batch, row);
+        return isAllNew(batch) ? Verdicts.ALL_NEW : row -> judge(batch, row);
+    }
+
+    /** As most of a first load is: with no ledger to ask, and too old to be noted in one. */
+    private boolean isAllNew(Batch batch) {
+        if (batch.rows() == 0 || !terms.distinctKeys() || terms.rowsMayMove() || cursor() != null) {
+            return false;
+        }
+        for (int column : keyColumns) {
+            if (batch.columns()[column].hasNulls(0, batch.rows())) {
+                return false;
+            }
+        }
+        for (int row = 0; row < batch.rows(); row++) {
+            if (batch.isDeleted(row) || isWorthRecording(batch.mark(row))) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private Verdict judge(Batch batch, int row) {

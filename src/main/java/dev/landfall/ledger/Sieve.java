@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 public abstract sealed class Sieve implements AutoCloseable permits KeyedSieve, AppendOnlySieve {
     /** What to do with each row of a batch. */
     public interface Verdicts {
+        /** Every row is sent as new, and none need be asked about. */
+        Verdicts ALL_NEW = row -> Verdict.SEND;
+
         Verdict of(int row);
     }
 

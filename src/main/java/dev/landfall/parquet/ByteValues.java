@@ -33,8 +33,8 @@ final class ByteValues implements PageValues {
     @Override
     public void add(Vector vector, int[] rows, int from, int to) {
         BytesVector bytes = (BytesVector) vector;
-        if (width == 0) {
-            addVarying(bytes, rows, from, to);
+        if (width == 0 && rows[to - 1] - rows[from] == to - 1 - from) {
+            addAll(bytes, rows[from], rows[to - 1] + 1);
             return;
         }
         for (int at = from; at < to; at++) {
@@ -44,20 +44,16 @@ final class ByteValues implements PageValues {
         }
     }
 
-    /** A NULL is written like an empty value, and then overwritten. */
-    private void addVarying(BytesVector bytes, int[] rows, int from, int to) {
-        reserve(to - from, (to - from) * prefix + bytes.offset(rows[to - 1] + 1) - bytes.offset(rows[from]));
-        byte[] source = bytes.data();
+    private void addAll(BytesVector bytes, int from, int to) {
+        int first = bytes.boundary(from);
+        int length = bytes.boundary(to) - first;
+        reserve(to - from, length);
         int index = count;
-        int end = starts[index];
-        for (int at = from; at < to; at++) {
-            int row = rows[at];
-            int length = bytes.length(row);
-            Octets.put(data, end, length);
-            Octets.append(source, bytes.offset(row), data, end + Integer.BYTES, length);
-            end += bytes.presence(row) * (Integer.BYTES + length);
+        int moved = starts[index] - first;
+        System.arraycopy(bytes.data(), first, data, starts[index], length);
+        for (int row = from; row < to; row++) {
             index += bytes.presence(row);
-            starts[index] = end;
+            starts[index] = bytes.boundary(row + 1) + moved;
         }
         count = index;
     }
@@ -157,7 +153,7 @@ final class ByteValues implements PageValues {
         for (int at = 0; at < shared; at += Long.BYTES) {
             long ours = Octets.get(data, start(one) + at);
             long theirs = Octets.get(data, start(other) + at);
-            if (ours != theirs && at + Long.numberOfTrailingZeros(ours ^ theirs) / Byte.SIZE < shared) {
+            if (ours != theirs && at + Octets.firstMarked(ours ^ theirs) < shared) {
                 return Long.compareUnsigned(Long.reverseBytes(ours), Long.reverseBytes(theirs));
             }
         }

@@ -10,6 +10,7 @@ import org.apache.parquet.bytes.BytesUtils;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.Encoding;
 import org.apache.parquet.column.page.DictionaryPage;
+import org.apache.parquet.column.page.PageWriteStore;
 import org.apache.parquet.column.page.PageWriter;
 import org.apache.parquet.column.statistics.Statistics;
 
@@ -23,23 +24,26 @@ final class ColumnEncoder {
     private static final Encoding DICTIONARY = Encoding.PLAIN_DICTIONARY;
 
     private final ColumnDescriptor column;
-    private final PageWriter pages;
+    private final ColumnType type;
     private final int pageBytes;
     private final PageValues page;
-    private final Dictionary dictionary;
+
     private final Runs levelRuns = new Runs();
     private final Runs idRuns = new Runs();
+    private PageWriter pages;
+    private Dictionary dictionary;
     private int[] levels = new int[0];
     private boolean triesDictionary;
     private int rows;
 
-    ColumnEncoder(ColumnType type, ColumnDescriptor column, PageWriter pages, int pageBytes, boolean triesDictionary) {
+    ColumnEncoder(ColumnType type, ColumnDescriptor column, PageWriter pages, int pageBytes) {
+        this.type = type;
         this.column = column;
         this.pages = pages;
         this.pageBytes = pageBytes;
         this.page = newValues(type);
         this.dictionary = new Dictionary(newValues(type), pageBytes);
-        this.triesDictionary = triesDictionary && type.kind() != ColumnType.Kind.BOOLEAN;
+        this.triesDictionary = type.kind() != ColumnType.Kind.BOOLEAN;
     }
 
     private static PageValues newValues(ColumnType type) {
@@ -69,8 +73,13 @@ final class ColumnEncoder {
         }
     }
 
-    boolean hasNoUseForDictionary() {
-        return dictionary.refusedFirstPage();
+    /** A dictionary that did not pay in one group is not tried in the next. */
+    void beginGroup(PageWriteStore store) {
+        pages = store.getPageWriter(column);
+        if (!dictionary.refusedFirstPage()) {
+            dictionary = new Dictionary(newValues(type), pageBytes);
+            triesDictionary = type.kind() != ColumnType.Kind.BOOLEAN;
+        }
     }
 
     long bufferedBytes() {

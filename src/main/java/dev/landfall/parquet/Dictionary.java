@@ -10,9 +10,10 @@ final class Dictionary {
     private final int mostBytes;
 
     /** An open-addressed table of ids, each one more than its place in {@link #values}. */
-    private int[] slots = new int[64];
+    private int[] slots = new int[256];
 
     private long[] slotPrints = new long[slots.length];
+    private int shift = Long.numberOfLeadingZeros(slots.length - 1L);
     private int[] ids = new int[0];
     private boolean refusedFirstPage;
 
@@ -34,7 +35,9 @@ final class Dictionary {
         int limit = before == 0 ? Math.min(mostBytes, page.plainBytes() / 2) : mostBytes;
         long[] prints = page.prints();
         ByteValues bytes = page instanceof ByteValues some ? some : null;
-        for (int index = 0; index < count; index++) {
+        for (int index = takeKnown(prints, 0, count, bytes);
+                index < count;
+                index = takeKnown(prints, index + 1, count, bytes)) {
             int slot = slotOf(prints[index], bytes, index);
             ids[index] = slots[slot] == 0 ? values.count() : slots[slot] - 1;
             if (slots[slot] == 0 && add(page, index, slot, prints[index]) > limit) {
@@ -44,6 +47,19 @@ final class Dictionary {
             }
         }
         return true;
+    }
+
+    /** The usual case, in a loop of its own. Stops at the first value that is not in the slot where its search begins. */
+    private int takeKnown(long[] prints, int from, int count, @Nullable ByteValues bytes) {
+        for (int index = from; index < count; index++) {
+            long print = prints[index];
+            int slot = home(print);
+            if (slots[slot] == 0 || slotPrints[slot] != print || (bytes != null && print < 0)) {
+                return index;
+            }
+            ids[index] = slots[slot] - 1;
+        }
+        return count;
     }
 
     /** The value's own slot, or the free one that it would get. */
@@ -67,7 +83,7 @@ final class Dictionary {
     }
 
     private int home(long print) {
-        return (int) ((print * GOLDEN_RATIO) >>> Long.numberOfLeadingZeros(slots.length - 1L));
+        return (int) ((print * GOLDEN_RATIO) >>> shift);
     }
 
     /** Returns the dictionary's size in bytes. */
@@ -85,6 +101,7 @@ final class Dictionary {
         int[] old = slots;
         long[] oldPrints = slotPrints;
         slots = new int[old.length * 2];
+        shift--;
         slotPrints = new long[slots.length];
         for (int from = 0; from < old.length; from++) {
             if (old[from] != 0) {

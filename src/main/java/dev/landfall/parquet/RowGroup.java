@@ -1,40 +1,35 @@
 package dev.landfall.parquet;
 
-import dev.landfall.table.Batch;
 import dev.landfall.table.ColumnType;
 import dev.landfall.table.Schema;
 import dev.landfall.table.Vector;
 import java.io.IOException;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
 import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.schema.MessageType;
 
-/** Rows encoded in memory, until they are written to a file together. */
+/** Rows encoded in memory, until they are written to a file together. Its buffers then serve the next group. */
 final class RowGroup {
     private static final int KIB = 1024;
-    private static final int[] EVERY_ROW = IntStream.range(0, Batch.CAPACITY).toArray();
-
     private final Slabs memory = new Slabs();
-    private final ColumnChunkPageWriteStore pages;
+    private final SnappyCompressor compressor = new SnappyCompressor();
+    private final MessageType fileSchema;
+    private final ParquetProperties properties;
+    private ColumnChunkPageWriteStore pages;
 
     /** One for each column, and then the marker's if there is one. */
     private final ColumnEncoder[] encoders;
 
     private long rows;
 
-    RowGroup(Schema schema, MessageType fileSchema, ParquetProperties properties, BitSet plainColumns) {
-        pages = new ColumnChunkPageWriteStore(
-                new SnappyCompressor(),
-                fileSchema,
-                memory,
-                properties.getColumnIndexTruncateLength(),
-                properties.getPageWriteChecksumEnabled());
+    RowGroup(Schema schema, MessageType fileSchema, ParquetProperties properties) {
+        this.fileSchema = fileSchema;
+        this.properties = properties;
+        this.pages = newPages();
         List<ColumnDescriptor> columns = fileSchema.getColumns();
         // Every column has a page and a dictionary open, so wide tables get smaller ones.
         int pageBytes = Math.max(4 * KIB, Math.min(128 * KIB, 2048 * KIB / columns.size()));
@@ -45,14 +40,16 @@ final class RowGroup {
                         index < schema.columns().size() ? schema.type(index) : ColumnType.INT,
                         columns.get(index),
                         pages.getPageWriter(columns.get(index)),
-                        pageBytes,
-                        !plainColumns.get(index)));
+                        pageBytes));
     }
 
-    BitSet plainColumns() {
-        BitSet plain = new BitSet();
-        IntStream.range(0, encoders.length).forEach(index -> plain.set(index, encoders[index].hasNoUseForDictionary()));
-        return plain;
+    private ColumnChunkPageWriteStore newPages() {
+        return new ColumnChunkPageWriteStore(
+                compressor,
+                fileSchema,
+                memory,
+                properties.getColumnIndexTruncateLength(),
+                properties.getPageWriteChecksumEnabled());
     }
 
     void write(Vector[] vectors, Selection chosen, int from, int to) throws IOException {
@@ -60,7 +57,7 @@ final class RowGroup {
             encoders[index].write(vectors[index], chosen.rows, from, to);
         }
         if (encoders.length > vectors.length) {
-            encoders[vectors.length].write(chosen.markers, EVERY_ROW, from, to);
+            encoders[vectors.length].write(chosen.markers, Selection.EVERY_ROW, from, to);
         }
         rows += to - from;
     }
@@ -74,6 +71,9 @@ final class RowGroup {
     }
 
     void flushTo(ParquetFileWriter file) throws IOException {
+        if (rows == 0) {
+            return;
+        }
         for (ColumnEncoder encoder : encoders) {
             encoder.finish();
         }
@@ -82,5 +82,10 @@ final class RowGroup {
         file.endBlock();
         pages.close();
         memory.recycle();
+        rows = 0;
+        pages = newPages();
+        for (ColumnEncoder encoder : encoders) {
+            encoder.beginGroup(pages);
+        }
     }
 }

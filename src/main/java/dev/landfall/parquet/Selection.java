@@ -4,9 +4,12 @@ import dev.landfall.table.Batch;
 import dev.landfall.table.BytesVector;
 import dev.landfall.table.LongVector;
 import dev.landfall.table.Vector;
+import java.util.stream.IntStream;
 
 /** Some rows of one batch, in ascending order, each with its marker. */
 public final class Selection {
+    static final int[] EVERY_ROW = IntStream.range(0, Batch.CAPACITY).toArray();
+
     final int[] rows = new int[Batch.CAPACITY];
     final LongVector markers = new LongVector();
     int size;
@@ -14,6 +17,13 @@ public final class Selection {
     public void add(int row, Marker marker) {
         rows[size++] = row;
         markers.add(marker.code);
+    }
+
+    /** Chooses the first {@code count} rows, and no others. */
+    public void setAll(int count, Marker marker) {
+        System.arraycopy(EVERY_ROW, 0, rows, 0, count);
+        markers.fill(count, marker.code);
+        size = count;
     }
 
     public void clear() {
@@ -26,7 +36,7 @@ public final class Selection {
         long bytes = (long) (to - from) * vectors.length * Long.BYTES;
         for (Vector vector : vectors) {
             if (vector instanceof BytesVector values) {
-                bytes += values.offset(rows[to - 1] + 1) - values.offset(rows[from]);
+                bytes += values.boundary(rows[to - 1] + 1) - values.boundary(rows[from]);
             }
         }
         return bytes;

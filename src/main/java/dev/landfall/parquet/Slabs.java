@@ -59,5 +59,6 @@ final class Slabs implements ByteBufferAllocator {
     void recycle() {
         slabs.forEach(slab -> SPARE.add(new WeakReference<>(slab)));
         slabs.clear();
+        used = SLAB_BYTES;
     }
 }

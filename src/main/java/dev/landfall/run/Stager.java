@@ -43,6 +43,12 @@ final class Stager implements AutoCloseable {
         this.upserts = new RollingEncoder(schema, target.limits(), scratch, file -> upload(file, upsertFiles));
     }
 
+    void addAsNew(Batch batch) {
+        toSend.setAll(batch.rows(), Marker.UPSERT);
+        sent += batch.rows();
+        upserts.write(batch.columns(), toSend);
+    }
+
     /** {@code verdicts} is asked once for each row, in order. */
     void add(Batch batch, Sieve.Verdicts verdicts) {
         toSend.clear();

@@ -20,7 +20,6 @@ import java.nio.file.Files;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -54,8 +53,7 @@ final class Staging {
     }
 
     Staged rows(Extract.Slice slice, Ledger ledger, DeleteGuard guard, @Nullable Comparison against) {
-        Conformer conformer = new Conformer(layout);
-        AtomicBoolean unstamped = new AtomicBoolean(layout.audited());
+        Stamp stamp = new Stamp(new Conformer(layout));
         LongAdder rowsRead = new LongAdder();
         try (Sieve sieve = ledger.newSieve();
                 MirrorImage.Reader mirror =
@@ -65,25 +63,51 @@ final class Staging {
             slice.read(source -> {
                 checkStillWanted.run();
                 allowance.cover(source.rows(), checkStillWanted);
-                Batch batch = conformer.conform(source);
+                Batch batch = stamp.conformer.conform(source);
                 Sieve.Verdicts verdicts = sieve.judge(batch);
-                stager.add(batch, row -> {
-                    Verdict verdict = verdicts.of(row);
-                    if (verdict == Verdict.DELETE) {
-                        guard.reported(batch.mark(row));
-                    }
-                    Verdict last =
-                            against == null ? verdict : against.review(requireNonNull(mirror), batch, row, verdict);
-                    if (unstamped.get() && last != Verdict.SKIP && last != Verdict.OUTRANKED) {
-                        unstamped.set(false);
-                        conformer.stamp(audit());
-                    }
-                    return last;
-                });
+                if (verdicts == Sieve.Verdicts.ALL_NEW && against == null) {
+                    stamp.apply();
+                    stager.addAsNew(batch);
+                } else {
+                    stager.add(batch, row -> {
+                        Verdict verdict = verdicts.of(row);
+                        if (verdict == Verdict.DELETE) {
+                            guard.reported(batch.mark(row));
+                        }
+                        return stamp.applyFor(
+                                against == null
+                                        ? verdict
+                                        : against.review(requireNonNull(mirror), batch, row, verdict));
+                    });
+                }
                 rowsRead.add(source.rows());
                 table.run.watcher.read(table.spec.id(), source.rows());
             });
             return stager.finish(rowsRead.sum(), sieve.finish().stream().toList());
+        }
+    }
+
+    /** Fills in a slice's audit columns before its first row is sent, so that a slice that sends nothing claims nothing. */
+    private final class Stamp {
+        private final Conformer conformer;
+        private boolean due = layout.audited();
+
+        Stamp(Conformer conformer) {
+            this.conformer = conformer;
+        }
+
+        void apply() {
+            if (due) {
+                due = false;
+                conformer.stamp(audit());
+            }
+        }
+
+        Verdict applyFor(Verdict verdict) {
+            if (verdict != Verdict.SKIP && verdict != Verdict.OUTRANKED) {
+                apply();
+            }
+            return verdict;
         }
     }
 

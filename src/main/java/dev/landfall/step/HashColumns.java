@@ -103,7 +103,7 @@ public record HashColumns(List<String> columns, Secret salt, boolean ifPresent) 
                 if (plain.isNull(0)) {
                     hashes.addNull();
                 } else {
-                    mac.update(plain.data(), 0, plain.length(0));
+                    mac.update(plain.data(), plain.offset(0), plain.length(0));
                     hashes.add(HexFormat.of().formatHex(mac.doFinal()).getBytes(UTF_8));
                 }
             }

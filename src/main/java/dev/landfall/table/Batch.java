@@ -76,6 +76,13 @@ public final class Batch {
         deleted[rows++] = isDelete;
     }
 
+    /** Completes several, none of them a delete, whose marks are in one of the columns. */
+    public void endRows(int count, LongVector column) {
+        for (int end = rows + count; rows < end; ) {
+            endRow(column.isNull(rows) ? UNDATED : column.get(rows), false);
+        }
+    }
+
     public boolean isFull() {
         long bytes = (long) rows * columns.length * Long.BYTES;
         for (BytesVector column : varying) {

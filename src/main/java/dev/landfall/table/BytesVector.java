@@ -3,7 +3,10 @@ package dev.landfall.table;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 
-/** UTF-8 text, binary values, and unscaled long decimals in big-endian two's complement, end to end in one array. */
+/**
+ * UTF-8 text, binary values, and unscaled long decimals in big-endian two's complement. They lie end to end in one array,
+ * each after its length, and a NULL takes no room. That is Parquet's plain encoding, so a page is filled by one copy.
+ */
 public final class BytesVector extends Vector {
     private static final int INITIAL_BYTES = 1024;
 
@@ -16,11 +19,16 @@ public final class BytesVector extends Vector {
     }
 
     public int offset(int row) {
+        return offsets[row] + Integer.BYTES;
+    }
+
+    /** Where a row's length stands, and so where the row before it ends. */
+    public int boundary(int row) {
         return offsets[row];
     }
 
     public int length(int row) {
-        return offsets[row + 1] - offsets[row];
+        return Math.max(offsets[row + 1] - offset(row), 0);
     }
 
     public void add(byte[] value) {
@@ -29,13 +37,19 @@ public final class BytesVector extends Vector {
 
     public void add(byte[] source, int offset, int length) {
         int start = offsets[size];
-        if (start + length > data.length) {
-            int doubled = Math.min(data.length * 2, Batch.FULL_BYTES * 2);
-            data = Arrays.copyOf(data, Math.max(start + length, doubled));
+        int end = start + Integer.BYTES + length;
+        if (end + Long.BYTES > data.length) {
+            grow(end);
         }
-        Octets.append(source, offset, data, start, length);
+        Octets.put(data, start, length);
+        Octets.append(source, offset, data, start + Integer.BYTES, length);
         nulls[size] = 0;
-        offsets[++size] = start + length;
+        offsets[++size] = end;
+    }
+
+    /** With room for a word after the last value. */
+    private void grow(int end) {
+        data = Arrays.copyOf(data, Math.max(end + Long.BYTES, Math.min(data.length * 2, Batch.FULL_BYTES * 2)));
     }
 
     @Override
@@ -57,8 +71,11 @@ public final class BytesVector extends Vector {
     @Override
     public void add(Vector other, int row) {
         BytesVector from = (BytesVector) other;
-        add(from.data, from.offset(row), from.length(row));
-        nulls[size - 1] = from.nulls[row];
+        if (from.isNull(row)) {
+            addNull();
+        } else {
+            add(from.data, from.offset(row), from.length(row));
+        }
     }
 
     @Override
@@ -89,8 +106,8 @@ public final class BytesVector extends Vector {
     public void unpack(ByteBuffer in, int rows) {
         super.unpack(in, rows);
         in.asIntBuffer().get(offsets, 1, rows);
-        if (data.length < bytes()) {
-            data = new byte[bytes() + bytes() / 4];
+        if (data.length < bytes() + Long.BYTES) {
+            data = new byte[bytes() + bytes() / 4 + Long.BYTES];
         }
         in.position(in.position() + rows * Integer.BYTES).get(data, 0, bytes());
     }

@@ -1,6 +1,7 @@
 package dev.landfall.table;
 
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 
 /** Booleans (0, 1), integers, the raw bits of floats, unscaled short decimals, epoch days and epoch microseconds. */
 public final class LongVector extends Vector {
@@ -17,6 +18,13 @@ public final class LongVector extends Vector {
     public void add(long value) {
         nulls[size] = 0;
         values[size++] = value;
+    }
+
+    /** Replaces the values by {@code count} of one. */
+    public void fill(int count, long value) {
+        Arrays.fill(nulls, 0, count, (byte) 0);
+        Arrays.fill(values, 0, count, value);
+        size = count;
     }
 
     @Override

@@ -57,17 +57,22 @@ public final class ValueWriter {
     }
 
     public void putBoolean(boolean value) {
+        putBit(value ? 1 : 0);
+    }
+
+    /** A boolean as one or zero, which spares a branch that no processor can foresee. */
+    public void putBit(int bit) {
         if (kind == Kind.STRING) {
-            putString(Boolean.toString(value));
+            putString(Boolean.toString(bit != 0));
         } else {
-            putLong(value ? 1 : 0);
+            putLong(bit);
         }
     }
 
     public void putLong(long value) {
         if (kind == Kind.LONG || (kind == Kind.INT && value == (int) value)) {
             add(value);
-        } else if (kind == Kind.BOOLEAN && (value == 0 || value == 1)) {
+        } else if (kind == Kind.BOOLEAN && (value & ~1L) == 0) {
             add(value);
         } else {
             putDecimal(value, 0);
@@ -175,7 +180,9 @@ public final class ValueWriter {
     }
 
     public void putDate(long epochDay) {
-        if (kind == Kind.STRING) {
+        if (kind == Kind.DATE && Times.inRange(epochDay * Times.SECONDS_PER_DAY)) {
+            add(epochDay);
+        } else if (kind == Kind.STRING) {
             putString(LocalDate.ofEpochDay(epochDay).toString());
         } else {
             putTimestamp(epochDay * Times.SECONDS_PER_DAY, 0, false);

@@ -15,12 +15,14 @@ import java.math.BigInteger;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.apache.parquet.example.data.Group;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -98,7 +100,45 @@ class ColumnEncoderTest {
         }
     }
 
-    /** Every other row of each batch is left out. */
+    /** The row groups of a file share their buffers, but no dictionary and no value. */
+    @Test
+    void eachRowGroupStandsAlone() {
+        Schema schema = new Schema(
+                List.of(new Column("few", ColumnType.STRING), new Column("bulk", ColumnType.BINARY)), List.of());
+        List<EncodedFile> files = new ArrayList<>();
+        List<String> written = new ArrayList<>();
+        Random random = new Random(1);
+        byte[] noise = new byte[1000];
+        try (RollingEncoder encoder =
+                new RollingEncoder(schema, new FileLimits(1_000_000, Long.MAX_VALUE), scratch, files::add)) {
+            for (int batch = 0; batch < 150; batch++) {
+                ValueWriter few = new ValueWriter(ColumnType.STRING);
+                ValueWriter bulk = new ValueWriter(ColumnType.BINARY);
+                for (int row = 0; row < 500; row++) {
+                    String text = "v" + (batch / 10 + random.nextInt(5));
+                    random.nextBytes(noise);
+                    few.putString(text);
+                    bulk.putBytes(noise, 0, noise.length);
+                    written.add(text + Arrays.hashCode(noise));
+                }
+                Selection all = new Selection();
+                all.setAll(500, Marker.UPSERT);
+                encoder.write(new Vector[] {few.vector(), bulk.vector()}, all);
+            }
+            encoder.finish();
+        }
+        Path file = files.get(0).path();
+        assertThat(Landed.query("SELECT encodings FROM parquet_metadata('" + file + "') WHERE path_in_schema = 'few'"))
+                .hasSizeGreaterThan(2)
+                .allMatch(chunk -> chunk.get("encodings").contains("DICTIONARY"));
+        assertThat(StrictReader.rows(file).stream()
+                        .map(row -> row.getString(0, 0)
+                                + Arrays.hashCode(row.getBinary(1, 0).getBytes()))
+                        .toList())
+                .isEqualTo(written);
+    }
+
+    /** In two batches of three, every other row is left out. */
     private Path encode(ColumnType type, List<String> values) {
         List<EncodedFile> files = new ArrayList<>();
         Schema schema = new Schema(List.of(new Column("v", type)), List.of());
@@ -108,7 +148,9 @@ class ColumnEncoderTest {
                 ValueWriter writer = new ValueWriter(type);
                 Selection chosen = new Selection();
                 for (String value : values.subList(start, start + 500)) {
-                    writer.putString(value(type, -start));
+                    if (start % 1500 != 0) {
+                        writer.putString(value(type, -start));
+                    }
                     chosen.add(writer.vector().size(), Marker.UPSERT);
                     if (value.equals("NULL")) {
                         writer.putNull();
