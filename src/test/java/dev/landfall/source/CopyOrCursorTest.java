@@ -70,6 +70,56 @@ class CopyOrCursorTest extends OnPostgres {
         assertBothWaysAgree("appendOnly: true, splitColumn: c17");
     }
 
+    /** Rows straddle the driver's buffer and the blocks at every offset, and some are larger than either. */
+    @Test
+    void onRowsOfEveryLengthAmongNotices() {
+        db.execute(
+                "CREATE FUNCTION noisy(n int) RETURNS int LANGUAGE plpgsql AS"
+                        + " 'BEGIN IF n % 97 = 0 THEN RAISE NOTICE ''row %'', n; END IF; RETURN n; END'",
+                "CREATE VIEW t AS SELECT noisy(id) AS id, left(repeat(md5(id::text), 9000),"
+                        + " CASE WHEN id % 500 = 0 THEN id * 40 ELSE id % 311 END) AS v, -id AS last"
+                        + " FROM generate_series(1, 6000) id");
+        assertBothWaysAgree("keys: id");
+        assertThat(project.table("keys: id").land().count("sent")).isEqualTo(6000);
+        assertMirrorHas("SELECT * FROM t");
+    }
+
+    @Test
+    void onNumbersOfEveryScaleAndLength() {
+        db.execute("""
+                CREATE TABLE t AS SELECT row_number() OVER () AS id,
+                  round(sign * digits::numeric * ('1e' || shift)::numeric, scale) AS v
+                FROM unnest(ARRAY['0', '1', '9999', '10001', '9999999999999999', '12345678901234567']) digits,
+                  generate_series(-18, 18) shift, generate_series(0, 18) scale, unnest(ARRAY[1, -1]) sign""");
+        assertBothWaysAgree("keys: id, types: {v: string}");
+        project.table("keys: id, types: {v: string}").land();
+        assertMirrorHas("SELECT id, v::text FROM t");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void onWhereAValueIsRefused(boolean copies) {
+        db.table("before text, v float8, after int, PRIMARY KEY (before, after)")
+                .execute("INSERT INTO t SELECT 'k' || n, CASE n WHEN 2777 THEN 0.5 ELSE n END, -n"
+                        + " FROM generate_series(1, 5000) n");
+        project.set("connections.db.binary-copy", copies)
+                .table("types: {v: int}")
+                .execute("run")
+                .fails(1, "at key before=k2777, after=-2777");
+        project.table("types: {v: int}, appendOnly: true").execute("run").fails(1, "in row 2777 of its slice");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void onAnErrorAfterManyRows(boolean copies) {
+        db.execute("CREATE VIEW t AS SELECT id, (100 / (9000 - id)) AS v FROM generate_series(1, 9999) id");
+        project.set("connections.db.binary-copy", copies)
+                .table("keys: id")
+                .execute("run")
+                .fails(1, "division by zero");
+        assertThat(project.landed().files()).isEmpty();
+    }
+
     /** As text too, which is how the values that are refused otherwise can land. */
     @Test
     void onEveryMappedTypeAndItsEdges() throws IOException {

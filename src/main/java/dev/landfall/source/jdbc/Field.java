@@ -2,6 +2,7 @@ package dev.landfall.source.jdbc;
 
 import dev.landfall.source.jdbc.dialect.ColumnMapping;
 import dev.landfall.source.jdbc.dialect.Sql;
+import dev.landfall.source.jdbc.dialect.Wire;
 import dev.landfall.table.ColumnType;
 import dev.landfall.table.TypeOverride;
 
@@ -18,6 +19,10 @@ record Field(String name, String sql, String sourceType, ColumnMapping mapping, 
 
     String unordered() {
         return mapping.unordered(sql);
+    }
+
+    boolean spellsNumbers() {
+        return mapping.wire() == Wire.DECIMAL && target.type().equals(ColumnType.STRING);
     }
 
     /** Whether distinct source values are certain to stay distinct. Times lose digits below a microsecond. */

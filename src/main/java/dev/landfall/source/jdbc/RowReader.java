@@ -6,6 +6,7 @@ import dev.landfall.source.jdbc.dialect.Sql;
 import dev.landfall.source.jdbc.dialect.Wire;
 import dev.landfall.table.Batch;
 import dev.landfall.table.ColumnType;
+import dev.landfall.table.LongVector;
 import dev.landfall.table.Misfit;
 import dev.landfall.table.Scope;
 import dev.landfall.table.TypeOverride;
@@ -23,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the rows of one query into batches. Not thread-safe. */
 final class RowReader {
+    /** A number of a few bytes can spell out to over 100 KiB, so the size of a block would not bound a batch. */
+    private static final int BLOCK_WITH_SPELT_NUMBERS = 16;
+
     private final Relation relation;
     private final Scope scope;
     private final Wire[] wires;
@@ -32,7 +36,11 @@ final class RowReader {
     /** Reads the watermark in its own type, for when the column is dropped or lands as another. */
     private final @Nullable ValueWriter rawWatermark;
 
+    /** The watermark column, if its values are marks as they are. */
+    private final @Nullable LongVector marks;
+
     private final long markWithoutColumn;
+    private final int largestBlock;
 
     /** Rows of a table with a change log are {@code neverReread}: no later pass meets them again unchanged. */
     RowReader(Relation relation, Scope scope, boolean neverReread) {
@@ -54,7 +62,14 @@ final class RowReader {
                                 || !field.target().type().equals(field.mapping().type()))
                 ? new ValueWriter(field.mapping().type())
                 : null;
+        this.marks = field != null
+                        && rawWatermark == null
+                        && field.target().type().kind() != ColumnType.Kind.DECIMAL
+                        && writers[watermark].vector() instanceof LongVector column
+                ? column
+                : null;
         this.markWithoutColumn = neverReread ? Long.MIN_VALUE : Batch.UNDATED;
+        this.largestBlock = fields.stream().anyMatch(Field::spellsNumbers) ? BLOCK_WITH_SPELT_NUMBERS : Batch.CAPACITY;
     }
 
     /** One expression per field, in order. */
@@ -79,10 +94,10 @@ final class RowReader {
         long count = 0;
         // Not closed on failure, since closing would drain it; the connection is cut instead.
         Rows rows = session.dialect().query(session.connection(), select);
-        while (rows.next()) {
-            readValues(rows, ++count);
-            boolean deleted = reportsDeletes && "1".equals(rows.text(writers.length, Wire.INTEGER));
-            batch.endRow(mark(rows, batch.rows()), deleted);
+        for (int size; (size = rows.nextBlock(Math.min(largestBlock, Batch.CAPACITY - batch.rows()))) > 0; ) {
+            readValues(rows, size, batch.rows(), count);
+            endRows(rows, size, reportsDeletes, batch);
+            count += size;
             if (batch.isFull()) {
                 consumer.accept(batch);
                 batch.clear();
@@ -93,18 +108,34 @@ final class RowReader {
         return count;
     }
 
-    private void readValues(Rows rows, long rowNumber) throws SQLException {
+    private void readValues(Rows rows, int size, int inBatch, long inSlice) throws SQLException {
         int column = 0;
         try {
             for (; column < writers.length; column++) {
                 if (skipped[column]) {
-                    writers[column].putNull();
+                    for (int row = 0; row < size; row++) {
+                        writers[column].putNull();
+                    }
                 } else {
-                    rows.read(column, wires[column], writers[column]);
+                    rows.readBlock(column, wires[column], writers[column]);
                 }
             }
         } catch (Misfit misfit) {
-            throw misfit.in(relation.fields().get(column).name(), locate(rows, column, rowNumber));
+            int row = writers[column].vector().size() - inBatch;
+            rows.pointAt(row);
+            throw misfit.in(relation.fields().get(column).name(), locate(rows, column, inSlice + row + 1));
+        }
+    }
+
+    private void endRows(Rows rows, int size, boolean reportsDeletes, Batch batch) throws SQLException {
+        if (marks != null && !reportsDeletes) {
+            batch.endRows(size, marks);
+            return;
+        }
+        for (int row = 0; row < size; row++) {
+            rows.pointAt(row);
+            boolean deleted = reportsDeletes && "1".equals(rows.text(writers.length, Wire.INTEGER));
+            batch.endRow(mark(rows, batch.rows()), deleted);
         }
     }
 
@@ -139,7 +170,10 @@ final class RowReader {
     private String keyValue(Rows rows, int column, int failed) throws SQLException {
         Vector read = writers[column].vector();
         if (column < failed) {
-            return Values.display(relation.fields().get(column).target().type(), read, read.size() - 1);
+            return Values.display(
+                    relation.fields().get(column).target().type(),
+                    read,
+                    writers[failed].vector().size());
         }
         try {
             ValueWriter text = new ValueWriter(TypeOverride.exactly(ColumnType.STRING), scope.maxValueBytes());

@@ -13,6 +13,19 @@ public interface Rows extends AutoCloseable {
     /** Writes one value of the current row. Columns count from zero. */
     void read(int column, Wire wire, ValueWriter to) throws SQLException;
 
+    /** Moves on by a block of up to {@code most} rows, and says how many. Zero at the end. */
+    default int nextBlock(int most) throws SQLException {
+        return next() ? 1 : 0;
+    }
+
+    /** Writes a column's values of all the block's rows. Columns must be asked for in rising order. */
+    default void readBlock(int column, Wire wire, ValueWriter to) throws SQLException {
+        read(column, wire, to);
+    }
+
+    /** Makes one of the block's rows the current one. */
+    default void pointAt(int row) {}
+
     /** Any value as exact text, or null. */
     default @Nullable String text(int column, Wire wire) throws SQLException {
         ValueWriter text = new ValueWriter(ColumnType.STRING);

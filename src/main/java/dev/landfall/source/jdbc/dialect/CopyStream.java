@@ -1,0 +1,152 @@
+package dev.landfall.source.jdbc.dialect;
+
+import dev.landfall.table.Batch;
+import dev.landfall.table.Failure;
+import java.io.IOException;
+import java.lang.reflect.Field;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Arrays;
+import org.postgresql.copy.CopyOut;
+import org.postgresql.core.BaseConnection;
+import org.postgresql.core.PGStream;
+import org.postgresql.core.QueryExecutorBase;
+import org.postgresql.core.VisibleBufferedInputStream;
+
+/**
+ * The rows of a binary COPY, gathered into blocks. The server sends a message for each row, and the driver takes a lock
+ * and makes an array for each. So rows that lie whole in the driver's buffer are taken straight from there. All else is
+ * left to the driver: a row that is still arriving, notices, errors and the end.
+ */
+final class CopyStream {
+    /** A block is complete at this size, so memory holds little more than one large row. */
+    private static final int BLOCK_BYTES = 48 * 1024;
+
+    /** The signature and the flags; the length of an extension follows. */
+    private static final int HEADER_BYTES = 15;
+
+    private static final byte COPY_DATA = 'd';
+    private static final int ENVELOPE_BYTES = 1 + Integer.BYTES;
+
+    private final CopyOut copy;
+    private final VisibleBufferedInputStream driverInput;
+    private final int[] starts = new int[Batch.CAPACITY];
+    private byte[] block = new byte[0];
+    private int used;
+    private int rows;
+    private long earlierRows;
+    private boolean ended;
+
+    CopyStream(Connection connection, String query) throws SQLException {
+        BaseConnection driver = connection.unwrap(BaseConnection.class);
+        this.driverInput = inputOf(driver);
+        this.copy = driver.getCopyAPI().copyOut("COPY (" + query + ") TO STDOUT (FORMAT binary)");
+    }
+
+    private static VisibleBufferedInputStream inputOf(BaseConnection driver) {
+        try {
+            Field stream = QueryExecutorBase.class.getDeclaredField("pgStream");
+            Field input = PGStream.class.getDeclaredField("pgInput");
+            stream.setAccessible(true);
+            input.setAccessible(true);
+            return (VisibleBufferedInputStream) input.get(stream.get(driver.getQueryExecutor()));
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("The PostgreSQL driver is not the one that Landfall was built with", e);
+        }
+    }
+
+    /** Replaces the block by one of up to {@code most} rows, and says how many. Zero at the end. */
+    int gather(int most) throws SQLException {
+        earlierRows += rows;
+        rows = 0;
+        used = 0;
+        if (block.length > Batch.FULL_BYTES) {
+            block = new byte[0];
+        }
+        while (!ended && rows < most && used < BLOCK_BYTES) {
+            if (isAtStart() || !takeBuffered(most)) {
+                takeFromDriver();
+            }
+        }
+        return rows;
+    }
+
+    /** A word can be read at any place of any row. */
+    byte[] block() {
+        return block;
+    }
+
+    /** For each row, where its first value's length stands. */
+    int[] starts() {
+        return starts;
+    }
+
+    private boolean isAtStart() {
+        return earlierRows + rows == 0;
+    }
+
+    /** False if there was no such row. */
+    private boolean takeBuffered(int most) throws SQLException {
+        try {
+            int buffered = driverInput.ensureBytes(1) ? driverInput.available() : 0;
+            byte[] buffer = driverInput.getBuffer();
+            int from = driverInput.getIndex();
+            int taken = 0;
+            while (rows < most && buffered - taken >= ENVELOPE_BYTES + Short.BYTES) {
+                int at = from + taken;
+                int length = BigEndian.intAt(buffer, at + 1);
+                if (buffer[at] != COPY_DATA || length >= buffered - taken || isTrailer(buffer, at + ENVELOPE_BYTES)) {
+                    break;
+                }
+                starts[rows++] = used + taken + ENVELOPE_BYTES + Short.BYTES;
+                taken += 1 + length;
+            }
+            append(buffer, from, taken);
+            driverInput.skipNBytes(taken);
+            return taken > 0;
+        } catch (IOException e) {
+            throw new SQLException(Failure.reason(e), "08006", e);
+        }
+    }
+
+    private void takeFromDriver() throws SQLException {
+        byte[] message = copy.readFromCopy();
+        if (message == null) {
+            throw new SQLException("The result ended without its trailer", "08006");
+        }
+        int at = isAtStart() ? HEADER_BYTES + Integer.BYTES + BigEndian.intAt(message, HEADER_BYTES) : 0;
+        if (isTrailer(message, at)) {
+            requireComplete();
+            ended = true;
+        } else {
+            starts[rows++] = used + at + Short.BYTES;
+            append(message, 0, message.length);
+        }
+    }
+
+    /** A row begins with the number of its values. */
+    private static boolean isTrailer(byte[] message, int at) {
+        return message[at] < 0;
+    }
+
+    /** Only the server's own end of the command proves that the result is complete, and it says how many rows it sent. */
+    private void requireComplete() throws SQLException {
+        if (copy.readFromCopy() != null) {
+            throw new SQLException("The result goes on after its trailer", "08P01");
+        }
+        if (copy.getHandledRowCount() != earlierRows + rows) {
+            throw new SQLException(
+                    "The server sent %d rows, but %d arrived".formatted(copy.getHandledRowCount(), earlierRows + rows),
+                    "08P01");
+        }
+    }
+
+    private void append(byte[] bytes, int from, int length) {
+        int needed = used + length + Long.BYTES;
+        if (needed > block.length) {
+            block = Arrays.copyOf(block, Math.max(needed, Math.min(2 * needed, 2 * BLOCK_BYTES)));
+        }
+        System.arraycopy(bytes, from, block, used, length);
+        used += length;
+    }
+}
