@@ -35,7 +35,7 @@ public record Position(@Nullable Watermark newest, @Nullable Floor floor, List<S
         return new Position(null, start, List.of());
     }
 
-    /** The position to adopt once a read that began after {@code probe} has completed. */
+    /** The position to adopt once a read that began after {@code probe} has completed. One that saw no value moves nothing. */
     Position after(Probe probe, Duration overlap) {
         Watermark seen = probe.newest();
         Watermark highest = newest;
@@ -47,7 +47,8 @@ public record Position(@Nullable Watermark newest, @Nullable Floor floor, List<S
             }
             all.add(new Sighting(seen, probe.utc()));
         }
-        Floor raised = highest == null || probe.heldOpen() ? floor : raise(highest, all, probe, overlap);
+        Floor raised =
+                seen == null || highest == null || probe.heldOpen() ? floor : raise(highest, all, probe, overlap);
         return new Position(
                 highest,
                 raised,

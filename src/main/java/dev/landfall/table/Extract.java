@@ -17,7 +17,7 @@ public interface Extract {
     /** Asks for the watermark. Called only if {@link Origin#watermark} is set, and always before {@link #slice}. */
     Probe probe(@Nullable Floor floor);
 
-    /** Divides the rows in scope. Reads no rows, and gives at least one slice. */
+    /** Divides the rows in scope. Reads no rows. Gives no slice only if it knows that there are none. */
     Slices slice(Scope scope);
 
     /** Tries the route's filter and the user's rights, at the cost of one row. */

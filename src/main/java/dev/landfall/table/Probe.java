@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a source says of its watermark just before rows are read.
  *
- * @param newest the highest value that is not in the future, if any row has one
+ * @param newest the highest value that is not in the future, if any row has one; a time below the floor may be left out
  * @param utc the source's clock
  * @param local the source's clock for values without a zone; where its zone is in doubt, the earliest reading
  * @param heldOpen whether a transaction that writes to the table is still open

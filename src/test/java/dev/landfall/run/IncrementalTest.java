@@ -48,6 +48,58 @@ class IncrementalTest extends OnPostgres {
         assertThat(project.landed().files()).hasSize(1);
     }
 
+    private void idleTable(String options) {
+        threeOldRows();
+        project.table(ROUTE + "overlap: 0" + options).land();
+        project.land();
+        assertThat(project.land().count("read")).isZero();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"NULL", "'2999-01-01Z'", "'2025-03-01 00:00:00.000001Z'"})
+    void idleTableWakesForAnyRowThatAReadWouldFind(String changed) {
+        idleTable("");
+        db.insert("4, 'new', " + changed);
+        assertThat(project.land().count("sent")).isEqualTo(1);
+        assertThat(project.land().count("sent")).isZero();
+        assertThat(values()).containsExactly("a", "b", "c", "new");
+    }
+
+    @Test
+    void idleRunsDoNotPassAnOpenTransaction() {
+        idleTable("");
+        try (TestDatabase slow = db.begin()) {
+            slow.insert("4, 'slow', '2025-03-02Z'");
+            project.land();
+            project.land();
+            slow.commit();
+        }
+        project.land();
+        assertThat(values()).containsExactly("a", "b", "c", "slow");
+    }
+
+    @Test
+    void idleTableIsStillReadWholeOnRequest() {
+        idleTable(", reconcileEvery: 1d");
+        db.execute("DELETE FROM t WHERE id = 1", "UPDATE t SET v = 'quiet' WHERE id = 2");
+        project.land("--reconcile");
+        assertThat(values()).containsExactlyInAnyOrder("quiet", "c");
+        db.execute("UPDATE t SET v = 'again' WHERE id = 2");
+        project.execute("reread", "t", "--from", "2025-01-15").ok();
+        assertThat(values()).containsExactlyInAnyOrder("again", "c");
+        project.execute("compare").ok();
+    }
+
+    @Test
+    void idleTableFollowsItsNewColumn() {
+        idleTable("");
+        db.execute("ALTER TABLE t ADD extra int");
+        project.land();
+        db.insert("4, 'new', '2025-04-01Z', 7");
+        project.land();
+        assertThat(project.landed().columns()).containsKey("extra");
+    }
+
     @Test
     void startAtBoundsTheFirstRunAndRereadGoesBelowIt() {
         threeOldRows();

@@ -1,6 +1,8 @@
 package dev.landfall.source.jdbc;
 
+import dev.landfall.source.jdbc.dialect.Dialect;
 import dev.landfall.source.jdbc.dialect.Sql;
+import dev.landfall.source.jdbc.dialect.TableFacts;
 import dev.landfall.source.jdbc.dialect.Wire;
 import dev.landfall.table.Failure;
 import dev.landfall.table.Names;
@@ -27,6 +29,19 @@ record Catalog(Session session) {
     private static final Pattern READABLE = Pattern.compile("(?!SYSTEM|TEMPORARY).*(TABLE|VIEW|SYNONYM)");
 
     private static final Pattern WILDCARD = Pattern.compile("[\\\\_%\\[]");
+
+    TableFacts facts(SourceName typed, String connection) throws SQLException {
+        Dialect dialect = session.dialect();
+        Optional<TableFacts> exact = dialect.lookUp(session.connection(), typed.schema(), typed.table());
+        if (exact.isPresent()) {
+            return exact.get();
+        }
+        SourceName name = resolve(typed, connection);
+        Optional<TableFacts> resolved = dialect.lookUp(session.connection(), name.schema(), name.table());
+        return resolved.isPresent()
+                ? resolved.get()
+                : new TableFacts(name.schema(), name.table(), primaryKey(name), dialect.enforcesPrimaryKeys(), false);
+    }
 
     /** Finds a table by its exact name or, since databases fold names differently, by the only one that matches. */
     SourceName resolve(SourceName typed, String connection) throws SQLException {

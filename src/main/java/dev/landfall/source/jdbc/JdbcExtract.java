@@ -12,6 +12,7 @@ import dev.landfall.table.Probe;
 import dev.landfall.table.Schema;
 import dev.landfall.table.Scope;
 import dev.landfall.table.Watermark;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -25,6 +26,9 @@ final class JdbcExtract implements Extract {
     private final @Nullable ChangeTracking changes;
     private final @Nullable Field splitColumn;
     private final Origin origin;
+
+    /** From where the probe found no row. */
+    private @Nullable Floor emptyFrom;
 
     JdbcExtract(Database database, JdbcSource source, Relation relation) {
         this.database = database;
@@ -79,14 +83,23 @@ final class JdbcExtract implements Extract {
 
     @Override
     public Probe probe(@Nullable Floor floor) {
-        return database.with(session ->
-                changes != null ? changes.probe(session, floor) : new WatermarkProbe(session, relation).probe(floor));
+        return database.with(session -> changes != null ? changes.probe(session, floor) : probeColumn(session, floor));
+    }
+
+    private Probe probeColumn(Session session, @Nullable Floor floor) throws SQLException {
+        WatermarkProbe column = new WatermarkProbe(session, relation);
+        Optional<Probe> idle = column.ifIdle(floor);
+        emptyFrom = idle.isPresent() ? floor : null;
+        return idle.isPresent() ? idle.get() : column.probe(floor);
     }
 
     @Override
     public Slices slice(Scope scope) {
         if (changes != null && scope.from() != null) {
             return new Slices(List.of(changes.since(scope.from(), scope)), false, 0);
+        }
+        if (emptyFrom != null && !Floor.isBelow(scope.from(), emptyFrom)) {
+            return new Slices(List.of(), false, 0);
         }
         Slicer slicer = new Slicer(relation, scope, splitColumn);
         Slicer.Division division = database.with(slicer::divide);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.landfall.source.jdbc.dialect.Dialect;
 import dev.landfall.source.jdbc.dialect.SourceColumn;
 import dev.landfall.source.jdbc.dialect.Sql;
+import dev.landfall.source.jdbc.dialect.TableFacts;
 import dev.landfall.table.Column;
 import dev.landfall.table.ColumnType;
 import dev.landfall.table.Extract;
@@ -42,11 +43,10 @@ record Relation(
 
     static Relation describe(Session session, JdbcSource source, ReadOptions options, String connection)
             throws SQLException {
-        Catalog catalog = new Catalog(session);
-        SourceName table = source.table() == null ? null : catalog.resolve(source.table(), connection);
+        TableFacts table = source.table() == null ? null : new Catalog(session).facts(source.table(), connection);
         // The line break ends a trailing comment, which would swallow the rest of the statement.
         String from = table != null
-                ? table.quoted(session.dialect())
+                ? new SourceName(table.schema(), table.table()).quoted(session.dialect())
                 : "(" + requireNonNull(source.query()).replaceFirst("[;\\s]+$", "") + "\n) landfall_source";
         List<SourceColumn> columns = session.describe(from);
         List<String> names = columns.stream().map(SourceColumn::name).toList();
@@ -62,19 +62,20 @@ record Relation(
                             () -> unreadable.add(new Extract.Unreadable(column.name(), column.typeName())));
         }
 
-        List<String> primaryKey = table == null ? List.of() : catalog.primaryKey(table);
+        List<String> primaryKey = table == null ? List.of() : table.primaryKey();
         List<Field> keys = keyNames(options, primaryKey).stream()
                 .map(typed -> find(fields, unreadable, typed, "keys"))
                 .toList();
         keys.forEach(key -> key.target().requireExactKey(key.name()));
-        boolean enforced = !primaryKey.isEmpty()
+        boolean enforced = table != null
+                && table.keyEnforced()
+                && !primaryKey.isEmpty()
                 && keys.stream().map(Field::name).toList().containsAll(primaryKey)
-                && keys.stream().allMatch(Field::landsExactly)
-                && session.dialect().enforcesPrimaryKey(session.connection(), from);
+                && keys.stream().allMatch(Field::landsExactly);
         Field watermark = options.watermarkColumn() == null
                 ? null
                 : asWatermark(find(fields, unreadable, options.watermarkColumn(), "watermarkColumn"));
-        boolean hidesRows = table != null && session.dialect().hidesRows(session.connection(), from);
+        boolean hidesRows = table != null && table.hidesRows();
         return new Relation(from, source.where(), fields, unreadable, keys, primaryKey, enforced, hidesRows, watermark);
     }
 

@@ -19,7 +19,7 @@ record Session(Connection connection, Dialect dialect) {
     /** A small result, with every value as text. */
     List<List<Optional<String>>> table(Sql sql, List<Wire> wires) throws SQLException {
         List<List<Optional<String>>> result = new ArrayList<>();
-        Rows rows = dialect.query(connection, sql);
+        Rows rows = dialect.queryFew(connection, sql);
         while (rows.next()) {
             List<Optional<String>> row = new ArrayList<>();
             for (int column = 0; column < wires.size(); column++) {
@@ -31,7 +31,7 @@ record Session(Connection connection, Dialect dialect) {
         return result;
     }
 
-    /** All values but NULLs of a fixed query that gives text. It avoids COPY, which PostgreSQL plans anew each time. */
+    /** All values but NULLs of a fixed query that gives text. */
     List<String> texts(String sql) throws SQLException {
         List<String> texts = new ArrayList<>();
         try (PreparedStatement statement = connection.prepareStatement(sql);

@@ -79,7 +79,7 @@ final class Slicer {
             List<Range> ranges = ranges(cuts).subList(1, cuts.size() + 1);
             return new Division(ranges, false, (long) ranges.size() * scope.rowsPerSlice());
         }
-        long counted = session.countUpTo(relation.rows(relation.since(scope.from())), scope.rowsPerSlice() + 1L);
+        long counted = countUpToOverASlice(session);
         if (counted == 0 && scope.from() != null) {
             // The count was a read of all that is new.
             return new Division(List.of(), false, 0);
@@ -92,30 +92,54 @@ final class Slicer {
         return new Division(ranges(cuts), !byKey, (cuts.size() + 1L) * scope.rowsPerSlice());
     }
 
-    private List<List<String>> findCuts(Session session) throws SQLException {
+    /** A small count first, since a first cut by arithmetic spares the large one. */
+    private long countUpToOverASlice(Session session) throws SQLException {
+        Sql rows = relation.rows(relation.since(scope.from()));
+        long slice = scope.rowsPerSlice();
+        if (scope.from() == null && canCount(slice)) {
+            long few = session.countUpTo(rows, slice / SAMPLES_PER_SLICE);
+            if (few < slice / SAMPLES_PER_SLICE) {
+                return few;
+            }
+            if (cutByCounting(session, keysAfter(List.of()), slice).isPresent()) {
+                return slice + 1;
+            }
+        }
+        return session.countUpTo(rows, slice + 1);
+    }
+
+    /** Selects the split columns of the rows after the last cut. */
+    private Sql keysAfter(List<List<String>> cuts) {
         // Aliased, or ORDER BY could take a column's name for its converted value in the select list.
         String select = IntStream.range(0, columns.size())
                 .mapToObj(i -> columns.get(i).mapping().selectOf(columns.get(i).sql()) + " AS landfall_" + i)
                 .collect(joining(", ", "SELECT ", ""));
-        String order = columns.stream().map(Field::sql).collect(joining(", "));
+        List<Sql> conditions = new ArrayList<>(relation.since(scope.from()));
+        conditions.add(Sql.of("NOT " + unordered()));
+        if (!cuts.isEmpty()) {
+            conditions.add(beyond(cuts.get(cuts.size() - 1), ">", ">"));
+        }
+        return Sql.of(select).plus(relation.rows(conditions));
+    }
+
+    private String order() {
+        return columns.stream().map(Field::sql).collect(joining(", "));
+    }
+
+    private List<List<String>> findCuts(Session session) throws SQLException {
         List<Wire> wires = columns.stream().map(field -> field.mapping().wire()).toList();
         List<List<String>> cuts = new ArrayList<>();
         while (true) {
             long step = (long) scope.rowsPerSlice() << (cuts.size() / CUTS_PER_STEP);
-            List<Sql> conditions = new ArrayList<>(relation.since(scope.from()));
-            conditions.add(Sql.of("NOT " + unordered()));
-            if (!cuts.isEmpty()) {
-                conditions.add(beyond(cuts.get(cuts.size() - 1), ">", ">"));
-            }
-            Sql rest = Sql.of(select).plus(relation.rows(conditions));
-            OptionalLong counted = cutByCounting(session, rest, order, step);
+            Sql rest = keysAfter(cuts);
+            OptionalLong counted = canCount(step) ? cutByCounting(session, rest, step) : OptionalLong.empty();
             if (counted.isPresent()) {
                 cuts.add(List.of(Long.toString(counted.getAsLong())));
                 continue;
             }
             // Two rows, because a cut with nothing after it would leave an empty range.
             List<List<Optional<String>>> found =
-                    session.table(rest.plus(session.dialect().page(order, step - 1, 2)), wires);
+                    session.table(rest.plus(session.dialect().page(order(), step - 1, 2)), wires);
             if (found.size() < 2) {
                 return cuts;
             }
@@ -131,15 +155,9 @@ final class Slicer {
      * Where a distinct integer key has few gaps, as a sample shows, the next cut is a sum and needs no walk through the
      * index. Gaps after the sample only make a slice smaller.
      */
-    private OptionalLong cutByCounting(Session session, Sql rest, String order, long step) throws SQLException {
+    private OptionalLong cutByCounting(Session session, Sql rest, long step) throws SQLException {
         long sample = step / SAMPLES_PER_SLICE;
-        if (sample < 2
-                || !relation.keysEnforced()
-                || !relation.keys().equals(columns)
-                || columns.size() > 1
-                || columns.get(0).mapping().wire() != Wire.INTEGER) {
-            return OptionalLong.empty();
-        }
+        String order = order();
         OptionalLong first = key(session, rest.plus(session.dialect().page(order, 0, 1)));
         OptionalLong sampled = key(session, rest.plus(session.dialect().page(order, sample, 1)));
         OptionalLong last = key(session, rest.plus(session.dialect().page(order + " DESC", 0, 1)));
@@ -150,6 +168,14 @@ final class Slicer {
         return sampled.getAsLong() <= first.getAsLong() + sample + sample / 10 && cut < last.getAsLong()
                 ? OptionalLong.of(cut)
                 : OptionalLong.empty();
+    }
+
+    private boolean canCount(long step) {
+        return step / SAMPLES_PER_SLICE >= 2
+                && relation.keysEnforced()
+                && relation.keys().equals(columns)
+                && columns.size() == 1
+                && columns.get(0).mapping().wire() == Wire.INTEGER;
     }
 
     private static OptionalLong key(Session session, Sql select) throws SQLException {

@@ -17,11 +17,12 @@ public record SourceName(@Nullable String schema, String table) {
     private static final String PART = "(\"(?:[^\"]|\"\")+\"|\\[(?:[^]]|]])+]|`(?:[^`]|``)+`|[^.]+)";
     private static final Pattern NAME = Pattern.compile("(?>" + PART + "\\.)?" + PART);
     private static final Pattern QUOTED = Pattern.compile("\".+\"|\\[.+]|`.+`");
+    private static final Pattern ONE_QUOTED_PART = Pattern.compile("\"[^\"]+\"|\\[[^]]+]|`[^`]+`");
     private static final Set<String> DEFAULT_SCHEMAS = Set.of("dbo", "public");
 
     /** Reads {@code table} or {@code schema.table}. A part needs quotes only if it contains a dot. */
     public static SourceName parse(String text) {
-        if (text.matches("\"[^\"]+\"|\\[[^]]+]|`[^`]+`")) {
+        if (ONE_QUOTED_PART.matcher(text).matches()) {
             return new SourceName(null, unquote(text));
         }
         Matcher parts = NAME.matcher(text);

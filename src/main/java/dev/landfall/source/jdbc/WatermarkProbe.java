@@ -38,6 +38,20 @@ final class WatermarkProbe {
         this.kind = field.mapping().watermark().orElseThrow();
     }
 
+    /**
+     * Present if no row is new, which is all that an idle table needs to know. It is asked only once the overlap has closed,
+     * and never of a counter, whose newest value shows whether it has fallen.
+     */
+    Optional<Probe> ifIdle(@Nullable Floor floor) throws SQLException {
+        if (floor == null || floor.inclusive() || !kind.temporal()) {
+            return Optional.empty();
+        }
+        SourceClock before = SourceClock.read(session);
+        return session.countUpTo(relation.rows(relation.since(floor)), 1) == 0
+                ? Optional.of(before.probe(null, false, false))
+                : Optional.empty();
+    }
+
     Probe probe(@Nullable Floor floor) throws SQLException {
         SourceClock before = SourceClock.read(session);
         if (kind == Watermark.Kind.VERSION) {

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Everything that one database does its own way. Implementations hold no state. */
 public sealed interface Dialect permits PostgreSql, SqlServer, MariaDb, Oracle, H2 {
@@ -98,6 +99,11 @@ public sealed interface Dialect permits PostgreSql, SqlServer, MariaDb, Oracle, 
         return JdbcRows.open(connection, sql, 256);
     }
 
+    /** Runs a query that has a few short rows. */
+    default Rows queryFew(Connection connection, Sql sql) throws SQLException {
+        return query(connection, sql);
+    }
+
     default List<SourceColumn> describe(Connection connection, ResultSet empty) throws SQLException {
         ResultSetMetaData metadata = empty.getMetaData();
         List<SourceColumn> columns = new ArrayList<>();
@@ -111,13 +117,14 @@ public sealed interface Dialect permits PostgreSql, SqlServer, MariaDb, Oracle, 
         return columns;
     }
 
-    /** Whether a primary key rules out duplicates. Warehouses and disabled constraints make it a mere remark. */
-    default boolean enforcesPrimaryKey(Connection connection, String table) throws SQLException {
-        return false;
+    /** The table of exactly this name, from a dialect that can tell more quickly than its driver. Otherwise empty. */
+    default Optional<TableFacts> lookUp(Connection connection, @Nullable String schema, String table)
+            throws SQLException {
+        return Optional.empty();
     }
 
-    /** Whether the database is known to filter this table's rows for this user. */
-    default boolean hidesRows(Connection connection, String table) throws SQLException {
+    /** For the tables that {@link #lookUp} does not know. */
+    default boolean enforcesPrimaryKeys() {
         return false;
     }
 

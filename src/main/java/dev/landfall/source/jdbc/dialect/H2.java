@@ -9,7 +9,6 @@ import static dev.landfall.source.jdbc.dialect.ColumnMapping.text;
 import dev.landfall.source.http.Login;
 import dev.landfall.table.ColumnType;
 import java.nio.file.Path;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.OffsetDateTime;
@@ -115,7 +114,7 @@ final class H2 implements Dialect {
     }
 
     @Override
-    public boolean enforcesPrimaryKey(Connection connection, String table) {
+    public boolean enforcesPrimaryKeys() {
         return true;
     }
 

@@ -176,7 +176,7 @@ final class MariaDb implements Dialect {
     }
 
     @Override
-    public boolean enforcesPrimaryKey(Connection connection, String table) {
+    public boolean enforcesPrimaryKeys() {
         return true;
     }
 

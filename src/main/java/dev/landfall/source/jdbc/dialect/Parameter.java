@@ -7,7 +7,7 @@ import java.math.RoundingMode;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.LocalDateTime;
-import java.time.format.DateTimeFormatter;
+import java.time.ZoneOffset;
 import java.util.HexFormat;
 
 /**
@@ -36,7 +36,8 @@ public record Parameter(Form form, String text) {
                                 Watermark.parse(Watermark.Kind.NUMBER, text).mark(RoundingMode.CEILING));
                     case DATE -> time(text).toLocalDate().toString();
                     case TIME -> {
-                        String iso = DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time(text));
+                        LocalDateTime time = time(text);
+                        String iso = Times.format(time.toEpochSecond(ZoneOffset.UTC), time.getNano(), false);
                         yield iso.replace('T', ' ') + (iso.contains(".") ? "" : ".0");
                     }
                 });

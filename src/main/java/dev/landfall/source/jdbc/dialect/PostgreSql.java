@@ -13,29 +13,19 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.StringJoiner;
 import java.util.stream.IntStream;
-import org.postgresql.jdbc.PgResultSet;
+import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL. Every value is cast to the type that its decoder expects, so a concurrent ALTER cannot garble one. */
 final class PostgreSql implements Dialect {
     private static final String OUT_OF_RANGE = "{} < '0001-01-01' OR {} >= '10000-01-01'";
     /** The driver reads the 11-bit signed scale of version 15 as unsigned. */
     private static final int SCALE_RANGE = 2048;
-
-    /** Types that users define are known by their kind. */
-    private static final String TYPE_NAMES = """
-            SELECT CASE WHEN t.typcategory = 'A' THEN 'array' WHEN t.typtype = 'c' THEN 'composite'
-                        WHEN t.typtype = 'e' THEN 'enum' WHEN t.typtype IN ('r', 'm') THEN 'range' ELSE t.typname END
-            FROM unnest(?::oid[]) WITH ORDINALITY AS c(oid, position) JOIN pg_catalog.pg_type t ON t.oid = c.oid
-            ORDER BY c.position""";
 
     private final boolean copies;
 
@@ -78,6 +68,8 @@ final class PostgreSql implements Dialect {
                         // Values come in binary only from a statement that is prepared.
                         "prepareThreshold",
                         copies ? "5" : "-1",
+                        "socketFactory",
+                        GatheringSockets.class.getName(),
                         "socketTimeout",
                         Long.toString(timeout.toSeconds() + 2)),
                 "SET TIME ZONE 'UTC'; SET intervalstyle = 'iso_8601'; SET extra_float_digits = 3;"
@@ -208,6 +200,12 @@ final class PostgreSql implements Dialect {
                 .replace("%1$s", expression);
     }
 
+    /** One round trip, where COPY would need two. */
+    @Override
+    public Rows queryFew(Connection connection, Sql sql) throws SQLException {
+        return new CursorRows(connection, sql);
+    }
+
     /** COPY takes no parameters, so values are bound into settings of this transaction, and the query reads those. */
     @Override
     public Rows query(Connection connection, Sql sql) throws SQLException {
@@ -231,50 +229,19 @@ final class PostgreSql implements Dialect {
 
     @Override
     public List<SourceColumn> describe(Connection connection, ResultSet empty) throws SQLException {
-        ResultSetMetaData metadata = empty.getMetaData();
-        StringJoiner oids = new StringJoiner(",", "{", "}");
-        for (int position = 1; position <= metadata.getColumnCount(); position++) {
-            oids.add(Integer.toUnsignedString(empty.unwrap(PgResultSet.class).getColumnOID(position)));
-        }
-        List<SourceColumn> columns = new ArrayList<>();
-        try (PreparedStatement statement = connection.prepareStatement(TYPE_NAMES)) {
-            statement.setString(1, oids.toString());
-            ResultSet names = statement.executeQuery();
-            for (int position = 1; names.next(); position++) {
-                columns.add(new SourceColumn(
-                        metadata.getColumnLabel(position),
-                        names.getString(1),
-                        metadata.getPrecision(position),
-                        metadata.getScale(position)));
-            }
-        }
-        return columns;
-    }
-
-    /** A parent's key does not cover the tables that inherit from it. */
-    @Override
-    public boolean enforcesPrimaryKey(Connection connection, String table) throws SQLException {
-        return isTrueOf(connection, table, "relkind = 'p' OR NOT relhassubclass");
+        return PostgreSqlCatalog.columns(connection, empty);
     }
 
     @Override
-    public boolean hidesRows(Connection connection, String table) throws SQLException {
-        return isTrueOf(connection, table, "row_security_active(oid)");
+    public Optional<TableFacts> lookUp(Connection connection, @Nullable String schema, String table)
+            throws SQLException {
+        return PostgreSqlCatalog.table(connection, schema, table);
     }
 
     @Override
     public Optional<String> partitionsSql() {
         return Optional.of("SELECT nspname::text, relname::text FROM pg_catalog.pg_class"
                 + " JOIN pg_catalog.pg_namespace n ON n.oid = relnamespace WHERE relispartition");
-    }
-
-    private static boolean isTrueOf(Connection connection, String table, String condition) throws SQLException {
-        try (PreparedStatement statement = connection.prepareStatement(
-                "SELECT " + condition + " FROM pg_catalog.pg_class WHERE oid = ?::regclass")) {
-            statement.setString(1, table);
-            ResultSet result = statement.executeQuery();
-            return result.next() && result.getBoolean(1);
-        }
     }
 
     /** Our own locks name the tables behind a view or query, partitions included. No privilege is needed. */

@@ -13,7 +13,8 @@ public record Sql(List<String> fragments, List<Parameter> parameters) {
 
     /** {@code template} with the parameter in place of its one {@code {}}. */
     static Sql bound(String template, Parameter parameter) {
-        return new Sql(List.of(template.split("\\{}", -1)), List.of(parameter));
+        int at = template.indexOf("{}");
+        return new Sql(List.of(template.substring(0, at), template.substring(at + 2)), List.of(parameter));
     }
 
     public static Sql join(String separator, List<Sql> parts) {
