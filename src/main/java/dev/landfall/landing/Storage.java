@@ -33,7 +33,7 @@ public interface Storage {
     /** Creates a file under a name that has never been used. Others may see it half-written. */
     void write(String path, byte[] content);
 
-    /** Like {@link #write}, from a local file of any size. */
+    /** Like {@link #write}, from a local file of any size. That may be deleted afterwards, but never changed. */
     void upload(String path, Path from);
 
     /** Renames a file or folder atomically, and never over something that exists. */

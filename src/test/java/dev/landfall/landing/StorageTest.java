@@ -1,5 +1,7 @@
 package dev.landfall.landing;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.landfall.azure.Identity;
 import dev.landfall.azure.Service;
 import dev.landfall.azure.SignIn;
@@ -9,11 +11,18 @@ import dev.landfall.landing.onelake.ZoneUrl;
 import dev.landfall.support.fabric.Entra;
 import dev.landfall.support.fabric.SimulatedFabric;
 import dev.landfall.table.Secret;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
+import java.time.Instant;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class StorageTest {
@@ -24,6 +33,20 @@ class StorageTest {
         @Override
         Storage newStorage() {
             return new LocalStorage(local.resolve("zone"));
+        }
+
+        @ParameterizedTest
+        @ValueSource(strings = {"rw-r--r--", "rw-------"})
+        void uploadOutlivesItsSourceAndIsDatedNow(String permissions) throws IOException {
+            Path source = Files.writeString(local.resolve("source"), "rows");
+            Files.setPosixFilePermissions(source, PosixFilePermissions.fromString(permissions));
+            Files.setLastModifiedTime(source, FileTime.from(Instant.EPOCH));
+            Files.createDirectories(local.resolve("zone/a"));
+            newStorage().upload("a/file", source);
+            Files.delete(source);
+            Path stored = local.resolve("zone/a/file");
+            assertThat(stored).hasContent("rows");
+            assertThat(Files.getLastModifiedTime(stored).toInstant()).isAfter(Instant.EPOCH);
         }
     }
 

@@ -17,6 +17,8 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
+import java.nio.file.attribute.PosixFilePermission;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -123,7 +125,26 @@ public final class LocalStorage implements Storage {
 
     @Override
     public void upload(String path, Path from) {
-        create(path, file -> Files.copy(from, file));
+        create(path, file -> {
+            if (linked(file, from)) {
+                Files.setLastModifiedTime(file, FileTime.from(Instant.now()));
+            } else {
+                Files.copy(from, file);
+            }
+        });
+    }
+
+    /** A link spares writing it all again. It does not take the folder's group or access list, so all must be able to read it. */
+    private static boolean linked(Path file, Path from) {
+        try {
+            if (!Files.getPosixFilePermissions(from).contains(PosixFilePermission.OTHERS_READ)) {
+                return false;
+            }
+            Files.createLink(file, from);
+            return true;
+        } catch (IOException | UnsupportedOperationException otherFileSystem) {
+            return false;
+        }
     }
 
     private void create(String path, Filler filler) {
