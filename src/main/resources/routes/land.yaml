@@ -8,23 +8,23 @@
         - bean: {ref: passes, method: awaitAdmission}
         - bean: {ref: passes, method: plan}
         - filter:
-            simple: "${body.compares}"
+            method: {ref: passes, method: compares}
             steps:
               - bean: {ref: passes, method: readMirror}
         # Neither streaming nor stopOnException: both return while lanes still run. A failed lane stops the others.
         - split:
-            simple: "${body.lanes}"
+            method: {ref: passes, method: lanes}
             parallelProcessing: true
             executorService: threads
             steps:
               - loop:
                   doWhile: true
-                  simple: "${body.takeSlice}"
+                  method: {ref: passes, method: takeSlice}
                   steps:
                     - bean: {ref: passes, method: stageSlice}
                     - to: direct:publish
         - filter:
-            simple: "${body.findsDeletes}"
+            method: {ref: passes, method: findsDeletes}
             steps:
               - bean: {ref: passes, method: stageVanished}
         - bean: {ref: passes, method: conclude}

@@ -32,7 +32,7 @@
       uri: direct:errand
       steps:
         - toD:
-            uri: "direct:${exchangeProperty.Errand.entry}"
+            uri: "direct:${exchangeProperty.ErrandEntry}"
             allowOptimisedComponents: false
 
 # One try at one table. A pass that finishes an interrupted one, or that leaves files, is followed by another.
@@ -44,7 +44,7 @@
         - bean: {ref: passes, method: follow}
         - loop:
             doWhile: true
-            simple: "${exchangeProperty.Errand.wantsPass}"
+            method: {ref: passes, method: wantsPass}
             steps:
               - doTry:
                   steps:
@@ -52,7 +52,7 @@
                     - bean: {ref: reseeds, method: consider}
                     # On a copy of the exchange, so that no step of the user's can cut this route short.
                     - enrich:
-                        simple: "direct:table-${exchangeProperty.Errand.route}"
+                        simple: "direct:table-${exchangeProperty.TableRoute}"
                         aggregationStrategy: keepOriginal
                     - bean: {ref: passes, method: requireReceipt}
                   doFinally:

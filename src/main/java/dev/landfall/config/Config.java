@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.landfall.sql.Row;
 import dev.landfall.table.Names;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -53,15 +54,15 @@ public record Config(
     }
 
     public String fingerprintNow() {
-        return new RouteFiles(dir).fingerprint();
+        return RouteFiles.fingerprint(new RouteFiles(dir).list(new Problems()));
     }
 
     private static Config withRoutes(ConfigDir dir, SettingsFile file, Settings settings, Problems problems) {
-        RouteFiles files = new RouteFiles(dir);
-        String fingerprint = files.fingerprint();
+        List<Path> files = new RouteFiles(dir).list(problems);
+        String fingerprint = RouteFiles.fingerprint(files);
         RouteReader reader =
                 new RouteReader(settings, dir, new StepOptions(dir, file), REVISIONS.incrementAndGet(), problems);
-        List<SourceRoute> routes = files.list(problems).stream()
+        List<SourceRoute> routes = files.stream()
                 .flatMap(path -> reader.read(path, dir.place(path)).stream())
                 .toList();
         List<Spec> specs = specsOf(routes);

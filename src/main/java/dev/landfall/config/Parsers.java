@@ -17,6 +17,7 @@ import java.util.regex.Pattern;
 /** Turns the text of an option into a value, or throws {@link IllegalArgumentException} saying what it should be. */
 final class Parsers {
     private static final Pattern DURATION = Pattern.compile("(\\d{1,6}) ?(ms|s|m|h|d)");
+    private static final Pattern IDENTIFIER = Pattern.compile("[A-Za-z0-9][\\w.-]{0,99}");
     private static final Pattern SIZE = Pattern.compile("(\\d{1,12}) ?(?:([kmg])(i?b)?|b)?");
 
     private Parsers() {}
@@ -138,7 +139,7 @@ final class Parsers {
 
     /** For names that end up in file names, URIs and command lines. */
     static String identifier(String text) {
-        if (!text.matches("[A-Za-z0-9][\\w.-]{0,99}")) {
+        if (!IDENTIFIER.matcher(text).matches()) {
             throw new IllegalArgumentException("use letters, digits, dots, dashes and underscores");
         }
         return text;

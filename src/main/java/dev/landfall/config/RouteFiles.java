@@ -39,8 +39,8 @@ record RouteFiles(ConfigDir dir) {
     }
 
     /** By content, since Kubernetes swaps a link and leaves each file's own time alone. */
-    String fingerprint() {
-        return Origin.digest(list(new Problems()).stream()
+    static String fingerprint(List<Path> files) {
+        return Origin.digest(files.stream()
                 .map(path -> {
                     try {
                         return path
@@ -60,6 +60,6 @@ record RouteFiles(ConfigDir dir) {
     }
 
     private static boolean isYaml(String name) {
-        return Names.fold(name).matches(".*\\.ya?ml");
+        return Names.fold(name).endsWith(".yaml") || Names.fold(name).endsWith(".yml");
     }
 }

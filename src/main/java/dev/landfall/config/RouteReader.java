@@ -64,9 +64,9 @@ final class RouteReader {
         String id = route.value("id", Parsers::identifier).orElse("unnamed");
         Options from = Options.of(fromNode, "from", List.of("uri", "parameters", "steps"), file, problems);
         String uri = from.text("uri").orElse("");
-        RouteKind kind = RouteKind.named(uri.replaceFirst("^" + KAMELET, ""))
-                .filter(any -> uri.startsWith(KAMELET))
-                .orElse(null);
+        RouteKind kind = uri.startsWith(KAMELET)
+                ? RouteKind.named(uri.substring(KAMELET.length())).orElse(null)
+                : null;
         if (kind == null) {
             from.problem(
                     "uri",
@@ -116,7 +116,7 @@ final class RouteReader {
     private static boolean hidesColumns(Options from) {
         return from.items("steps").stream()
                 .map(RouteReader::uriOf)
-                .anyMatch(uri -> uri.matches(KAMELET + "(drop|hash)-columns"));
+                .anyMatch(List.of(KAMELET + "drop-columns", KAMELET + "hash-columns")::contains);
     }
 
     /** Camel wants a route to have a step. */

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
 import org.snakeyaml.engine.v2.common.FlowStyle;
@@ -24,6 +25,8 @@ import org.snakeyaml.engine.v2.nodes.Tag;
 /** YAML as nodes, which keep their line and their text exactly as typed: {@code 007} stays {@code 007}. */
 final class Yaml {
     static final int LARGEST_FILE = 8 * 1024 * 1024;
+
+    private static final Set<String> NULLS = Set.of("", "~", "null");
 
     private Yaml() {}
 
@@ -59,9 +62,7 @@ final class Yaml {
     }
 
     static boolean isNull(Node node) {
-        return node instanceof ScalarNode scalar
-                && scalar.isPlain()
-                && scalar.getValue().matches("|~|null");
+        return node instanceof ScalarNode scalar && scalar.isPlain() && NULLS.contains(scalar.getValue());
     }
 
     static String key(NodeTuple entry) {

@@ -1,6 +1,6 @@
 package dev.landfall.landing;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.core.JsonParser;
 import dev.landfall.table.Failure;
 import dev.landfall.table.Json;
 import java.io.IOException;
@@ -13,8 +13,7 @@ public final class StateFormat {
 
     public static <T> T read(byte[] content, Class<T> type, String place) {
         try {
-            JsonNode json = Json.MAPPER.readTree(content);
-            int format = json.path("format").asInt();
+            int format = formatOf(content);
             if (format > VERSION) {
                 throw new Failure(
                         "%s has format %d, but this Landfall reads up to %d. Upgrade Landfall; nothing was changed."
@@ -23,9 +22,24 @@ public final class StateFormat {
             if (format < 1) {
                 throw new Damaged(place + " has no format version", null);
             }
-            return Json.MAPPER.treeToValue(json, type);
+            return Json.MAPPER.readValue(content, type);
         } catch (IOException e) {
             throw new Damaged(place + " is not readable as a state record", e);
+        }
+    }
+
+    /** Zero if there is none. It stands first, so little else is read. */
+    private static int formatOf(byte[] content) throws IOException {
+        try (JsonParser json = Json.MAPPER.createParser(content)) {
+            json.nextToken();
+            for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
+                json.nextToken();
+                if (name.equals("format")) {
+                    return json.getValueAsInt();
+                }
+                json.skipChildren();
+            }
+            return 0;
         }
     }
 }

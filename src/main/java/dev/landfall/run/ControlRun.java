@@ -22,7 +22,7 @@ public final class ControlRun extends Errand {
     }
 
     @Override
-    public String entry() {
+    String entry() {
         return "read-control";
     }
 }

@@ -38,7 +38,7 @@ public abstract sealed class Errand permits TableRun, TaskRun, ControlRun, Plain
     abstract Spec spec();
 
     /** The route that makes one try at it. */
-    public abstract String entry();
+    abstract String entry();
 
     /** Time spent waiting for a turn does not count. */
     void startClock() {

@@ -25,6 +25,8 @@ public final class Errands {
     public void enlist(Exchange exchange) {
         Errand errand = exchange.getMessage().getBody(Errand.class);
         exchange.setProperty(Errand.PROPERTY, errand);
+        // A route could ask the errand, but Camel would work out anew how to for each of hundreds of tables.
+        exchange.setProperty("ErrandEntry", errand.entry());
         exchange.getExchangeExtension().addOnCompletion(new SynchronizationAdapter() {
             @Override
             public void onDone(Exchange done) {

@@ -70,7 +70,8 @@ public final class Landing implements AutoCloseable {
         this.lanes = new Lanes(slices);
         this.staging =
                 new Staging(table, extract.origin(), plan.layout(), target, outlet, scratch, this::checkStillWanted);
-        this.publisher = new Publisher(plan, outlet, ledger, slices, division.mayShareKeys(), staging::emptyFile);
+        this.publisher =
+                new Publisher(plan, previous, outlet, ledger, slices, division.mayShareKeys(), staging::emptyFile);
         table.run.watcher.planned(table.spec.id(), division.estimatedRows());
     }
 
@@ -97,7 +98,7 @@ public final class Landing implements AutoCloseable {
                 Set.of());
     }
 
-    public boolean compares() {
+    boolean compares() {
         return table.run.request.compare();
     }
 
@@ -105,7 +106,7 @@ public final class Landing implements AutoCloseable {
         comparison = new Comparison(table, plan, extract, mirror, stopIfCancelled, scratch);
     }
 
-    public List<Lanes.Lane> lanes() {
+    List<Lanes.Lane> lanes() {
         return lanes.open(table.spec.parallelism(), this::stageSlice);
     }
 
@@ -123,7 +124,7 @@ public final class Landing implements AutoCloseable {
         outlet.keepAlive();
     }
 
-    public boolean findsDeletes() {
+    boolean findsDeletes() {
         return (plan.findsDeletes() || compares()) && table.run.mode.readsRows();
     }
 

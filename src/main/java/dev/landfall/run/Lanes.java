@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Shares out the slices of a pass among readers that work side by side, and stops them all when one fails. */
 public final class Lanes {
+    private static final int CORES = Runtime.getRuntime().availableProcessors();
+
     private final List<Extract.Slice> slices;
     private final AtomicInteger taken = new AtomicInteger();
     private volatile boolean aborted;
@@ -29,7 +31,7 @@ public final class Lanes {
             this.stage = stage;
         }
 
-        public boolean takeSlice() {
+        boolean takeSlice() {
             slice = taken.getAndIncrement();
             return slice < slices.size() && !aborted;
         }
@@ -42,7 +44,7 @@ public final class Lanes {
     /** {@code stage} is given a slice's index. */
     List<Lane> open(@Nullable Integer parallelism, IntConsumer stage) {
         // One more than the cores, which then have work while a lane uploads its file.
-        int wanted = requireNonNullElse(parallelism, Runtime.getRuntime().availableProcessors() + 1);
+        int wanted = requireNonNullElse(parallelism, CORES + 1);
         return Stream.generate(() -> new Lane(stage))
                 .limit(Math.min(wanted, slices.size()))
                 .toList();

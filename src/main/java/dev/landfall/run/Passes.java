@@ -45,10 +45,15 @@ public final class Passes {
 
     public void follow(Exchange exchange) {
         TableRun table = TableRun.of(exchange);
+        exchange.setProperty("TableRoute", table.spec.address());
         Run run = table.run;
         if (run.mode == Mode.LAND || run.request.compare()) {
             table.follow(() -> destination.intake(table.spec.target(), run.waits, stopIfCancelled));
         }
+    }
+
+    public boolean wantsPass(Exchange exchange) {
+        return TableRun.of(exchange).wantsPass();
     }
 
     /** Waits until the table's connection has room for it. */
@@ -117,6 +122,10 @@ public final class Passes {
                 : zone.openDry(target, keys);
     }
 
+    public boolean compares(Landing landing) {
+        return landing.compares();
+    }
+
     /** Files that Fabric has yet to take would show as differences, so those come first. */
     public void readMirror(Exchange exchange) {
         TableRun table = TableRun.of(exchange);
@@ -124,8 +133,20 @@ public final class Passes {
         table.landing().readMirror(destination.mirror());
     }
 
+    public List<Lanes.Lane> lanes(Landing landing) {
+        return landing.lanes();
+    }
+
+    public boolean takeSlice(Lanes.Lane lane) {
+        return lane.takeSlice();
+    }
+
     public void stageSlice(Lanes.Lane lane) {
         lane.stage();
+    }
+
+    public boolean findsDeletes(Landing landing) {
+        return landing.findsDeletes();
     }
 
     public void stageVanished(Landing landing) {

@@ -19,7 +19,7 @@ public final class PlainErrand extends Errand {
     }
 
     @Override
-    public String entry() {
+    String entry() {
         return entry;
     }
 }

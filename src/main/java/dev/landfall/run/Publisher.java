@@ -28,6 +28,7 @@ final class Publisher {
     private final Supplier<Staged> emptyFile;
     private final Map<Integer, Staged> waiting = new ConcurrentSkipListMap<>();
 
+    private @Nullable Checkpoint stored;
     private int next;
     private Counts committed = Counts.NONE;
     private boolean concluded;
@@ -40,6 +41,7 @@ final class Publisher {
     /** {@code slices} grows as sequels turn up. */
     Publisher(
             Plan plan,
+            @Nullable Checkpoint stored,
             Outlet outlet,
             Ledger ledger,
             List<Extract.Slice> slices,
@@ -47,6 +49,7 @@ final class Publisher {
             Supplier<Staged> emptyFile) {
         this.commitsOnce = plan.commitsOnce() || mayShareKeys;
         this.plan = plan;
+        this.stored = stored;
         this.outlet = outlet;
         this.ledger = ledger;
         this.slices = slices;
@@ -121,8 +124,9 @@ final class Publisher {
         if (memo != null) {
             checkpoint = checkpoint.with(memo);
         }
-        if (!staged.files().isEmpty() || !Checkpoint.from(outlet.checkpoint()).equals(Optional.of(checkpoint))) {
+        if (!staged.files().isEmpty() || !checkpoint.equals(stored)) {
             outlet.commit(staged.files(), checkpoint.toJson(), checkpoint.kept(), last);
+            stored = checkpoint;
         }
         committed = counts;
         return checkpoint;

@@ -11,17 +11,20 @@ import dev.landfall.landing.StateFormat;
 import dev.landfall.landing.Storage;
 import dev.landfall.table.Json;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The recent runs of a pipeline's tables, in one file at the root for each shard. No landing depends on it. */
 public final class StatusFile {
     private static final int RUNS_KEPT = 12;
     private static final int LONGEST_MESSAGE = 600;
+    private static final Comparator<Entry> NEWEST_FIRST =
+            Comparator.comparing(Entry::at).reversed().thenComparing(Entry::runId);
 
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public record Entry(
@@ -59,16 +62,18 @@ public final class StatusFile {
         }
 
         History with(History other) {
-            return new History(
-                    Stream.of(this, other)
-                            .flatMap(each -> Stream.ofNullable(each.lastSuccess))
-                            .max(Comparator.naturalOrder())
-                            .orElse(null),
-                    Stream.concat(runs.stream(), other.runs.stream())
-                            .distinct()
-                            .sorted(Comparator.comparing(Entry::at).reversed())
-                            .limit(RUNS_KEPT)
-                            .toList());
+            List<Entry> all = new ArrayList<>(runs);
+            all.addAll(other.runs);
+            all.sort(NEWEST_FIRST);
+            List<Entry> kept = new ArrayList<>();
+            for (Entry run : all) {
+                if (kept.size() < RUNS_KEPT && (kept.isEmpty() || !run.runId.equals(kept.get(kept.size() - 1).runId))) {
+                    kept.add(run);
+                }
+            }
+            boolean later =
+                    lastSuccess == null || (other.lastSuccess != null && other.lastSuccess.isAfter(lastSuccess));
+            return new History(later ? other.lastSuccess : lastSuccess, List.copyOf(kept));
         }
     }
 
@@ -88,6 +93,11 @@ public final class StatusFile {
     private final String stem;
     private final String name;
 
+    /** Of the shard's own file, as it was last read or written. */
+    private byte[] knownBytes = new byte[0];
+
+    private Content known = Content.NONE;
+
     public StatusFile(LandingZone zone, String pipeline, Shard shard) {
         this.zone = zone;
         this.stem = "_landfall_status_" + pipeline;
@@ -100,28 +110,38 @@ public final class StatusFile {
         zone.storage().list("").orElse(List.of()).stream()
                 .map(Storage.Item::name)
                 .filter(file -> file.equals(stem + ".json") || file.startsWith(stem + "@"))
-                .forEach(file ->
-                        read(file).tables.forEach((table, history) -> tables.merge(table, history, History::with)));
+                .forEach(file -> parse(bytesOf(file), file)
+                        .tables
+                        .forEach((table, history) -> tables.merge(table, history, History::with)));
         return tables;
     }
 
-    Content read() {
-        return read(name);
+    /** Parses the file only if another process has changed it. */
+    synchronized Content read() {
+        byte[] bytes = bytesOf(name);
+        if (!Arrays.equals(bytes, knownBytes)) {
+            known = parse(bytes, name);
+            knownBytes = bytes;
+        }
+        return known;
     }
 
-    private Content read(String file) {
+    private byte[] bytesOf(String file) {
+        return zone.storage().read(file).orElse(new byte[0]);
+    }
+
+    private static Content parse(byte[] bytes, String file) {
         try {
-            return zone.storage()
-                    .read(file)
-                    .map(content -> StateFormat.read(content, Content.class, file))
-                    .orElse(Content.NONE);
+            return StateFormat.read(bytes, Content.class, file);
         } catch (Damaged e) {
             // The next run simply writes a new one.
             return Content.NONE;
         }
     }
 
-    void write(Map<String, History> tables, Map<String, Trouble> troubles) {
-        zone.publishAtRoot(name, Json.bytes(new Content(StateFormat.VERSION, tables, troubles)));
+    synchronized void write(Map<String, History> tables, Map<String, Trouble> troubles) {
+        known = new Content(StateFormat.VERSION, tables, troubles);
+        knownBytes = Json.compact(known);
+        zone.publishAtRoot(name, knownBytes);
     }
 }

@@ -75,7 +75,7 @@ public final class TableRun extends Errand {
     }
 
     @Override
-    public String entry() {
+    String entry() {
         return "attempt";
     }
 
@@ -85,11 +85,7 @@ public final class TableRun extends Errand {
                 : spec.policy().within(adopted, spec.policy().maxAge());
     }
 
-    public String route() {
-        return spec.address();
-    }
-
-    public boolean wantsPass() {
+    boolean wantsPass() {
         return wantsPass;
     }
 

@@ -45,7 +45,7 @@ public final class TaskRun extends Errand {
     }
 
     @Override
-    public String entry() {
+    String entry() {
         return "attempt-step";
     }
 

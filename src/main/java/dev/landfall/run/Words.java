@@ -10,12 +10,15 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Numbers and times as people read them, the same in every locale. */
 public final class Words {
+    private static final Pattern CONTROL = Pattern.compile("\\p{Cc}");
+
     private Words() {}
 
     public static String number(long value) {
@@ -50,7 +53,7 @@ public final class Words {
 
     /** Data must not move the cursor or recolour the terminal. */
     public static String printable(String text) {
-        return text.replace("\n", "\\n").replace("\t", "\\t").replaceAll("\\p{Cc}", "?");
+        return CONTROL.matcher(text.replace("\n", "\\n").replace("\t", "\\t")).replaceAll("?");
     }
 
     public static String padded(String text, int width) {

@@ -20,6 +20,7 @@ import java.util.Optional;
 public final class Json {
     public static final ObjectMapper MAPPER = JsonMapper.builder()
             .addModule(new JavaTimeModule())
+            .addModule(new Instants())
             .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS)
             .enable(SerializationFeature.INDENT_OUTPUT)
             .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
@@ -54,6 +55,15 @@ public final class Json {
             } while (depth > 0 && text.getBuffer().length() <= longest && json.nextToken() != null);
         }
         return text.getBuffer().length() > longest ? Optional.empty() : Optional.of(text.toString());
+    }
+
+    /** Without line breaks or indents. */
+    public static byte[] compact(Object value) {
+        try {
+            return MAPPER.writer().without(SerializationFeature.INDENT_OUTPUT).writeValueAsBytes(value);
+        } catch (JsonProcessingException e) {
+            throw new IllegalArgumentException(e);
+        }
     }
 
     public static byte[] bytes(Object value) {

@@ -4,7 +4,6 @@ import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -27,7 +26,15 @@ public final class Times {
 
     public static String format(long epochSecond, int nano, boolean zoned) {
         LocalDateTime time = LocalDateTime.ofEpochSecond(epochSecond, nano, ZoneOffset.UTC);
-        return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time) + (zoned ? "Z" : "");
+        // Many times as quick as a formatter. It leaves out zero seconds, and pads a fraction to whole thousands.
+        StringBuilder text = new StringBuilder(time.toString());
+        if (nano == 0 && time.getSecond() == 0) {
+            text.append(":00");
+        }
+        while (nano != 0 && text.charAt(text.length() - 1) == '0') {
+            text.setLength(text.length() - 1);
+        }
+        return text.append(zoned ? "Z" : "").toString();
     }
 
     /** Reads an ISO date, or date and time. A time with an offset is moved to UTC; one without keeps its reading. */
