@@ -22,7 +22,10 @@ public final class Main {
 
     public static void main(String... args) {
         if (args.length > 0 && LANDING.contains(args[0])) {
-            WarmUp.begin(QuarkusHost::preload);
+            WarmUp.inBackground(() -> {
+                QuarkusHost.preload();
+                WarmUp.beforeLogging();
+            });
         }
         Properties system = System.getProperties();
         Surroundings surroundings = new Surroundings(

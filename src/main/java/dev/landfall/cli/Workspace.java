@@ -10,6 +10,7 @@ import dev.landfall.run.Mode;
 import dev.landfall.run.Outcome;
 import dev.landfall.run.Report;
 import dev.landfall.run.Run;
+import dev.landfall.run.WarmUp;
 import dev.landfall.run.Watcher;
 import dev.landfall.service.web.Serving;
 import dev.landfall.table.Scratch;
@@ -108,6 +109,9 @@ final class Workspace {
         if (order.waits() && destination.fabric().isEmpty()) {
             cli.log("Nothing takes files from a local folder, so --wait has nothing to wait for.");
         }
-        return withEngine(engine -> run(engine, choice, order));
+        return withEngine(engine -> {
+            WarmUp.inBackground(WarmUp::afterLogging);
+            return run(engine, choice, order);
+        });
     }
 }

@@ -17,19 +17,13 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 
-/** Loads on a spare core, while Camel starts, what a run's first file and first commit would otherwise wait for. */
+/** Loads on a spare core, while Quarkus and Camel start, what a run's first file and first commit would wait for. */
 public final class WarmUp {
     private WarmUp() {}
 
-    /** {@code first} is more urgent than the rest. */
-    public static void begin(Runnable first) {
+    public static void inBackground(Runnable work) {
         if (Runtime.getRuntime().availableProcessors() > 1) {
-            Thread thread = new Thread(
-                    () -> {
-                        first.run();
-                        load();
-                    },
-                    "warm-up");
+            Thread thread = new Thread(work, "warm-up");
             thread.setDaemon(true);
             // Whatever fails here fails again in the run, which reports it.
             thread.setUncaughtExceptionHandler((same, error) -> {});
@@ -37,18 +31,22 @@ public final class WarmUp {
         }
     }
 
-    private static void load() {
+    /** Must make no logger: one that is made while Quarkus sets the levels can miss them, and log everything for good. */
+    public static void beforeLogging() {
         for (Class<?> stored : List.of(Checkpoint.class, JournalRecord.class, StatusFile.Content.class)) {
             Json.MAPPER.readerFor(stored);
             Json.MAPPER.writerFor(stored);
         }
-        Json.bytes(new StatusFile.Content(
+        Json.compact(new StatusFile.Content(
                 0,
                 Map.of(
                         "",
                         StatusFile.History.of(new StatusFile.Entry(
                                 "", Instant.EPOCH, Outcome.Status.OK, 0, Counts.NONE, null, null))),
                 null));
+    }
+
+    public static void afterLogging() {
         Schema schema = new Schema(List.of(new Column("key", ColumnType.LONG)), List.of("key"));
         LongVector key = new LongVector();
         key.add(1);
