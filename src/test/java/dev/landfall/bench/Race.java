@@ -56,8 +56,9 @@ final class Race {
         return (sorted[sorted.length / 2] + sorted[(sorted.length - 1) / 2]) / 2;
     }
 
-    /** A whole process, which must succeed. */
+    /** A whole process, which must succeed. It does not pay for what the one before it has left unwritten. */
     static Lap process(List<String> command) throws IOException, InterruptedException {
+        assertThat(new ProcessBuilder("sync").start().waitFor()).isZero();
         long began = System.nanoTime();
         Process process = new ProcessBuilder(Stream.concat(Stream.of("time", "-f", "peak %M"), command.stream())
                         .toList())
