@@ -44,7 +44,9 @@ public final class Lanes {
     /** {@code stage} is given a slice's index. */
     List<Lane> open(@Nullable Integer parallelism, IntConsumer stage) {
         // One more than the cores, which then have work while a lane uploads its file.
-        int wanted = requireNonNullElse(parallelism, CORES + 1);
+        int usual = CORES + 1;
+        // Another, if the last slice would otherwise be read alone.
+        int wanted = requireNonNullElse(parallelism, slices.size() % usual == 1 ? usual + 1 : usual);
         return Stream.generate(() -> new Lane(stage))
                 .limit(Math.min(wanted, slices.size()))
                 .toList();
