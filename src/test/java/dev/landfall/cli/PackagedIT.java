@@ -116,6 +116,15 @@ class PackagedIT extends OnPostgres {
     }
 
     @Test
+    void valueLargerThanTheHeapIsRefusedByKey() {
+        db.table("v text, id int PRIMARY KEY", "'short', 1", "repeat('x', 200000000), 2");
+        project.table("")
+                .start(List.of("-Xmx128m"), "run")
+                .await()
+                .fails(1, "longer than max-value-bytes", "at key id=2");
+    }
+
+    @Test
     @EnabledOnOs(OS.LINUX)
     void diskThatTakesNoMoreLeavesNothingHalfWritten() {
         db.table("id int PRIMARY KEY, v text", "0, 'a'");

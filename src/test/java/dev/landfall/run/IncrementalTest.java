@@ -189,7 +189,7 @@ class IncrementalTest extends OnPostgres {
                     .set("target.max-rows-per-file", 10)
                     .set("connections.db.retries", 1)
                     .table(ROUTE + "splitColumn: part, parallelism: 1");
-            relay.before(2, "COPY (SELECT \"id\"", () -> db.execute("UPDATE t SET part = 25 WHERE id = 1"));
+            relay.before(2, "COPY (", () -> db.execute("UPDATE t SET part = 25 WHERE id = 1"));
             assertThat(project.land().err()).contains("id=1 moved while it was read");
         }
         assertThat(project.landed().select("SELECT part FROM landed WHERE id = 1"))

@@ -60,7 +60,9 @@ class GatheringSocketsTest {
                 server.getOutputStream().write(1);
                 assertThat(in.read()).isEqualTo(1);
                 client.setSoTimeout(1);
-                assertThatThrownBy(in::read).isInstanceOf(SocketTimeoutException.class);
+                assertThatThrownBy(in::read)
+                        .isInstanceOf(SocketTimeoutException.class)
+                        .hasMessageContaining("timed out");
                 client.setSoTimeout(0);
                 server.getOutputStream().write(2);
                 assertThat(in.read()).isEqualTo(2);

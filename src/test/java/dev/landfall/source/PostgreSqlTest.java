@@ -3,9 +3,15 @@ package dev.landfall.source;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.support.OnPostgres;
+import dev.landfall.support.Relay;
 import dev.landfall.support.Result;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What only PostgreSQL has. */
 class PostgreSqlTest extends OnPostgres {
@@ -50,6 +56,55 @@ class PostgreSqlTest extends OnPostgres {
         db.table("id int PRIMARY KEY, changed date", "1, '2020-01-01'", "2, '2025-01-01'")
                 .execute("CREATE TABLE child () INHERITS (t)", "INSERT INTO child VALUES (1, '2020-01-02')");
         project.table("watermarkColumn: changed").execute("run").fails(1, "Two rows have the key id=1");
+    }
+
+    /** Each pair has the same length on the wire, so nothing but the type tells them apart. */
+    @ParameterizedTest
+    @CsvSource({"int, float4, 1234", "bigint, float8, 1234", "text, int, 1234", "float8, bigint, 1234.0"})
+    void typeThatChangesJustBeforeTheReadGarblesNothing(String before, String after, String landed) {
+        db.table("id int PRIMARY KEY, v " + before, "1, 1234");
+        try (Relay relay = new Relay(db)) {
+            relay.before(
+                    1, "COPY (", () -> db.execute("ALTER TABLE t ALTER v TYPE %1$s USING v::%1$s".formatted(after)));
+            project.set("connections.db.url", relay.url()).table("").land();
+        }
+        assertThat(db.select("SELECT pg_typeof(v) = '" + after + "'::regtype FROM t"))
+                .containsExactly("t");
+        assertThat(project.rows()).containsExactly("1|" + landed);
+    }
+
+    @Test
+    void usualTypesAndTheirDomainsAreReadWithoutCasts() {
+        db.execute("CREATE DOMAIN code AS varchar(3)")
+                .table(
+                        "a bool, b int2, c int4 PRIMARY KEY, d int8, e float4, f float8, g numeric(5,2), h char(2),"
+                                + " i code, j text COLLATE \"C\", k bytea, l date, m timestamp, n timestamptz",
+                        "true, -2, 3, 4, 5, 6, 7, 'h', 'i', 'j', 'k', '2020-01-01', '2020-01-01', '2020-01-01Z'");
+        try (Relay relay = new Relay(db)) {
+            AtomicBoolean cast = new AtomicBoolean();
+            relay.before(1, "\"a\"::bool", () -> cast.set(true));
+            project.set("connections.db.url", relay.url()).table("").land();
+            assertThat(cast).isFalse();
+            db.execute("ALTER TABLE t ADD o uuid");
+            assertThat(project.land().count("sent")).isZero();
+            assertThat(cast).isTrue();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 300})
+    void longValueLandsWholeUpToItsLimitAndIsRefusedByKeyBeyond(int row) {
+        db.table("v text, n int, w bytea, id int PRIMARY KEY")
+                .insertRange(1, 400, "repeat('é', CASE # WHEN " + row + " THEN 100000 ELSE 1 END), NULL, 'w', #");
+        for (int limit : List.of(10, 150_000, 199_999)) {
+            project.set("target.max-value-bytes", limit)
+                    .table("")
+                    .execute("run")
+                    .fails(1, "longer than max-value-bytes", "at key id=" + row);
+        }
+        project.set("target.max-value-bytes", 200_000).land();
+        assertThat(project.landed().select("SELECT v, n, decode(w), id FROM landed ORDER BY id"))
+                .isEqualTo(db.select("SELECT v, n, 'w', id FROM t ORDER BY id"));
     }
 
     @Test

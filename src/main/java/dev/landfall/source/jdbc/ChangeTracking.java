@@ -55,7 +55,8 @@ final class ChangeTracking {
             @Override
             public void read(Consumer<Batch> consumer) {
                 RowReader reader = new RowReader(relation, scope, true);
-                database.with(session -> reader.read(session, select(reader, floor), true, consumer));
+                database.with(session -> reader.read(
+                        session.dialect().query(session.connection(), select(reader, floor)), true, consumer));
                 // Checked afterwards and in a new transaction, since the log can be cleaned up during the read.
                 if (database.with(session -> versions(session)).hasLost(floor)) {
                     throw Failure.passing(

@@ -1,6 +1,7 @@
 package dev.landfall.source.jdbc;
 
 import dev.landfall.source.jdbc.dialect.ColumnMapping;
+import dev.landfall.source.jdbc.dialect.SourceColumn;
 import dev.landfall.source.jdbc.dialect.Sql;
 import dev.landfall.source.jdbc.dialect.Wire;
 import dev.landfall.table.ColumnType;
@@ -12,7 +13,7 @@ import dev.landfall.table.TypeOverride;
  * @param sql its quoted name
  * @param target the type that it lands as
  */
-record Field(String name, String sql, String sourceType, ColumnMapping mapping, TypeOverride target) {
+record Field(String name, String sql, SourceColumn source, ColumnMapping mapping, TypeOverride target) {
     Sql compare(String operator, String value) {
         return Sql.of(sql + " " + operator + " ").plus(mapping.value(value));
     }

@@ -38,7 +38,7 @@ final class JdbcExtract implements Extract {
         this.splitColumn = source.splitColumn() == null ? null : relation.field(source.splitColumn(), "splitColumn");
         if (splitColumn != null && !splitColumn.mapping().canSplit()) {
             throw new Failure("splitColumn '%s' has type %s, which cannot be divided into ranges. Name another column."
-                    .formatted(splitColumn.name(), splitColumn.sourceType()));
+                    .formatted(splitColumn.name(), splitColumn.source().typeName()));
         }
         this.origin = describeOrigin();
     }
@@ -113,9 +113,8 @@ final class JdbcExtract implements Extract {
             @Override
             public void read(Consumer<Batch> consumer) {
                 RowReader reader = new RowReader(relation, scope, changes != null);
-                Sql select = Sql.of("SELECT " + reader.selectList(database.dialect(), Field::sql))
-                        .plus(relation.rows(range.conditions()));
-                database.with(session -> reader.read(session, select, false, consumer));
+                Sql from = relation.rows(range.conditions());
+                database.with(session -> reader.read(reader.open(session, from), false, consumer));
             }
 
             @Override

@@ -85,7 +85,7 @@ record Relation(
                 .map(mapping -> new Field(
                         column.name(),
                         dialect.quote(column.name()),
-                        column.typeName(),
+                        column,
                         mapping,
                         override == null ? TypeOverride.exactly(mapping.type()) : override));
     }
@@ -105,7 +105,7 @@ record Relation(
         if (field.mapping().watermark().isEmpty()) {
             throw new Failure(("watermarkColumn '%s' has type %s. Name an integer, decimal, date, timestamp or "
                             + "rowversion column, or leave the option out to compare whole snapshots.")
-                    .formatted(field.name(), field.sourceType()));
+                    .formatted(field.name(), field.source().typeName()));
         }
         return field;
     }

@@ -2,6 +2,7 @@ package dev.landfall.source.jdbc;
 
 import dev.landfall.source.jdbc.dialect.Dialect;
 import dev.landfall.source.jdbc.dialect.Rows;
+import dev.landfall.source.jdbc.dialect.SourceColumn;
 import dev.landfall.source.jdbc.dialect.Sql;
 import dev.landfall.source.jdbc.dialect.Wire;
 import dev.landfall.table.Batch;
@@ -17,6 +18,7 @@ import dev.landfall.table.Watermark;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -88,12 +90,28 @@ final class RowReader {
         return list.toString();
     }
 
-    /** With {@code reportsDeletes}, a column after the fields is 1 for a deleted row. Returns the number of rows. */
-    long read(Session session, Sql select, boolean reportsDeletes, Consumer<Batch> consumer) throws SQLException {
+    /** Queries the fields of the rows that {@code from} names. */
+    Rows open(Session session, Sql from) throws SQLException {
+        Dialect dialect = session.dialect();
+        List<SourceColumn> columns =
+                relation.fields().stream().map(Field::source).toList();
+        Optional<Rows> asStored = scope.skipped().isEmpty()
+                ? dialect.queryAsStored(session.connection(), columns, from, scope.maxValueBytes())
+                : Optional.empty();
+        return asStored.isPresent()
+                ? asStored.get()
+                : dialect.query(
+                        session.connection(),
+                        Sql.of("SELECT " + selectList(dialect, Field::sql)).plus(from));
+    }
+
+    /**
+     * With {@code reportsDeletes}, a column after the fields is 1 for a deleted row. Returns the number of rows.
+     * On failure they are not closed, since that would drain them; the connection is cut instead.
+     */
+    long read(Rows rows, boolean reportsDeletes, Consumer<Batch> consumer) throws SQLException {
         Batch batch = new Batch(Arrays.stream(writers).map(ValueWriter::vector).toArray(Vector[]::new));
         long count = 0;
-        // Not closed on failure, since closing would drain it; the connection is cut instead.
-        Rows rows = session.dialect().query(session.connection(), select);
         for (int size; (size = rows.nextBlock(Math.min(largestBlock, Batch.CAPACITY - batch.rows()))) > 0; ) {
             readValues(rows, size, batch.rows(), count);
             endRows(rows, size, reportsDeletes, batch);

@@ -3,7 +3,10 @@ package dev.landfall.source.jdbc.dialect;
 import dev.landfall.table.Batch;
 import dev.landfall.table.ValueWriter;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * Rows through PostgreSQL's binary COPY, decoded a column at a time. A cursor would hold a whole fetch, and no fetch size
@@ -19,8 +22,26 @@ final class CopyRows implements Rows {
     private int rows;
     private int current;
 
-    CopyRows(Connection connection, String query) throws SQLException {
-        this.stream = new CopyStream(connection, query);
+    /** A value of more than {@code longestValue} bytes may be cut short, but stays too long. */
+    CopyRows(Connection connection, Sql sql, int longestValue) throws SQLException {
+        this.stream = new CopyStream(connection, bind(connection, sql), longestValue);
+    }
+
+    /** COPY takes no parameters, so values are bound into settings of this transaction, and the query reads those. */
+    private static String bind(Connection connection, Sql sql) throws SQLException {
+        if (!sql.parameters().isEmpty()) {
+            String settings = IntStream.range(0, sql.parameters().size())
+                    .mapToObj(index -> "set_config('landfall.p" + index + "', ?, true)")
+                    .collect(Collectors.joining(", "));
+            try (PreparedStatement statement = connection.prepareStatement("SELECT " + settings)) {
+                for (int index = 0; index < sql.parameters().size(); index++) {
+                    statement.setString(index + 1, sql.parameters().get(index).text());
+                }
+                statement.execute();
+            }
+        }
+        // As a subquery the value is worked out once, but then the planner cannot see it; so it stays a plain call.
+        return sql.render(index -> "current_setting('landfall.p" + index + "')");
     }
 
     @Override

@@ -2,8 +2,10 @@ package dev.landfall.source.jdbc.dialect;
 
 import dev.landfall.table.Batch;
 import dev.landfall.table.Failure;
+import java.io.DataInputStream;
 import java.io.IOException;
 import java.lang.reflect.Field;
+import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Arrays;
@@ -15,8 +17,8 @@ import org.postgresql.core.VisibleBufferedInputStream;
 
 /**
  * The rows of a binary COPY, gathered into blocks. The server sends a message for each row, and the driver takes a lock
- * and makes an array for each. So rows that lie whole in the driver's buffer are taken straight from there. All else is
- * left to the driver: a row that is still arriving, notices, errors and the end.
+ * and makes an array for each. So rows that lie whole in the driver's buffer are taken straight from there. So are very long
+ * rows, which must not be loaded whole. All else is left to the driver: a row that is still arriving, notices, errors and the end.
  */
 final class CopyStream {
     /** A block is complete at this size, so memory holds little more than one large row. */
@@ -25,11 +27,15 @@ final class CopyStream {
     /** The signature and the flags; the length of an extension follows. */
     private static final int HEADER_BYTES = 15;
 
+    /** Only text and bytes can be longer, so no number is ever cut. */
+    private static final int NEVER_CUT = 128 * 1024;
+
     private static final byte COPY_DATA = 'd';
     private static final int ENVELOPE_BYTES = 1 + Integer.BYTES;
 
     private final CopyOut copy;
     private final VisibleBufferedInputStream driverInput;
+    private final long cutAt;
     private final int[] starts = new int[Batch.CAPACITY];
     private byte[] block = new byte[0];
     private int used;
@@ -37,7 +43,8 @@ final class CopyStream {
     private long earlierRows;
     private boolean ended;
 
-    CopyStream(Connection connection, String query) throws SQLException {
+    CopyStream(Connection connection, String query, int longestValue) throws SQLException {
+        this.cutAt = Math.max(longestValue + 1L, NEVER_CUT);
         BaseConnection driver = connection.unwrap(BaseConnection.class);
         this.driverInput = inputOf(driver);
         this.copy = driver.getCopyAPI().copyOut("COPY (" + query + ") TO STDOUT (FORMAT binary)");
@@ -63,10 +70,16 @@ final class CopyStream {
         if (block.length > Batch.FULL_BYTES) {
             block = new byte[0];
         }
-        while (!ended && rows < most && used < BLOCK_BYTES) {
-            if (isAtStart() || !takeBuffered(most)) {
-                takeFromDriver();
+        try {
+            while (!ended && rows < most && used < BLOCK_BYTES) {
+                if (isLongRowNext()) {
+                    takeLongRow();
+                } else if (isAtStart() || !takeBuffered(most)) {
+                    takeFromDriver();
+                }
             }
+        } catch (IOException e) {
+            throw new SQLException(Failure.reason(e), "08006", e);
         }
         return rows;
     }
@@ -85,28 +98,50 @@ final class CopyStream {
         return earlierRows + rows == 0;
     }
 
-    /** False if there was no such row. */
-    private boolean takeBuffered(int most) throws SQLException {
-        try {
-            int buffered = driverInput.ensureBytes(1) ? driverInput.available() : 0;
-            byte[] buffer = driverInput.getBuffer();
-            int from = driverInput.getIndex();
-            int taken = 0;
-            while (rows < most && buffered - taken >= ENVELOPE_BYTES + Short.BYTES) {
-                int at = from + taken;
-                int length = BigEndian.intAt(buffer, at + 1);
-                if (buffer[at] != COPY_DATA || length >= buffered - taken || isTrailer(buffer, at + ENVELOPE_BYTES)) {
-                    break;
-                }
-                starts[rows++] = used + taken + ENVELOPE_BYTES + Short.BYTES;
-                taken += 1 + length;
-            }
-            append(buffer, from, taken);
-            driverInput.skipNBytes(taken);
-            return taken > 0;
-        } catch (IOException e) {
-            throw new SQLException(Failure.reason(e), "08006", e);
+    /** Waits for the next message to begin. */
+    private boolean isLongRowNext() throws IOException {
+        return driverInput.ensureBytes(ENVELOPE_BYTES)
+                && driverInput.getBuffer()[driverInput.getIndex()] == COPY_DATA
+                && BigEndian.intAt(driverInput.getBuffer(), driverInput.getIndex() + 1) > cutAt;
+    }
+
+    private void takeLongRow() throws IOException {
+        DataInputStream row = new DataInputStream(driverInput);
+        row.skipNBytes(ENVELOPE_BYTES);
+        if (isAtStart()) {
+            row.skipNBytes(HEADER_BYTES);
+            row.skipNBytes(row.readInt());
         }
+        starts[rows++] = used;
+        for (int values = row.readShort(); values > 0; values--) {
+            int length = row.readInt();
+            int kept = (int) Math.min(Math.max(length, 0), cutAt);
+            reserve(Integer.BYTES + kept);
+            ByteBuffer.wrap(block).putInt(used, Math.min(length, kept));
+            row.readFully(block, used + Integer.BYTES, kept);
+            row.skipNBytes(length - kept);
+            used += Integer.BYTES + kept;
+        }
+    }
+
+    /** False if no row lay whole in the buffer. */
+    private boolean takeBuffered(int most) throws IOException {
+        int buffered = driverInput.ensureBytes(1) ? driverInput.available() : 0;
+        byte[] buffer = driverInput.getBuffer();
+        int from = driverInput.getIndex();
+        int taken = 0;
+        while (rows < most && buffered - taken >= ENVELOPE_BYTES + Short.BYTES) {
+            int at = from + taken;
+            int length = BigEndian.intAt(buffer, at + 1);
+            if (buffer[at] != COPY_DATA || length >= buffered - taken || isTrailer(buffer, at + ENVELOPE_BYTES)) {
+                break;
+            }
+            starts[rows++] = used + taken + ENVELOPE_BYTES + Short.BYTES;
+            taken += 1 + length;
+        }
+        append(buffer, from, taken);
+        driverInput.skipNBytes(taken);
+        return taken > 0;
     }
 
     private void takeFromDriver() throws SQLException {
@@ -142,11 +177,15 @@ final class CopyStream {
     }
 
     private void append(byte[] bytes, int from, int length) {
-        int needed = used + length + Long.BYTES;
-        if (needed > block.length) {
-            block = Arrays.copyOf(block, Math.max(needed, Math.min(2 * needed, 2 * BLOCK_BYTES)));
-        }
+        reserve(length);
         System.arraycopy(bytes, from, block, used, length);
         used += length;
+    }
+
+    private void reserve(int more) {
+        int needed = used + more + Long.BYTES;
+        if (needed > block.length) {
+            block = Arrays.copyOf(block, needed + BLOCK_BYTES);
+        }
     }
 }

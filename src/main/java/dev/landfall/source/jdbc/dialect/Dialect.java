@@ -99,6 +99,15 @@ public sealed interface Dialect permits PostgreSql, SqlServer, MariaDb, Oracle, 
         return JdbcRows.open(connection, sql, 256);
     }
 
+    /**
+     * Queries columns without converting or clipping them in SQL, if that is quicker here and they need no conversion.
+     * A value of more than {@code longestValue} bytes may be cut short, but stays too long. May end the transaction.
+     */
+    default Optional<Rows> queryAsStored(Connection connection, List<SourceColumn> columns, Sql from, int longestValue)
+            throws SQLException {
+        return Optional.empty();
+    }
+
     /** Runs a query that has a few short rows. */
     default Rows queryFew(Connection connection, Sql sql) throws SQLException {
         return query(connection, sql);

@@ -5,27 +5,44 @@ import static dev.landfall.source.jdbc.dialect.ColumnMapping.integer;
 import static dev.landfall.source.jdbc.dialect.ColumnMapping.plain;
 import static dev.landfall.source.jdbc.dialect.ColumnMapping.text;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import dev.landfall.source.http.Login;
+import dev.landfall.source.jdbc.dialect.Dialect.Fault;
 import dev.landfall.table.ColumnType;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
+import java.util.Set;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
-/** PostgreSQL. Every value is cast to the type that its decoder expects, so a concurrent ALTER cannot garble one. */
+/** PostgreSQL. Each query pins the types that the decoders expect, so a concurrent ALTER cannot garble a value. */
 final class PostgreSql implements Dialect {
     private static final String OUT_OF_RANGE = "{} < '0001-01-01' OR {} >= '10000-01-01'";
     /** The driver reads the 11-bit signed scale of version 15 as unsigned. */
     private static final int SCALE_RANGE = 2048;
+
+    private static final Set<String> DECODED_AS_STORED = Set.of(
+            "bool",
+            "int2",
+            "int4",
+            "int8",
+            "float4",
+            "float8",
+            "numeric",
+            "bpchar",
+            "varchar",
+            "text",
+            "bytea",
+            "date",
+            "timestamp",
+            "timestamptz");
+    private static final String INVALID_SQL = "42";
 
     private final boolean copies;
 
@@ -206,25 +223,38 @@ final class PostgreSql implements Dialect {
         return new CursorRows(connection, sql);
     }
 
-    /** COPY takes no parameters, so values are bound into settings of this transaction, and the query reads those. */
     @Override
     public Rows query(Connection connection, Sql sql) throws SQLException {
-        if (!copies) {
-            return new CursorRows(connection, sql);
+        return copies ? new CopyRows(connection, sql, Integer.MAX_VALUE) : new CursorRows(connection, sql);
+    }
+
+    /**
+     * A select list without casts saves the server a tenth of its work. In their place stands a condition that is never
+     * worked out, but that is only valid SQL while each column has the expected type.
+     */
+    @Override
+    public Optional<Rows> queryAsStored(Connection connection, List<SourceColumn> columns, Sql from, int longestValue)
+            throws SQLException {
+        if (!copies || !columns.stream().map(SourceColumn::typeName).allMatch(DECODED_AS_STORED::contains)) {
+            return Optional.empty();
         }
-        if (!sql.parameters().isEmpty()) {
-            String settings = IntStream.range(0, sql.parameters().size())
-                    .mapToObj(index -> "set_config('landfall.p" + index + "', ?, true)")
-                    .collect(joining(", "));
-            try (PreparedStatement statement = connection.prepareStatement("SELECT " + settings)) {
-                for (int index = 0; index < sql.parameters().size(); index++) {
-                    statement.setString(index + 1, sql.parameters().get(index).text());
-                }
-                statement.execute();
+        StringJoiner names = new StringJoiner(", ", "SELECT * FROM (SELECT ", "");
+        StringJoiner sameTypes = new StringJoiner(" OR ", ") landfall_rows WHERE true OR ", "");
+        for (SourceColumn column : columns) {
+            names.add(quote(column.name()));
+            // Arrays are never cast to be compared. The NULL turns a domain into its base type.
+            sameTypes.add("ARRAY[" + quote(column.name()) + ", NULL] = NULL::" + column.typeName() + "[]");
+        }
+        try {
+            return Optional.of(new CopyRows(
+                    connection, Sql.of(names.toString()).plus(from).plus(sameTypes.toString()), longestValue));
+        } catch (SQLException e) {
+            if (!requireNonNullElse(e.getSQLState(), "").startsWith(INVALID_SQL)) {
+                throw e;
             }
+            connection.rollback();
+            return Optional.empty();
         }
-        // As a subquery the value is worked out once, but then the planner cannot see it; so it stays a plain call.
-        return new CopyRows(connection, sql.render(index -> "current_setting('landfall.p" + index + "')"));
     }
 
     @Override
