@@ -117,8 +117,10 @@ class PackagedIT extends OnPostgres {
 
     @Test
     void valueLargerThanTheHeapIsRefusedByKey() {
-        db.table("v text, id int PRIMARY KEY", "'short', 1", "repeat('x', 200000000), 2");
-        project.table("")
+        db.table("v text, id int PRIMARY KEY", "'short', 1", "repeat('x', 200000000), 2")
+                .execute(
+                        "CREATE FUNCTION noisy() RETURNS bool LANGUAGE plpgsql AS 'BEGIN RAISE NOTICE ''row''; RETURN true; END'");
+        project.table("where: noisy()")
                 .start(List.of("-Xmx128m"), "run")
                 .await()
                 .fails(1, "longer than max-value-bytes", "at key id=2");

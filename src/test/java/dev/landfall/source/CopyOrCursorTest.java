@@ -70,6 +70,61 @@ class CopyOrCursorTest extends OnPostgres {
         assertBothWaysAgree("appendOnly: true, splitColumn: c17");
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "n::int2",
+                "n * 1e15::int8",
+                "n::oid",
+                "(n / 7.0)::numeric(9,4)",
+                "md5(n::text)",
+                "md5(n::text)::char(40)",
+                "md5(n::text)::uuid",
+                "sha256(n::text::bytea)",
+                "DATE '0001-01-01' + n * 70000",
+                "TIMESTAMP '0001-01-01' + n * INTERVAL '70000 days 1 microsecond'",
+                "TIMESTAMPTZ '0001-01-01Z' + n * INTERVAL '70000 days 1 microsecond'"
+            })
+    void onSlicesByEachKindOfKey(String key) {
+        db.execute("CREATE TABLE t AS SELECT " + key + " AS k FROM generate_series(1, 45) n");
+        project.set("target.max-rows-per-file", 10);
+        assertBothWaysAgree("keys: k, splitColumn: k");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void onAQuestionMarkOperator(boolean copies) {
+        db.table("id int PRIMARY KEY, doc jsonb, at date")
+                .insertRange(1, 30, "#, jsonb_build_object('k' || # % 2, 1), '2020-01-01'");
+        project.set("connections.db.binary-copy", copies)
+                .set("target.max-rows-per-file", 5)
+                .table("watermarkColumn: at, where: \"doc %s 'k1'\"".formatted(copies ? "?" : "??"))
+                .land();
+        assertThat(project.land().count("sent")).isZero();
+        assertThat(project.rows()).hasSize(15);
+    }
+
+    /** The routes repeat one query on one connection, as a service does. The sequence counts the rows looked at. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void onUsingTheIndexHoweverOftenAnIdleTableIsAsked(boolean copies) {
+        db.table("id int PRIMARY KEY, at timestamptz")
+                .execute(
+                        "INSERT INTO t SELECT n, to_timestamp(n) FROM generate_series(1, 5000) n",
+                        "CREATE INDEX ON t (at); CREATE SEQUENCE seen; ANALYZE t");
+        project.set("connections.db.binary-copy", copies).set("connections.db.max-concurrent", 1);
+        for (int n = 0; n < 15; n++) {
+            project.route(
+                    "t" + n,
+                    "table: t, watermarkColumn: at, overlap: 0, where: nextval('seen') > 0, targetTable: t" + n);
+        }
+        project.land();
+        project.land();
+        db.execute("ALTER SEQUENCE seen RESTART");
+        project.land();
+        assertThat(db.select("SELECT nextval('seen') < 5000")).containsExactly("t");
+    }
+
     /** Rows straddle the driver's buffer and the blocks at every offset, and some are larger than either. */
     @Test
     void onRowsOfEveryLengthAmongNotices() {

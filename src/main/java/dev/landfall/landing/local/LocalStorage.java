@@ -134,7 +134,7 @@ public final class LocalStorage implements Storage {
         });
     }
 
-    /** A link spares writing it all again. It does not take the folder's group or access list, so all must be able to read it. */
+    /** A link spares writing it all again. It does not take the folder's group or access list, so only a file that all may read is linked. */
     private static boolean linked(Path file, Path from) {
         try {
             if (!Files.getPosixFilePermissions(from).contains(PosixFilePermission.OTHERS_READ)) {

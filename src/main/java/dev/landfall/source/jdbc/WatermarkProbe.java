@@ -39,8 +39,8 @@ final class WatermarkProbe {
     }
 
     /**
-     * Present if no row is new, which is all that an idle table needs to know. It is asked only once the overlap has closed,
-     * and never of a counter, whose newest value shows whether it has fallen.
+     * Present if no row is new, which is all that an idle table needs to know. It is asked only above an exclusive floor,
+     * since an inclusive one always has rows, and never of a counter, whose newest value shows whether it has fallen.
      */
     Optional<Probe> ifIdle(@Nullable Floor floor) throws SQLException {
         if (floor == null || floor.inclusive() || !kind.temporal()) {

@@ -51,8 +51,8 @@ public record ColumnMapping(
         return plain(ColumnType.STRING, Wire.LONG_TEXT).selecting(select);
     }
 
-    static ColumnMapping bytes(String cast) {
-        return plain(ColumnType.BINARY, Wire.BYTES).compared(Form.HEX, cast, null);
+    static ColumnMapping bytes() {
+        return plain(ColumnType.BINARY, Wire.BYTES).compared(Form.HEX, AS_IS, null);
     }
 
     static ColumnMapping date(String cast) {

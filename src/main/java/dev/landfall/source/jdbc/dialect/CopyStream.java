@@ -18,7 +18,7 @@ import org.postgresql.core.VisibleBufferedInputStream;
 /**
  * The rows of a binary COPY, gathered into blocks. The server sends a message for each row, and the driver takes a lock
  * and makes an array for each. So rows that lie whole in the driver's buffer are taken straight from there. So are very long
- * rows, which must not be loaded whole. All else is left to the driver: a row that is still arriving, notices, errors and the end.
+ * rows, which must not be loaded whole. All else is left to the driver: a row that is still arriving, errors and the end.
  */
 final class CopyStream {
     /** A block is complete at this size, so memory holds little more than one large row. */
@@ -31,6 +31,7 @@ final class CopyStream {
     private static final int NEVER_CUT = 128 * 1024;
 
     private static final byte COPY_DATA = 'd';
+    private static final byte NOTICE = 'N';
     private static final int ENVELOPE_BYTES = 1 + Integer.BYTES;
 
     private final CopyOut copy;
@@ -72,7 +73,10 @@ final class CopyStream {
         }
         try {
             while (!ended && rows < most && used < BLOCK_BYTES) {
-                if (isLongRowNext()) {
+                if (isNext(NOTICE, 0)) {
+                    // The driver would keep it, and then load the next row however long that is.
+                    driverInput.skipNBytes(1L + nextLength());
+                } else if (isNext(COPY_DATA, cutAt)) {
                     takeLongRow();
                 } else if (isAtStart() || !takeBuffered(most)) {
                     takeFromDriver();
@@ -99,10 +103,14 @@ final class CopyStream {
     }
 
     /** Waits for the next message to begin. */
-    private boolean isLongRowNext() throws IOException {
+    private boolean isNext(byte kind, long longerThan) throws IOException {
         return driverInput.ensureBytes(ENVELOPE_BYTES)
-                && driverInput.getBuffer()[driverInput.getIndex()] == COPY_DATA
-                && BigEndian.intAt(driverInput.getBuffer(), driverInput.getIndex() + 1) > cutAt;
+                && driverInput.getBuffer()[driverInput.getIndex()] == kind
+                && nextLength() > longerThan;
+    }
+
+    private int nextLength() {
+        return BigEndian.intAt(driverInput.getBuffer(), driverInput.getIndex() + 1);
     }
 
     private void takeLongRow() throws IOException {

@@ -3,6 +3,7 @@ package dev.landfall.source.jdbc.dialect;
 import dev.landfall.table.ValueWriter;
 import java.math.BigDecimal;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.LocalDate;
@@ -11,6 +12,7 @@ import java.time.OffsetDateTime;
 import java.time.Year;
 import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.PGStatement;
 
 /** PostgreSQL's rows through the driver's getters, with the values that Java has no type for spelt as COPY spells them. */
 final class CursorRows implements Rows {
@@ -20,7 +22,10 @@ final class CursorRows implements Rows {
     private final ResultSet result;
 
     CursorRows(Connection connection, Sql sql) throws SQLException {
-        this.rows = JdbcRows.open(connection, sql, FETCH_ROWS);
+        PreparedStatement statement = JdbcRows.prepare(connection, sql, FETCH_ROWS);
+        // A plan that is kept for any floor expects many new rows, and scans the table to find that there are none.
+        statement.unwrap(PGStatement.class).setPrepareThreshold(0);
+        this.rows = new JdbcRows(statement);
         this.result = rows.result();
     }
 

@@ -70,7 +70,7 @@ final class H2 implements Dialect {
                     case "character", "character varying", "varchar_ignorecase" -> text(AS_IS);
                     case "uuid" -> text("CAST({} AS UUID)");
                     case "character large object" -> asText(AS_IS);
-                    case "binary", "binary varying" -> ColumnMapping.bytes(AS_IS);
+                    case "binary", "binary varying" -> ColumnMapping.bytes();
                     case "binary large object" -> plain(ColumnType.BINARY, Wire.LONG_BYTES);
                     case "date" -> ColumnMapping.date("CAST({} AS DATE)").irregularIf(OUT_OF_RANGE);
                     case "timestamp" ->

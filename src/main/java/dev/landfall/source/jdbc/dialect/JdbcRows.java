@@ -23,18 +23,22 @@ final class JdbcRows implements Rows {
     private final ResultSet result;
     private final char[] chunk = new char[CHUNK];
 
-    private JdbcRows(Statement statement, ResultSet result) {
+    JdbcRows(PreparedStatement statement) throws SQLException {
         this.statement = statement;
-        this.result = result;
+        this.result = statement.executeQuery();
     }
 
     static JdbcRows open(Connection connection, Sql sql, int fetchSize) throws SQLException {
+        return new JdbcRows(prepare(connection, sql, fetchSize));
+    }
+
+    static PreparedStatement prepare(Connection connection, Sql sql, int fetchSize) throws SQLException {
         PreparedStatement statement = connection.prepareStatement(sql.render(index -> "?"));
         statement.setFetchSize(fetchSize);
         for (int index = 0; index < sql.parameters().size(); index++) {
             sql.parameters().get(index).bind(statement, index + 1);
         }
-        return new JdbcRows(statement, statement.executeQuery());
+        return statement;
     }
 
     ResultSet result() {

@@ -90,7 +90,7 @@ final class MariaDb implements Dialect {
                     case "char", "varchar", "enum", "set", "uuid", "inet4", "inet6" -> text(AS_IS);
                     case "tinytext", "text" -> plain(ColumnType.STRING, Wire.TEXT);
                     case "mediumtext", "longtext", "json" -> asText(AS_IS);
-                    case "binary", "varbinary" -> ColumnMapping.bytes(AS_IS);
+                    case "binary", "varbinary" -> ColumnMapping.bytes();
                     case "tinyblob", "blob" -> plain(ColumnType.BINARY, Wire.BYTES);
                     case "mediumblob", "longblob" -> plain(ColumnType.BINARY, Wire.LONG_BYTES);
                     case "time" -> plain(ColumnType.STRING, Wire.TEXT).selecting(AS_CHAR);

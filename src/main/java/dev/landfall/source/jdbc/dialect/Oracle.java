@@ -79,7 +79,7 @@ final class Oracle implements Dialect {
                     case "binary_double" -> plain(ColumnType.DOUBLE, Wire.DOUBLE);
                     case "char", "varchar2", "nchar", "nvarchar2" -> text(AS_IS);
                     case "clob", "nclob", "long" -> asText(AS_IS);
-                    case "raw" -> ColumnMapping.bytes(AS_IS);
+                    case "raw" -> ColumnMapping.bytes();
                     case "blob", "long raw" -> plain(ColumnType.BINARY, Wire.LONG_BYTES);
                     // A DATE has a time of day. Compared with a timestamp it would be converted, and lose its index.
                     case "date" ->

@@ -7,7 +7,6 @@ import static dev.landfall.source.jdbc.dialect.ColumnMapping.text;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.landfall.source.http.Login;
-import dev.landfall.source.jdbc.dialect.Dialect.Fault;
 import dev.landfall.table.ColumnType;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -43,6 +42,10 @@ final class PostgreSql implements Dialect {
             "timestamp",
             "timestamptz");
     private static final String INVALID_SQL = "42";
+
+    /** For when every statement is prepared; see {@link CursorRows}. Versions before 12 lack the setting. */
+    private static final String PLAN_EACH_TIME =
+            "SELECT set_config(name, 'force_custom_plan', false) FROM pg_catalog.pg_settings WHERE name = 'plan_cache_mode'";
 
     private final boolean copies;
 
@@ -91,7 +94,7 @@ final class PostgreSql implements Dialect {
                         Long.toString(timeout.toSeconds() + 2)),
                 "SET TIME ZONE 'UTC'; SET intervalstyle = 'iso_8601'; SET extra_float_digits = 3;"
                         + " SET default_transaction_isolation = 'read committed'; SET lock_timeout = "
-                        + timeout.toMillis());
+                        + timeout.toMillis() + (copies ? "" : "; " + PLAN_EACH_TIME));
     }
 
     @Override
@@ -113,9 +116,9 @@ final class PostgreSql implements Dialect {
                     case "uuid" -> text("{}::uuid").selecting("{}::text");
                     case "citext" -> text("{}::citext").selecting("{}::text").arrivingAs(Wire.LONG_TEXT);
                     case "bytea" ->
-                        ColumnMapping.bytes("decode({}, 'hex')")
-                                .selecting("{}::bytea")
-                                .arrivingAs(Wire.LONG_BYTES);
+                        plain(ColumnType.BINARY, Wire.LONG_BYTES)
+                                .compared(Parameter.Form.TEXT, "decode({}, 'hex')", null)
+                                .selecting("{}::bytea");
                     case "date" ->
                         ColumnMapping.date("{}::date").selecting("{}::date").irregularIf(OUT_OF_RANGE);
                     case "timestamp" ->
@@ -217,10 +220,12 @@ final class PostgreSql implements Dialect {
                 .replace("%1$s", expression);
     }
 
-    /** One round trip, where COPY would need two. */
+    /** One round trip, where COPY would need two. But the driver would take a user's {@code ?} operator for a parameter. */
     @Override
     public Rows queryFew(Connection connection, Sql sql) throws SQLException {
-        return new CursorRows(connection, sql);
+        return sql.fragments().stream().anyMatch(text -> text.contains("?"))
+                ? query(connection, sql)
+                : new CursorRows(connection, sql);
     }
 
     @Override

@@ -85,7 +85,7 @@ final class SqlServer implements Dialect {
                     // Its order is odd but total, and both the cuts and the ranges use the server's own.
                     case "uniqueidentifier" -> text("CAST({} AS uniqueidentifier)");
                     case "binary", "varbinary" ->
-                        inline ? ColumnMapping.bytes(AS_IS) : plain(ColumnType.BINARY, Wire.LONG_BYTES);
+                        inline ? ColumnMapping.bytes() : plain(ColumnType.BINARY, Wire.LONG_BYTES);
                     case "image" -> plain(ColumnType.BINARY, Wire.LONG_BYTES);
                     case "timestamp" ->
                         plain(ColumnType.BINARY, Wire.BYTES)
