@@ -116,9 +116,12 @@ final class MariaDb implements Dialect {
         return plain(bits == 1 ? ColumnType.BOOLEAN : ColumnType.LONG, Wire.INTEGER);
     }
 
-    /** Read as text, because the driver turns a zero date into NULL and moves times that fall in a clock gap. */
+    /**
+     * Read as text, because the driver turns a zero date into NULL and moves times that fall in a clock gap.
+     * The text is ASCII, so as bytes it is the same, and the server need not convert it.
+     */
     private static ColumnMapping temporal(ColumnMapping mapping) {
-        return mapping.selecting(AS_CHAR).arrivingAs(Wire.TEXT).irregularIf("{} < '0001-01-01'");
+        return mapping.selecting("CAST({} AS BINARY)").arrivingAs(Wire.TEXT).irregularIf("{} < '0001-01-01'");
     }
 
     @Override

@@ -12,21 +12,28 @@ record MariaDbRows(JdbcRows rows) implements Rows {
         return rows.next();
     }
 
+    /** To give a value a second time, the driver walks the row again from its start. So the usual ones are asked for once. */
     @Override
     public void read(int column, Wire wire, ValueWriter to) throws SQLException {
         if (wire == Wire.TEXT) {
             byte[] text = rows.result().getBytes(column + 1);
-            if (text != null && isAscii(text)) {
+            if (text == null) {
+                to.putNull();
+            } else if (isAscii(text)) {
                 to.putUtf8(text, 0, text.length);
-                return;
+            } else {
+                rows.read(column, wire, to);
             }
         } else if (wire == Wire.DECIMAL) {
             String text = rows.result().getString(column + 1);
-            if (text != null && to.putIfPlain(text.getBytes(UTF_8), 0, text.length())) {
-                return;
+            if (text == null) {
+                to.putNull();
+            } else if (!to.putIfPlain(text.getBytes(UTF_8), 0, text.length())) {
+                rows.read(column, wire, to);
             }
+        } else {
+            rows.read(column, wire, to);
         }
-        rows.read(column, wire, to);
     }
 
     private static boolean isAscii(byte[] text) {
