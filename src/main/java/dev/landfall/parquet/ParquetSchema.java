@@ -6,6 +6,7 @@ import dev.landfall.data.Schema;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.parquet.schema.ColumnOrder;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.PrimitiveType;
@@ -38,8 +39,10 @@ final class ParquetSchema {
             case BOOLEAN -> Types.primitive(PrimitiveTypeName.BOOLEAN, repetition);
             case INT -> Types.primitive(PrimitiveTypeName.INT32, repetition);
             case LONG -> Types.primitive(PrimitiveTypeName.INT64, repetition);
-            case FLOAT -> Types.primitive(PrimitiveTypeName.FLOAT, repetition);
-            case DOUBLE -> Types.primitive(PrimitiveTypeName.DOUBLE, repetition);
+            // The library's default for floats is a newer order, by which older readers such as delta-rs refuse the
+            // whole footer.
+            case FLOAT -> Types.primitive(PrimitiveTypeName.FLOAT, repetition).columnOrder(ColumnOrder.typeDefined());
+            case DOUBLE -> Types.primitive(PrimitiveTypeName.DOUBLE, repetition).columnOrder(ColumnOrder.typeDefined());
             case BINARY -> Types.primitive(PrimitiveTypeName.BINARY, repetition);
             case STRING -> Types.primitive(PrimitiveTypeName.BINARY, repetition).as(LogicalTypeAnnotation.stringType());
             case DATE -> Types.primitive(PrimitiveTypeName.INT32, repetition).as(LogicalTypeAnnotation.dateType());
