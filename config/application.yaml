@@ -9,6 +9,11 @@ landfall:
     url: ./landing-zone
     max-rows-per-file: 1000000
 
+  targets:       # more places to land; a route picks one with `target`
+    lakehouse:
+      type: delta
+      url: ./lakehouse
+
   connections:
     warehouse:   # the demo's database; remove it from your copy
       url: jdbc:h2:./demo/warehouse

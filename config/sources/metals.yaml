@@ -16,6 +16,21 @@
       steps:
         - to: direct:land
 
+# The same trades as a Delta table, whose earlier versions stay readable.
+- route:
+    id: bronze
+    from:
+      uri: kamelet:jdbc-table
+      parameters:
+        connection: warehouse
+        table: dw.FactTrade
+        target: lakehouse
+        watermarkColumn: ModifiedAt
+        deletedFlag: Cancelled
+        schedule: 10s
+      steps:
+        - to: direct:land
+
 # Snapshots: without a watermark, every row is read and only the differences are sent.
 # These tables have the ids dims.DimMetal, dims.DimCurrency and dims.DimCounterparty.
 - route:

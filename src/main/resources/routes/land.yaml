@@ -6,10 +6,18 @@
       steps:
         - bean: {ref: workItems, method: passInput}
         - filter:
+            method: {ref: overwriter, method: isWanted}
+            steps:
+              - bean: {ref: overwriter, method: prepare}
+        - filter:
             method: {ref: reseeder, method: isDue}
             steps:
-              - bean: {ref: reseeder, method: testSource}
-              - bean: {ref: reseeder, method: drop}
+              - bean: {ref: reseeder, method: endAdoption}
+              - filter:
+                  method: {ref: reseeder, method: needsDrop}
+                  steps:
+                    - bean: {ref: reseeder, method: testSource}
+                    - bean: {ref: reseeder, method: drop}
 
         - bean: {ref: passPlanner, method: plan}
         - filter:
@@ -34,6 +42,7 @@
                     - bean: {ref: publisher, method: publish}
                     - bean: {ref: sliceWorkers, method: take}
 
+        - bean: {ref: overwriter, method: requireWholeSource}
         - filter:
             method: {ref: deleteFinder, method: isWanted}
             steps:

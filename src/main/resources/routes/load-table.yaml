@@ -28,3 +28,15 @@
                   constant: direct:write-back
                   aggregationStrategy: keepOriginal
         - bean: {ref: finisher, method: requireNoBadFiles}
+
+- route:
+    id: maintain-table
+    from:
+      uri: direct:maintain-table
+      steps:
+        - doTry:
+            steps:
+              - bean: {ref: maintainer, method: maintain}
+            doFinally:
+              steps:
+                - bean: {ref: turns, method: end}

@@ -25,6 +25,7 @@ import picocli.CommandLine.Parameters;
 public final class Bench implements Callable<Integer> {
     enum Suite {
         LOAD,
+        DELTA,
         MARIADB,
         SNAPSHOT,
         INCREMENT,
@@ -61,6 +62,12 @@ public final class Bench implements Callable<Integer> {
                     "A scratch database that lets the user postgres in. Default: one that is started for the run.")
     String postgres;
 
+    @Option(
+            names = "--delta-rs",
+            paramLabel = "PYTHON",
+            description = "A Python with deltalake and connectorx, to run beside the delta suite.")
+    String python;
+
     Path work;
     private TestDatabase database;
 
@@ -83,6 +90,7 @@ public final class Bench implements Callable<Integer> {
                 System.out.println("\n" + suite);
                 switch (suite) {
                     case LOAD -> new Loads(this).postgres();
+                    case DELTA -> new DeltaTables(this).run();
                     case MARIADB -> new Loads(this).mariaDb();
                     case SNAPSHOT -> new Reruns(this).snapshot();
                     case INCREMENT -> new Reruns(this).increment();

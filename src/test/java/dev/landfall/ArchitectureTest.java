@@ -57,16 +57,17 @@ class ArchitectureTest {
                 .check(PRODUCT);
     }
 
-    @Test
-    void onlyInspectKnowsAParticularTarget() {
+    @ParameterizedTest
+    @CsvSource({"target.mirroring", "target.delta"})
+    void nothingKnowsAParticularTarget(String target) {
         noClasses()
                 .that()
-                .resideOutsideOfPackages(packages("target.mirroring"))
+                .resideOutsideOfPackages(packages(target))
                 .and()
-                .haveNameNotMatching(".*\\.(InspectCommand|NativeImage).*")
+                .haveNameNotMatching(".*\\.NativeImage.*")
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage(packages("target.mirroring"))
+                .resideInAnyPackage(packages(target))
                 .check(PRODUCT);
     }
 
@@ -96,9 +97,9 @@ class ArchitectureTest {
     void onlyQueriesAndParquetFilesLoadDuckDb() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages(packages("target.mirroring util.duckdb"))
+                .resideOutsideOfPackages(packages("target.mirroring target.query util.duckdb"))
                 .and()
-                .doNotHaveSimpleName("ParquetRecords")
+                .haveNameNotMatching(".*\\.(ParquetRecords|DeltaView)")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("org.duckdb..", "dev.landfall.util.duckdb..")

@@ -12,6 +12,8 @@ import dev.landfall.pipeline.Settings;
 import dev.landfall.pipeline.Spec;
 import dev.landfall.pipeline.TableSpec;
 import dev.landfall.status.Outcome;
+import dev.landfall.target.Target;
+import dev.landfall.target.Targets;
 import dev.landfall.util.Failure;
 import dev.landfall.util.Formats;
 import dev.landfall.util.Json;
@@ -20,6 +22,7 @@ import dev.landfall.workflow.RunListener;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -56,9 +59,9 @@ final class CheckCommand extends Subcommand {
         if (testAlert && (offline || webhook == null)) {
             throw new ConfigException("--test-alert needs landfall.teams.webhook-url, and does not go with --offline.");
         }
-        if (startMirroring ? offline || context.target.fabric().isEmpty() : yes) {
+        if (startMirroring ? offline || context.targets.mirrors().isEmpty() : yes) {
             throw new ConfigException(
-                    "--start-mirroring needs a target in Fabric and does not go with --offline; --yes goes only with it.");
+                    "--start-mirroring needs a mirroring target in Fabric and does not go with --offline; --yes goes only with it.");
         }
         Checklist list = new Checklist(cli);
         return context.withEngine(engine -> {
@@ -89,12 +92,20 @@ final class CheckCommand extends Subcommand {
         });
     }
 
-    /** Stops at the first failure, since each check depends on those before it. */
+    /** Stops at a target's first failure, since each check depends on those before it. */
     private boolean checkTarget(Checklist list, CommandContext context, List<TableSpec> tables) {
         Fabric.Start confirmed = yes ? Fabric.Start.EVEN_IF_STOPPED : Fabric.Start.IF_NEW;
-        List<TableName> names = tables.stream().map(TableSpec::target).toList();
-        return context.target.checks(names, startMirroring ? confirmed : Fabric.Start.NEVER).stream()
-                .allMatch(check -> list.check("target " + check.subject(), check.test()));
+        boolean sound = true;
+        for (Map.Entry<String, Target> target : context.targets.all().entrySet()) {
+            List<TableName> names = tables.stream()
+                    .filter(table -> table.targetName().equals(target.getKey()))
+                    .map(TableSpec::target)
+                    .toList();
+            String subject = target.getKey().equals(Targets.MAIN) ? "target " : "target " + target.getKey() + " ";
+            sound &= target.getValue().checks(names, startMirroring ? confirmed : Fabric.Start.NEVER).stream()
+                    .allMatch(check -> list.check(subject + check.subject(), check.test()));
+        }
+        return sound;
     }
 
     /** Returns what is worth trying: the tables of a connection that failed would only repeat its error. */

@@ -8,7 +8,7 @@ import dev.landfall.pipeline.Spec;
 import dev.landfall.service.web.ServerHost;
 import dev.landfall.status.Outcome;
 import dev.landfall.status.RunReport;
-import dev.landfall.target.Target;
+import dev.landfall.target.Targets;
 import dev.landfall.util.TempFolder;
 import dev.landfall.workflow.Run;
 import dev.landfall.workflow.RunListener;
@@ -28,7 +28,7 @@ final class CommandContext {
     }
 
     final Pipeline config;
-    final Target target;
+    final Targets targets;
     private final Landfall cli;
     private final Shard shard;
 
@@ -36,11 +36,14 @@ final class CommandContext {
         this.shard = shard;
         this.cli = cli;
         this.config = config;
-        this.target = config.settings().target().open(config.settings().pipeline());
+        this.targets =
+                new Targets(config.settings().targets(), config.settings().pipeline());
     }
 
     void announceTarget() {
-        cli.log("Target: " + target.location());
+        targets.all()
+                .forEach((name, target) ->
+                        cli.log((name.equals(Targets.MAIN) ? "Target" : "Target " + name) + ": " + target.location()));
     }
 
     int withEngine(ToIntFunction<Engine> work) {
@@ -49,14 +52,14 @@ final class CommandContext {
 
     /** Until the process is told to end. */
     int serve(Engine engine) {
-        Arc.container().select(ServerHost.class).get().serve(engine, config, target, shard);
+        Arc.container().select(ServerHost.class).get().serve(engine, config, targets, shard);
         return Landfall.DONE;
     }
 
     int withEngine(boolean serves, ToIntFunction<Engine> work) {
         return cli.environment.camel().with(config.file(), serves, camel -> {
-            try (target;
-                    Engine engine = new Engine(config, target, shard, camel);
+            try (targets;
+                    Engine engine = new Engine(config, targets, shard, camel);
                     ShutdownHook stop = new ShutdownHook(engine)) {
                 return work.applyAsInt(engine);
             }
@@ -107,8 +110,8 @@ final class CommandContext {
             return Landfall.DONE;
         }
         announceTarget();
-        if (purpose.waits() && target.fabric().isEmpty()) {
-            cli.log("Nothing takes files from a local folder, so --wait has nothing to wait for.");
+        if (purpose.waits() && targets.mirrors().isEmpty()) {
+            cli.log("No target is a mirrored database in Fabric, so --wait has nothing to wait for.");
         }
         return withEngine(engine -> run(engine, choice, purpose));
     }

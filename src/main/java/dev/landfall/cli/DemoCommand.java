@@ -1,12 +1,14 @@
 package dev.landfall.cli;
 
 import dev.landfall.config.ConfigDir;
+import dev.landfall.data.QueryResults;
 import dev.landfall.engine.Engine;
 import dev.landfall.load.Purpose;
 import dev.landfall.pipeline.Pipeline;
 import dev.landfall.pipeline.Shard;
-import java.io.PrintWriter;
+import dev.landfall.target.AsOf;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executors;
@@ -22,6 +24,9 @@ final class DemoCommand extends Subcommand {
             SELECT m.Name AS metal, count(*) AS trades, sum(t.QuantityMt) AS tonnes
             FROM dw.FactTrade t JOIN dw.DimMetal m USING (MetalId)
             GROUP BY metal ORDER BY metal""";
+
+    private static final String LAKEHOUSE = "lakehouse";
+    private static final String TOTALS = "SELECT count(*) AS trades, sum(QuantityMt) AS tonnes FROM dw.FactTrade";
 
     private static final long TRADE_EVERY_SECONDS = 20;
 
@@ -44,6 +49,7 @@ final class DemoCommand extends Subcommand {
                     "1. Landing the H2 warehouse and the shipping log that " + folder.resolve("sources/metals.yaml")
                             + " describes");
             int status = context.run(engine, tables, Purpose.Load.PLAIN);
+            AsOf firstLanding = new AsOf.Time(Instant.now());
             if (status == Landfall.DONE) {
                 warehouse.trade();
                 say(
@@ -57,8 +63,11 @@ final class DemoCommand extends Subcommand {
             }
             if (status == Landfall.DONE) {
                 say(cli, "4. Querying the result, as Fabric would have it");
-                PrintWriter out = cli.environment.out();
-                context.target.query(QUERY, cli.json ? new JsonResults(out) : new TextTable(out));
+                context.targets.main().query(QUERY, results(cli));
+                say(cli, "5. Travelling in time: the Lakehouse's trades as they were after step 1");
+                context.targets.named(LAKEHOUSE).query(TOTALS, firstLanding, results(cli));
+                say(cli, "and as they are now");
+                context.targets.named(LAKEHOUSE).query(TOTALS, results(cli));
                 if (serves) {
                     return serve(cli, context, engine, warehouse);
                 }
@@ -68,8 +77,12 @@ final class DemoCommand extends Subcommand {
         });
     }
 
+    private static QueryResults results(Landfall cli) {
+        return cli.json ? new JsonResults(cli.environment.out()) : new TextTable(cli.environment.out());
+    }
+
     private static int serve(Landfall cli, CommandContext context, Engine engine, DemoWarehouse warehouse) {
-        say(cli, "5. Serving, with new trades every 20 seconds. Ctrl-C ends it");
+        say(cli, "6. Serving, with new trades every 20 seconds. Ctrl-C ends it");
         ScheduledExecutorService trader = Executors.newSingleThreadScheduledExecutor();
         Future<?> trading = trader.scheduleWithFixedDelay(
                 warehouse::trade, TRADE_EVERY_SECONDS, TRADE_EVERY_SECONDS, TimeUnit.SECONDS);
@@ -86,6 +99,7 @@ final class DemoCommand extends Subcommand {
                 Try next:
                   ./landfall status%1$s
                   ./landfall query%1$s "SELECT * FROM dw.FactTrade ORDER BY ModifiedAt DESC LIMIT 5"
+                  ./landfall query%1$s --target lakehouse --as-of 0 "FROM dw.FactTrade LIMIT 5"
                   ./landfall discover%1$s warehouse
                 For a database of your own, copy %2$s and edit the connection in its application.yaml.""".formatted(folder.equals(Path.of("config")) ? "" : " --config " + folder, folder));
     }

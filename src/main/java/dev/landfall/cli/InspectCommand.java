@@ -4,8 +4,8 @@ import dev.landfall.config.ConfigException;
 import dev.landfall.storage.LocalStorage;
 import dev.landfall.storage.Storage;
 import dev.landfall.storage.onelake.OneLakeUrl;
-import dev.landfall.target.mirroring.inspect.Inspection;
-import dev.landfall.target.mirroring.inspect.Inspector;
+import dev.landfall.target.TargetKind;
+import dev.landfall.target.inspect.Inspection;
 import dev.landfall.util.Formats;
 import dev.landfall.util.Json;
 import java.io.File;
@@ -13,16 +13,23 @@ import java.nio.file.Path;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "inspect", description = "Check any landing zone, ours or not, against Fabric's contract.")
+@Command(
+        name = "inspect",
+        description = "Check any landing zone or Delta tables, ours or not, against Fabric's contract.")
 final class InspectCommand extends Subcommand {
     @Parameters(
             paramLabel = "PATH",
-            description = "A folder, or a landing zone URL. A URL is signed in to as the config's target is.")
+            description =
+                    "A folder, a landing zone URL or a Lakehouse's Tables. A URL is signed in to as the config's target is.")
     String path = "";
 
     @Override
     int run(Landfall cli) {
-        Inspection inspection = Inspector.inspect(storage(cli));
+        Storage storage = storage(cli);
+        Inspection inspection = TargetKind.all().stream()
+                .flatMap(kind -> kind.inspect(storage).stream())
+                .findFirst()
+                .orElseThrow();
         if (cli.json) {
             cli.print(Json.text(inspection));
         } else {
@@ -48,15 +55,15 @@ final class InspectCommand extends Subcommand {
         }
         OneLakeUrl url;
         try {
-            url = OneLakeUrl.parse(path);
+            url = OneLakeUrl.endsInTables(path) ? OneLakeUrl.parseTables(path) : OneLakeUrl.parse(path);
         } catch (IllegalArgumentException e) {
             throw new ConfigException("PATH " + e.getMessage(), e);
         }
         // The token goes only to the host that the config already trusts with it.
-        return cli.context()
-                .target
-                .fabric()
+        return cli.context().targets.all().values().stream()
+                .flatMap(target -> target.fabric().stream())
                 .filter(fabric -> fabric.settings().url().origin().equalsIgnoreCase(url.origin()))
+                .findFirst()
                 .orElseThrow(() -> new ConfigException(
                         "inspect signs in as the config's target does. Use a config whose landfall.target.url is on "
                                 + url.origin() + "."))

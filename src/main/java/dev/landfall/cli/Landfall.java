@@ -23,7 +23,7 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "landfall",
         description =
-                "Lands database tables, OData entities, ERP APIs and file drops as Parquet in a Microsoft Fabric Open Mirroring landing zone.",
+                "Lands database tables, OData entities, ERP APIs and file drops in Microsoft Fabric, through Open Mirroring or as Delta tables.",
         footer = {"", "Exit status: 0 done, 1 a table failed or differs, 2 bad usage or config."},
         synopsisSubcommandLabel = "COMMAND")
 public final class Landfall {
@@ -38,6 +38,7 @@ public final class Landfall {
             CompareCommand.class,
             RereadCommand.class,
             ReseedCommand.class,
+            MaintainCommand.class,
             InspectCommand.class);
 
     static final int DONE = 0;

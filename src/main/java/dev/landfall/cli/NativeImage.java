@@ -11,6 +11,8 @@ import dev.landfall.load.Archiver;
 import dev.landfall.load.Comparer;
 import dev.landfall.load.DeleteFinder;
 import dev.landfall.load.Finisher;
+import dev.landfall.load.Maintainer;
+import dev.landfall.load.Overwriter;
 import dev.landfall.load.PassPlanner;
 import dev.landfall.load.Publisher;
 import dev.landfall.load.Reseeder;
@@ -25,11 +27,14 @@ import dev.landfall.source.DiscoveredTable;
 import dev.landfall.sql.SqlBatch;
 import dev.landfall.status.RunReport;
 import dev.landfall.status.StatusFile;
+import dev.landfall.target.Claim;
+import dev.landfall.target.delta.DeltaKind;
+import dev.landfall.target.delta.log.Action;
+import dev.landfall.target.inspect.Inspection;
 import dev.landfall.target.mirroring.Archive;
 import dev.landfall.target.mirroring.JournalRecord;
 import dev.landfall.target.mirroring.LandingZone;
 import dev.landfall.target.mirroring.MirroringKind;
-import dev.landfall.target.mirroring.inspect.Inspection;
 import dev.landfall.transform.ColumnStep;
 import dev.landfall.transform.DropColumns;
 import dev.landfall.transform.HashColumns;
@@ -66,6 +71,7 @@ final class NativeImage {
                 CompareCommand.class,
                 RereadCommand.class,
                 ReseedCommand.class,
+                MaintainCommand.class,
                 InspectCommand.class,
                 Console.class
             },
@@ -77,6 +83,8 @@ final class NativeImage {
             targets = {
                 SourceOpener.class,
                 Reseeder.class,
+                Overwriter.class,
+                Maintainer.class,
                 PassPlanner.class,
                 Comparer.class,
                 SliceWorkers.class,
@@ -102,7 +110,8 @@ final class NativeImage {
                 RenameColumns.class,
                 DropColumns.class,
                 HashColumns.class,
-                MirroringKind.class
+                MirroringKind.class,
+                DeltaKind.class
             })
     static final class Beans {}
 
@@ -122,10 +131,15 @@ final class NativeImage {
                 TableReport.class,
                 Pages.class,
                 CheckCommand.Checklist.class,
-                LandingZone.class
+                LandingZone.class,
+                Action.class,
+                Claim.class
             },
             classNames = {
                 "dev.landfall.target.mirroring.TableFolder$Owner",
+                "dev.landfall.target.delta.DeltaState",
+                "dev.landfall.target.delta.Commit$Landed",
+                "dev.landfall.target.delta.ChangeArchive$Index",
                 "dev.landfall.service.web.StatusRoutes$Detail"
             },
             ignoreNested = false,

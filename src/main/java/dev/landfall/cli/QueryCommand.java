@@ -2,8 +2,10 @@ package dev.landfall.cli;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.landfall.config.ConfigException;
 import dev.landfall.data.QueryResults;
-import dev.landfall.target.Target;
+import dev.landfall.target.AsOf;
+import dev.landfall.target.Targets;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -12,7 +14,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "query", description = "Query the mirrored tables, as Fabric would have them.")
+@Command(name = "query", description = "Query the landed tables, as Fabric would have them.")
 final class QueryCommand extends Subcommand {
     enum Format {
         TABLE,
@@ -26,6 +28,19 @@ final class QueryCommand extends Subcommand {
     @Option(names = "--format", paramLabel = "table|csv|json", description = "Default: table.")
     Format format = Format.TABLE;
 
+    @Option(
+            names = "--target",
+            paramLabel = "NAME",
+            description = "A name under landfall.targets. Default: landfall.target.")
+    String target = Targets.MAIN;
+
+    @Option(
+            names = "--as-of",
+            paramLabel = "VERSION|TIME",
+            description = "Read Delta tables as they were then. A time without an offset is UTC.")
+    @Nullable
+    String asOf;
+
     @Override
     int run(Landfall cli) {
         PrintWriter out = cli.environment.out();
@@ -34,8 +49,19 @@ final class QueryCommand extends Subcommand {
             case CSV -> new CsvResults(out);
             case JSON -> new JsonResults(out);
         };
-        try (Target target = cli.context().target) {
-            target.query(sql, results);
+        try (Targets targets = cli.context().targets) {
+            if (asOf == null) {
+                targets.named(target).query(sql, results);
+            } else {
+                targets.named(target)
+                        .query(
+                                sql,
+                                AsOf.parse(asOf)
+                                        .orElseThrow(() -> new ConfigException(
+                                                "--as-of cannot be '%s'. Write a version such as 12, or a time such as 2026-01-31T10:00:00Z."
+                                                        .formatted(asOf))),
+                                results);
+            }
         }
         return Landfall.DONE;
     }

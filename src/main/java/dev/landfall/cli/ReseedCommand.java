@@ -3,19 +3,20 @@ package dev.landfall.cli;
 import dev.landfall.config.ConfigException;
 import dev.landfall.load.Purpose;
 import dev.landfall.pipeline.Spec;
-import dev.landfall.pipeline.StepSpec;
+import dev.landfall.pipeline.TableSpec;
+import dev.landfall.target.Target;
 import java.util.List;
 import java.util.function.Consumer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "reseed", description = "Drop one table from the mirror and land it again from nothing.")
+@Command(name = "reseed", description = "Land one table again from nothing, in place of the rows that it has.")
 final class ReseedCommand extends Subcommand {
     @Parameters(paramLabel = "ID", description = "The table's id.")
     String id = "";
 
-    @Option(names = "--yes", description = "Confirm that the mirrored table may be dropped.")
+    @Option(names = "--yes", description = "Confirm that the table's rows may be replaced.")
     boolean yes;
 
     @Override
@@ -23,13 +24,19 @@ final class ReseedCommand extends Subcommand {
         CommandContext context = cli.context();
         Consumer<Spec> confirm = spec -> {
             if (!yes) {
-                throw new ConfigException(
-                        spec instanceof StepSpec
-                                ? "This runs %s as if it had never run. Add --yes to go on.".formatted(id)
-                                : "This drops %s from %s, with any rows that the source no longer has. Add --yes to go on."
-                                        .formatted(spec.destination(), context.target.location()));
+                throw new ConfigException((spec instanceof TableSpec table
+                                ? effect(table, context.targets.named(table.targetName()))
+                                : "This runs %s as if it had never run.".formatted(id))
+                        + " Add --yes to go on.");
             }
         };
         return context.runOnce(new TableChoice(List.of(id), true, true, confirm), new Purpose.Reseed());
+    }
+
+    private static String effect(TableSpec table, Target target) {
+        String text = target.traits().replacesAtomically()
+                ? "This replaces all rows of %s in %s, whoever wrote them. Earlier versions stay readable for the retention."
+                : "This drops %s from %s, with any rows that the source no longer has.";
+        return text.formatted(table.target(), target.location());
     }
 }

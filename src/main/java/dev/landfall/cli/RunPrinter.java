@@ -98,7 +98,7 @@ final class RunPrinter implements RunListener {
                 : outcome.status().toString();
         String detail = outcome.message() != null
                 ? outcome.message()
-                : outcome.kind() == Spec.Kind.TABLE
+                : outcome.kind() == Spec.Kind.TABLE && !(purpose instanceof Purpose.Maintain)
                         ? describe(requireNonNull(receipt), outcome.millis())
                         : requireNonNull(receipt).pass() + ", " + Formats.seconds(outcome.millis());
         cli.print(Formats.printable(
@@ -144,7 +144,7 @@ final class RunPrinter implements RunListener {
                 .map(status -> report.count(status) + " " + status)
                 .collect(joining(", "));
         String total = Spec.Kind.count(report.tables().stream().map(Outcome::kind)) + ": " + byStatus + ". ";
-        String ending = purpose.writes() ? "Run " + report.runId() : "Nothing was written.";
+        String ending = purpose.changesTarget() ? "Run " + report.runId() : "Nothing was written.";
         cli.print(report.tables().isEmpty() ? "No table falls to this shard." : total + ending);
         if (report.count(Outcome.Status.DIFFERS) > 0) {
             cli.log("To send the difference, add --repair.");

@@ -4,6 +4,8 @@ import static dev.landfall.util.Formats.number;
 import static dev.landfall.util.Formats.time;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.landfall.data.QueryResults;
 import dev.landfall.data.Watermark;
 import dev.landfall.fabric.Fabric;
@@ -28,6 +30,7 @@ import dev.landfall.util.Secret;
 import dev.landfall.workflow.RunListener;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -40,7 +43,10 @@ final class StatusCommand extends Subcommand {
     @Parameters(paramLabel = "ID", description = "Table, step or route ids. * and ? match.")
     List<String> ids = new ArrayList<>();
 
-    /** {@code rowsSent} counts every row of every file, so updates and deletes too. */
+    /**
+     * @param rowsSent every row of every file, so updates and deletes too
+     * @param unreported what to show for Fabric's state where it has no report of the table
+     */
     private record TableStatus(
             String table,
             String target,
@@ -49,6 +55,11 @@ final class StatusCommand extends Subcommand {
             @Nullable Instant lastSuccess,
             long rowsSent,
             long files,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Long version,
+
+            @JsonIgnore String unreported,
             @Nullable TableReport fabric,
             List<String> notes,
             List<StatusFile.Entry> runs) {}
@@ -63,22 +74,31 @@ final class StatusCommand extends Subcommand {
     }
 
     private int show(Landfall cli, CommandContext context, CommandContext.Listed listed) {
-        Target target = context.target;
-        Optional<MirrorReport> report = target.fabric().flatMap(fabric -> ask(cli, fabric));
-        Map<String, History> histories =
-                new StatusFile(target.files(), context.config.settings().pipeline(), Shard.WHOLE).readAll();
+        Map<String, MirrorReport> reports = new HashMap<>();
+        context.targets
+                .mirrors()
+                .forEach((name, fabric) -> ask(cli, fabric).ifPresent(report -> reports.put(name, report)));
+        Map<String, History> histories = new StatusFile(
+                        context.targets.main().files(),
+                        context.config.settings().pipeline(),
+                        Shard.WHOLE)
+                .readAll();
         List<TableStatus> tables = new ArrayList<>();
         for (Spec spec : listed.config().select(ids)) {
             History history = histories.getOrDefault(spec.id(), History.NONE);
             tables.add(
                     spec instanceof TableSpec table
-                            ? status(target, report, table, history)
+                            ? status(
+                                    context.targets.named(table.targetName()),
+                                    Optional.ofNullable(reports.get(table.targetName())),
+                                    table,
+                                    history)
                             : status(spec, history, listed));
         }
         if (cli.json) {
             cli.print(Json.text(tables));
         } else {
-            print(cli, tables, report);
+            print(cli, tables, !reports.isEmpty());
         }
         return tables.stream().anyMatch(table -> table.state.equals("failed")) ? Landfall.FAILED : Landfall.DONE;
     }
@@ -116,7 +136,7 @@ final class StatusCommand extends Subcommand {
                         "Rows deleted at the source before " + time(before) + " may still be in the mirror."));
         return new TableStatus(
                 table.id(),
-                table.target().toString(),
+                table.destination(),
                 table.enabled() ? state : "disabled",
                 checkpoint
                         .flatMap(Checkpoint::watermark)
@@ -125,6 +145,9 @@ final class StatusCommand extends Subcommand {
                 history.lastSuccess(),
                 checkpoint.map(Checkpoint::rowsSent).orElse(0L),
                 stored.map(TableState::files).orElse(0L),
+                stored.flatMap(TableState::version).orElse(null),
+                report.map(known -> known.isRunning() ? "not seen" : known.status())
+                        .orElse("-"),
                 report.flatMap(known -> known.table(table.target())).orElse(null),
                 notes.stream().distinct().toList(),
                 history.runs());
@@ -147,7 +170,18 @@ final class StatusCommand extends Subcommand {
         state = spec.enabled() ? state : "disabled";
         List<String> notes = note.stream().toList();
         return new TableStatus(
-                spec.id(), spec.destination(), state, null, history.lastSuccess(), 0, 0, null, notes, history.runs());
+                spec.id(),
+                spec.destination(),
+                state,
+                null,
+                history.lastSuccess(),
+                0,
+                0,
+                null,
+                "-",
+                null,
+                notes,
+                history.runs());
     }
 
     private static String state(@Nullable TableState stored, @Nullable Checkpoint checkpoint) {
@@ -160,25 +194,34 @@ final class StatusCommand extends Subcommand {
         return checkpoint.pending() == null ? "ok" : "half loaded";
     }
 
-    private static void print(Landfall cli, List<TableStatus> tables, Optional<MirrorReport> report) {
+    private static void print(Landfall cli, List<TableStatus> tables, boolean mirrored) {
         List<String> names =
                 new ArrayList<>(List.of("table", "target", "state", "watermark", "last success", "rows sent", "files"));
-        report.ifPresent(known -> names.addAll(List.of("in fabric", "rows applied", "last sync")));
+        boolean versioned = tables.stream().anyMatch(table -> table.version != null);
+        if (versioned) {
+            names.add("version");
+        }
+        if (mirrored) {
+            names.addAll(List.of("in fabric", "rows applied", "last sync"));
+        }
         QueryResults grid = new TextTable(cli.environment.out());
         grid.begin(names.stream()
                 .map(name -> new QueryResults.Heading(
-                        name, name.matches("rows .*|files") ? QueryResults.Kind.NUMBER : QueryResults.Kind.TEXT))
+                        name,
+                        name.matches("rows .*|files|version") ? QueryResults.Kind.NUMBER : QueryResults.Kind.TEXT))
                 .toList());
         for (TableStatus table : tables) {
             String watermark = requireNonNullElse(table.watermark, "-");
             List<@Nullable String> row = new ArrayList<>(List.of(table.table, table.target, table.state, watermark));
             row.addAll(List.of(time(table.lastSuccess), number(table.rowsSent), number(table.files)));
+            if (versioned) {
+                row.add(table.version == null ? "-" : table.version.toString());
+            }
             TableReport fabric = table.fabric;
             if (fabric != null) {
                 row.addAll(List.of(fabric.status(), number(fabric.processedRows()), time(fabric.lastSync())));
-            } else if (report.isPresent()) {
-                row.addAll(List.of(
-                        report.get().isRunning() ? "not seen" : report.get().status(), "-", "-"));
+            } else if (mirrored) {
+                row.addAll(List.of(table.unreported, "-", "-"));
             }
             grid.row(row);
         }

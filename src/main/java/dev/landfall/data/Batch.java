@@ -106,6 +106,19 @@ public final class Batch {
         clear();
     }
 
+    /** Replaces its rows by some of another batch with the same types, and returns itself. */
+    public Batch copyOf(Batch other, RowSelection chosen) {
+        clear();
+        for (int index = 0; index < chosen.size(); index++) {
+            int row = chosen.rows()[index];
+            for (int column = 0; column < columns.length; column++) {
+                columns[column].add(other.columns[column], row);
+            }
+            endRow(other.mark(row), other.isDeleted(row));
+        }
+        return this;
+    }
+
     public void clear() {
         rows = 0;
         for (Vector column : columns) {

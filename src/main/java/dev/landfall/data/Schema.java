@@ -33,6 +33,10 @@ public record Schema(List<Column> columns, List<String> keys) {
         return keys.stream().mapToInt(this::indexOf).toArray();
     }
 
+    public Schema onlyKeys() {
+        return new Schema(Arrays.stream(keyIndexes()).mapToObj(columns::get).toList(), keys);
+    }
+
     public Vector[] newVectors() {
         return columns.stream().map(column -> Vector.of(column.type())).toArray(Vector[]::new);
     }

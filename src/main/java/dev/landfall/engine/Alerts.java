@@ -39,7 +39,9 @@ public final class Alerts {
                         : error);
         Failure failure = Failure.of(item.failure());
         Run run = item.run();
-        if (webhook != null && run.purpose().writes() && item.statusAfter(error).isBad()) {
+        if (webhook != null
+                && run.purpose().changesTarget()
+                && item.statusAfter(error).isBad()) {
             String id = item.spec().id();
             String window = item instanceof TableWork table ? table.load().window() : "none";
             runHistory

@@ -7,6 +7,8 @@ import dev.landfall.load.Archiver;
 import dev.landfall.load.Comparer;
 import dev.landfall.load.DeleteFinder;
 import dev.landfall.load.Finisher;
+import dev.landfall.load.Maintainer;
+import dev.landfall.load.Overwriter;
 import dev.landfall.load.PassPlanner;
 import dev.landfall.load.Publisher;
 import dev.landfall.load.Purpose;
@@ -26,7 +28,7 @@ import dev.landfall.status.Outcome;
 import dev.landfall.status.RunHistory;
 import dev.landfall.status.RunReport;
 import dev.landfall.status.StatusFile;
-import dev.landfall.target.Target;
+import dev.landfall.target.Targets;
 import dev.landfall.util.Cancellation;
 import dev.landfall.util.Secret;
 import dev.landfall.workflow.AuditTrail;
@@ -71,7 +73,7 @@ public final class Engine implements AutoCloseable {
 
     private final Pipeline config;
     private final Settings settings;
-    private final Target target;
+    private final Targets targets;
     private final Map<String, Connector> connectors = new TreeMap<>();
     /** Only work that has its turn takes one of these, so the connections' limits bound them. */
     private final ExecutorService threads = Executors.newCachedThreadPool();
@@ -87,13 +89,13 @@ public final class Engine implements AutoCloseable {
     private final Lock announcing = new ReentrantLock();
     private final Cancellation cancellation = new Cancellation();
 
-    public Engine(Pipeline config, Target target, Shard shard, CamelHandle handle) {
+    public Engine(Pipeline config, Targets targets, Shard shard, CamelHandle handle) {
         CamelContext camel = handle.context();
         this.config = config;
         this.settings = config.settings();
-        this.target = target;
+        this.targets = targets;
         this.runHistory =
-                new RunHistory(new StatusFile(target.files(), settings.pipeline(), shard), settings.pipeline());
+                new RunHistory(new StatusFile(targets.main().files(), settings.pipeline(), shard), settings.pipeline());
         settings.connections().forEach((name, connection) -> connectors.put(name, connection.newConnector()));
         AuditSpec audit = settings.audit();
         this.auditTrail = audit == null
@@ -112,6 +114,8 @@ public final class Engine implements AutoCloseable {
 
     private void bindBeans(Registry beans) {
         beans.bind("sourceOpener", new SourceOpener(connectors));
+        beans.bind("overwriter", new Overwriter());
+        beans.bind("maintainer", new Maintainer());
         beans.bind("reseeder", new Reseeder());
         beans.bind("passPlanner", new PassPlanner());
         beans.bind("comparer", new Comparer());
@@ -123,9 +127,9 @@ public final class Engine implements AutoCloseable {
         beans.bind("archiver", new Archiver());
         beans.bind("targetWaiter", new TargetWaiter(waiters));
 
-        StepRunner stepRunner = new StepRunner(target, connectors, cancellation);
-        StepLog stepLog = new StepLog(target.files(), settings.pipeline());
-        beans.bind("stepPlanner", new StepPlanner(target, stepRunner, stepLog, runHistory));
+        StepRunner stepRunner = new StepRunner(targets, connectors, cancellation);
+        StepLog stepLog = new StepLog(targets.main().files(), settings.pipeline());
+        beans.bind("stepPlanner", new StepPlanner(targets, stepRunner, stepLog, runHistory));
         beans.bind("stepRunner", stepRunner);
         beans.bind("stepLog", stepLog);
         beans.bind("controlTables", new ControlTables(connectors));
@@ -144,7 +148,7 @@ public final class Engine implements AutoCloseable {
     }
 
     public Run newRun(Pipeline revision, List<Spec> specs, Purpose purpose, RunListener listener) {
-        return new Run(revision, specs, purpose, target, cancellation, listener);
+        return new Run(revision, specs, purpose, targets, cancellation, listener);
     }
 
     private void record(Run run, Outcome outcome) {
@@ -179,7 +183,7 @@ public final class Engine implements AutoCloseable {
 
     /** A command's one run, with all that goes around it. */
     public RunReport run(Run run) {
-        boolean lands = run.purpose().writes();
+        boolean lands = run.purpose().changesTarget();
         ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
         // A failure does not wait for a long load beside it.
         Future<?> alerts = timer.scheduleWithFixedDelay(
@@ -193,7 +197,7 @@ public final class Engine implements AutoCloseable {
             timer.shutdown();
         }
         List<String> warnings = new ArrayList<>();
-        target.warning().map(Secret::redact).ifPresent(warnings::add);
+        warnings.addAll(targets.warnings());
         if (lands) {
             announce(true).flatMap(CardDelivery::problem).ifPresent(warnings::add);
             runHistory.save().ifPresent(warnings::add);

@@ -74,7 +74,7 @@ public final class WorkItems {
         if (!(exchange.getMessage().getBody() instanceof Extract extract)) {
             throw new Failure("A step before direct:land replaced the table in the message body. Remove that step.");
         }
-        return new PassInput(table.load().pass(), extract);
+        return new PassInput(table.load().pass(), extract, extract.feed());
     }
 
     boolean mayRetry(Exchange exchange) {

@@ -4,6 +4,7 @@ import dev.landfall.data.TableName;
 import dev.landfall.storage.Storage;
 import dev.landfall.storage.onelake.OneLakeStorage;
 import dev.landfall.storage.onelake.OneLakeUrl;
+import dev.landfall.util.Cancellation;
 import dev.landfall.util.Delays;
 import dev.landfall.util.Failure;
 import dev.landfall.util.Secret;
@@ -11,11 +12,12 @@ import dev.landfall.util.azure.SignIn;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
-/** A mirrored database in Fabric: its landing zone, its API and its reports. */
+/** A mirrored database or a Lakehouse in Fabric: its storage, its API and its reports. */
 public final class Fabric {
     /** What Microsoft documents for mirroring in general. */
     public static final int MOST_TABLES = 1000;
@@ -38,7 +40,7 @@ public final class Fabric {
 
     public Fabric(FabricSettings settings) {
         this.settings = settings;
-        this.signIn = new SignIn(settings.identity(), "landfall.target.auth");
+        this.signIn = new SignIn(settings.identity(), settings.prefix() + "auth");
         this.storage = new OneLakeStorage(settings.url(), signIn, settings.limits());
         this.api = new FabricApi(settings, signIn);
         this.poller = new StatusPoller(api, settings.statusFailAfter());
@@ -46,6 +48,11 @@ public final class Fabric {
 
     public FabricSettings settings() {
         return settings;
+    }
+
+    /** Whether the item is a mirrored database, which takes files in its own time and reports on them. */
+    public boolean mirrors() {
+        return !settings.url().isLakehouseTables();
     }
 
     public Storage storage() {
@@ -62,7 +69,17 @@ public final class Fabric {
     }
 
     public JobScheduler scheduler(FabricJob job) {
-        return new JobScheduler(api, settings.url().workspace(), job);
+        return new JobScheduler(api, api.ids().workspace(), job);
+    }
+
+    /** Has Fabric compact a table of this Lakehouse with V-Order, and waits for it. */
+    public void applyVOrder(TableName table, Cancellation cancellation) {
+        Map<String, String> which = table.schema() == null
+                ? Map.of("tableName", table.table())
+                : Map.of("tableName", table.table(), "schemaName", table.schema());
+        scheduler(new FabricJob(
+                        FabricJob.Type.TABLE_MAINTENANCE, null, api.ids().item(), which, Duration.ofHours(6)))
+                .run(text -> text, cancellation);
     }
 
     public StatusPoller poller() {
@@ -71,7 +88,7 @@ public final class Fabric {
 
     /** The one that the settings name, or else the item's own. */
     public SqlEndpoint openSqlEndpoint() {
-        MirroredDatabase item = api.item();
+        FabricItem item = api.item();
         return new SqlEndpoint(
                 Objects.requireNonNullElseGet(
                         settings.sqlEndpoint(),
@@ -96,7 +113,7 @@ public final class Fabric {
     }
 
     public String checkItem(List<TableName> tables) {
-        MirroredDatabase item = api.item();
+        FabricItem item = api.item();
         String source =
                 item.type().equals("MirroredDatabase") ? api.sourceType().orElse("nothing") : item.type();
         if (!source.equals(OPEN_MIRROR)) {
@@ -106,7 +123,7 @@ public final class Fabric {
         }
         boolean losesSchemas = tables.stream().anyMatch(item::flattens);
         return "'%s' is an open mirrored database%s"
-                .formatted(item.name(), losesSchemas ? ". " + MirroredDatabase.NO_SCHEMAS : "");
+                .formatted(item.name(), losesSchemas ? ". " + FabricItem.NO_SCHEMAS : "");
     }
 
     public String checkRunning() {

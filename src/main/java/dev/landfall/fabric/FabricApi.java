@@ -10,16 +10,19 @@ import com.azure.core.http.HttpResponse;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.landfall.data.TableName;
 import dev.landfall.data.Times;
+import dev.landfall.storage.onelake.OneLakeUrl;
 import dev.landfall.util.Delays;
 import dev.landfall.util.Failure;
 import dev.landfall.util.Json;
 import dev.landfall.util.azure.AzureClient;
 import dev.landfall.util.azure.SignIn;
 import java.io.IOException;
+import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Collections;
 import java.util.HashMap;
@@ -29,8 +32,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Fabric's REST calls for one mirrored database. Stopping is left out on purpose: it cannot be undone. */
+/** Fabric's REST calls for one mirrored database or Lakehouse. Stopping a mirror is left out on purpose: it cannot be undone. */
 public final class FabricApi {
     /** Fabric gives a refresh 15 minutes; one more lets its own answer arrive. */
     private static final Duration LONGEST_OPERATION = Duration.ofMinutes(16);
@@ -42,12 +46,14 @@ public final class FabricApi {
     private final AzureClient refreshService;
 
     private final String origin;
-    private final String itemPath;
+    private final OneLakeUrl url;
+    private volatile @Nullable Ids ids;
+
+    record Ids(String workspace, String item) {}
 
     public FabricApi(FabricSettings settings, SignIn signIn) {
         this.origin = settings.api();
-        this.itemPath = "/v1/workspaces/%s/mirroredDatabases/%s"
-                .formatted(settings.url().workspace(), settings.url().item());
+        this.url = settings.url();
         AzureClient.Address address = new AzureClient.Address(
                 "Fabric's API",
                 origin,
@@ -67,11 +73,47 @@ public final class FabricApi {
         service.signIn();
     }
 
+    /** OneLake takes names too, but the API takes only ids. */
+    Ids ids() {
+        Ids known = ids;
+        if (known == null) {
+            String workspace = url.workspace().matches(OneLakeUrl.GUID)
+                    ? url.workspace()
+                    : idOf("workspace", URLDecoder.decode(url.workspace(), UTF_8), "/v1/workspaces");
+            String item = url.item().matches(OneLakeUrl.GUID)
+                    ? url.item()
+                    : idOf(
+                            "Lakehouse",
+                            url.item().substring(0, url.item().length() - OneLakeUrl.LAKEHOUSE_SUFFIX.length()),
+                            "/v1/workspaces/" + workspace + "/lakehouses");
+            known = new Ids(workspace, item);
+            ids = known;
+        }
+        return known;
+    }
+
+    private String idOf(String what, String name, String listing) {
+        return listed(HttpMethod.GET, listing, "value").stream()
+                .filter(entry -> entry.path("displayName").asText().equalsIgnoreCase(name))
+                .map(entry -> entry.path("id").asText())
+                .filter(id -> id.matches(OneLakeUrl.GUID))
+                .findFirst()
+                .orElseThrow(
+                        () -> new Failure("Fabric has no %s '%s' that this identity can see. Check the target's url."
+                                .formatted(what, name)));
+    }
+
+    private String itemPath() {
+        return "/v1/workspaces/%s/%s/%s"
+                .formatted(
+                        ids().workspace(), url.isLakehouseTables() ? "lakehouses" : "mirroredDatabases", ids().item());
+    }
+
     /** Asked each time: a new item gets its SQL endpoint later, and its name and default schema can change. */
-    public MirroredDatabase item() {
-        JsonNode json = json(call(HttpMethod.GET, itemPath));
+    public FabricItem item() {
+        JsonNode json = json(call(HttpMethod.GET, itemPath()));
         JsonNode properties = json.path("properties");
-        return new MirroredDatabase(
+        return new FabricItem(
                 json.path("type").asText(),
                 json.path("displayName").asText(),
                 text(properties.path("defaultSchema")).orElse(null),
@@ -83,7 +125,7 @@ public final class FabricApi {
 
     /** {@code GenericMirror} for an open mirror; empty if the item has no definition. */
     Optional<String> sourceType() {
-        JsonNode answer = outcomeOf(call(HttpMethod.POST, itemPath + "/getDefinition"), "give the item's definition");
+        JsonNode answer = outcomeOf(call(HttpMethod.POST, itemPath() + "/getDefinition"), "give the item's definition");
         return answer.at("/definition/parts")
                 .valueStream()
                 .filter(part -> part.path("path").asText().equalsIgnoreCase("mirroring.json"))
@@ -95,11 +137,12 @@ public final class FabricApi {
 
     /** Returns once the SQL endpoint shows all that Fabric has applied to these tables. */
     public void refreshSqlEndpoint(List<TableName> tables) {
-        MirroredDatabase item = item();
+        FabricItem item = item();
         String id = Optional.ofNullable(item.sqlEndpointId())
                 .orElseThrow(() -> Failure.transientFailure(
-                        "The mirrored database has no SQL endpoint yet. Try again, or set refresh: false.", null));
-        String path = itemPath.replaceFirst("mirroredDatabases/.*", "sqlEndpoints/") + URLEncoder.encode(id, UTF_8)
+                        "'%s' has no SQL endpoint yet. Try again, or set refresh: false.".formatted(item.name()),
+                        null));
+        String path = "/v1/workspaces/" + ids().workspace() + "/sqlEndpoints/" + URLEncoder.encode(id, UTF_8)
                 + "/refreshMetadata";
         JsonNode answer = outcomeOf(
                 refreshService.send(request(HttpMethod.POST, path), AzureClient.Idempotency.REPEATABLE),
@@ -146,7 +189,7 @@ public final class FabricApi {
     }
 
     public MirrorReport report() {
-        JsonNode database = json(call(HttpMethod.POST, itemPath + "/getMirroringStatus"));
+        JsonNode database = json(call(HttpMethod.POST, itemPath() + "/getMirroringStatus"));
         String status = text(database.path("status")).orElseThrow(FabricApi::notUnderstood);
         return new MirrorReport(
                 status,
@@ -157,24 +200,30 @@ public final class FabricApi {
 
     private Map<String, TableReport> tables() {
         Map<String, TableReport> tables = new HashMap<>();
+        for (JsonNode table : listed(HttpMethod.POST, itemPath() + "/getTablesMirroringStatus", "data")) {
+            tables.put(
+                    MirrorReport.key(
+                            table.path("sourceSchemaName").asText(""),
+                            table.path("sourceTableName").asText()),
+                    new TableReport(
+                            table.path("status").asText(),
+                            error(table).orElse(null),
+                            table.at("/metrics/processedRows").asLong(),
+                            time(table.at("/metrics/lastSyncDateTime")).orElse(null)));
+        }
+        return tables;
+    }
+
+    /** The entries of every page. */
+    private List<JsonNode> listed(HttpMethod method, String path, String member) {
+        List<JsonNode> entries = new ArrayList<>();
         Set<String> followed = new HashSet<>();
-        String query = "";
-        while (followed.add(query)) {
-            JsonNode page = json(call(HttpMethod.POST, itemPath + "/getTablesMirroringStatus" + query));
-            for (JsonNode table : page.path("data")) {
-                tables.put(
-                        MirrorReport.key(
-                                table.path("sourceSchemaName").asText(""),
-                                table.path("sourceTableName").asText()),
-                        new TableReport(
-                                table.path("status").asText(),
-                                error(table).orElse(null),
-                                table.at("/metrics/processedRows").asLong(),
-                                time(table.at("/metrics/lastSyncDateTime")).orElse(null)));
-            }
+        for (String query = ""; followed.add(query); ) {
+            JsonNode page = json(call(method, path + query));
+            page.path(member).forEach(entries::add);
             Optional<String> next = nextQuery(page);
             if (next.isEmpty()) {
-                return tables;
+                return entries;
             }
             query = next.get();
         }
@@ -192,7 +241,7 @@ public final class FabricApi {
     }
 
     void startMirroring() {
-        service.send(request(HttpMethod.POST, itemPath + "/startMirroring"), AzureClient.Idempotency.AT_MOST_ONCE);
+        service.send(request(HttpMethod.POST, itemPath() + "/startMirroring"), AzureClient.Idempotency.AT_MOST_ONCE);
     }
 
     /** For a call that starts something. */

@@ -6,19 +6,26 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A notebook or a pipeline to run.
+ * A notebook, a pipeline or a Lakehouse's table maintenance to run.
  *
  * @param workspace null for the target's
  */
 public record FabricJob(
         Type type, @Nullable String workspace, String item, Map<String, String> parameters, Duration timeout) {
     public enum Type {
-        NOTEBOOK,
-        PIPELINE
+        NOTEBOOK("RunNotebook"),
+        PIPELINE("Pipeline"),
+        TABLE_MAINTENANCE("TableMaintenance");
+
+        final String inApi;
+
+        Type(String inApi) {
+            this.inApi = inApi;
+        }
     }
 
     @Override
     public String toString() {
-        return Names.fold(type.name()) + " " + item;
+        return Names.fold(type.name()).replace('_', ' ') + " " + item;
     }
 }

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A target in OneLake.
  *
+ * @param prefix of its settings' names
  * @param api the origin of Fabric's REST API
  * @param statusPoll zero for never
  * @param pickupTimeout how long Fabric may leave a file untouched
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param sqlEndpoint a connection to use in place of the SQL endpoint that Fabric names
  */
 public record FabricSettings(
+        String prefix,
         OneLakeUrl url,
         Identity identity,
         String api,

@@ -13,10 +13,12 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the settings that every target in Fabric has. */
-public record FabricSettingsReader(SettingsFile file, ConfigDir dir, Map<String, DatabaseSettings> databases) {
+public record FabricSettingsReader(
+        SettingsFile file, ConfigDir dir, String prefix, Map<String, DatabaseSettings> databases) {
     public static final List<String> NAMES = List.of(
             "fabric-api",
             "timeout",
@@ -26,29 +28,29 @@ public record FabricSettingsReader(SettingsFile file, ConfigDir dir, Map<String,
             "pickup-timeout",
             "require-row-count",
             "sql-endpoint");
-    private static final String KEY = "landfall.target.";
 
     /** Empty only after a problem has been reported. */
-    public Optional<FabricSettings> read(String urlText) {
-        Optional<Identity> identity = new AuthReader(file, dir, KEY + "auth").read();
-        String api = file.value(KEY + "fabric-api", Parsers::origin).orElse("https://api.fabric.microsoft.com");
+    public Optional<FabricSettings> read(String urlText, Function<String, OneLakeUrl> parser) {
+        Optional<Identity> identity = new AuthReader(file, dir, prefix + "auth").read();
+        String api = file.value(prefix + "fabric-api", Parsers::origin).orElse("https://api.fabric.microsoft.com");
         AzureClient.Limits limits = new AzureClient.Limits(
-                file.value(KEY + "timeout", Parsers::timeout).orElse(Duration.ofMinutes(2)),
-                file.value(KEY + "retries", Parsers.between(0, 100)).orElse(6));
-        Duration poll = file.value(KEY + "status-poll", Parsers::duration).orElse(Duration.ofSeconds(60));
-        int failAfter =
-                file.value(KEY + "status-fail-after", Parsers.between(1, 100)).orElse(2);
-        Duration pickup = file.value(KEY + "pickup-timeout", Parsers::timeout).orElse(Duration.ofMinutes(15));
+                file.value(prefix + "timeout", Parsers::timeout).orElse(Duration.ofMinutes(2)),
+                file.value(prefix + "retries", Parsers.between(0, 100)).orElse(6));
+        Duration poll = file.value(prefix + "status-poll", Parsers::duration).orElse(Duration.ofSeconds(60));
+        int failAfter = file.value(prefix + "status-fail-after", Parsers.between(1, 100))
+                .orElse(2);
+        Duration pickup =
+                file.value(prefix + "pickup-timeout", Parsers::timeout).orElse(Duration.ofMinutes(15));
         boolean requireRowCount =
-                file.value(KEY + "require-row-count", Parsers::flag).orElse(true);
+                file.value(prefix + "require-row-count", Parsers::flag).orElse(true);
         DatabaseSettings sqlEndpoint =
-                file.text(KEY + "sql-endpoint").map(this::database).orElse(null);
+                file.text(prefix + "sql-endpoint").map(this::database).orElse(null);
         try {
-            OneLakeUrl url = OneLakeUrl.parse(urlText);
-            return identity.map(who ->
-                    new FabricSettings(url, who, api, limits, poll, failAfter, pickup, requireRowCount, sqlEndpoint));
+            OneLakeUrl url = parser.apply(urlText);
+            return identity.map(who -> new FabricSettings(
+                    prefix, url, who, api, limits, poll, failAfter, pickup, requireRowCount, sqlEndpoint));
         } catch (IllegalArgumentException e) {
-            file.problem(KEY + "url", KEY + "url " + e.getMessage());
+            file.problem(prefix + "url", prefix + "url " + e.getMessage());
             return Optional.empty();
         }
     }
@@ -56,7 +58,7 @@ public record FabricSettingsReader(SettingsFile file, ConfigDir dir, Map<String,
     private @Nullable DatabaseSettings database(String name) {
         if (!databases.containsKey(name)) {
             file.problem(
-                    KEY + "sql-endpoint",
+                    prefix + "sql-endpoint",
                     "sql-endpoint must name a connection to a database. " + Names.suggestion(name, databases.keySet()));
         }
         return databases.get(name);

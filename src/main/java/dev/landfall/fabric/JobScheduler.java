@@ -52,10 +52,8 @@ public final class JobScheduler {
 
     /** Returns when the job has completed. No failure here is transient, since another try would start it twice. */
     public void run(UnaryOperator<String> values, Cancellation cancellation) {
-        HttpResponse accepted = asking(() -> api.post(
-                itemPath + "/jobs/instances?jobType="
-                        + (job.type() == FabricJob.Type.NOTEBOOK ? "RunNotebook" : "Pipeline"),
-                payload(values)));
+        HttpResponse accepted =
+                asking(() -> api.post(itemPath + "/jobs/instances?jobType=" + job.type().inApi, payload(values)));
         // Only its id is taken from the Location, which may name another host.
         String id = String.valueOf(accepted.getHeaderValue(HttpHeaderName.LOCATION))
                 .replaceFirst("\\?.*", "")
@@ -104,6 +102,12 @@ public final class JobScheduler {
 
     private ObjectNode payload(UnaryOperator<String> values) {
         ObjectNode payload = Json.MAPPER.createObjectNode();
+        if (job.type() == FabricJob.Type.TABLE_MAINTENANCE) {
+            ObjectNode data = payload.putObject("executionData");
+            job.parameters().forEach(data::put);
+            data.putObject("optimizeSettings").put("vOrder", true);
+            return payload;
+        }
         job.parameters().forEach((name, text) -> {
             ObjectNode parameters = payload.withObject("/executionData/parameters");
             if (job.type() == FabricJob.Type.NOTEBOOK) {

@@ -42,7 +42,7 @@ public final class SqlEndpoint implements TableReader, AutoCloseable {
     }
 
     /** The endpoint that Fabric names for an item. */
-    public static DatabaseSettings of(MirroredDatabase item, Secret token) {
+    public static DatabaseSettings of(FabricItem item, Secret token) {
         String host = item.sqlHost();
         if (host == null || !host.matches("[\\w.-]+([,:]\\d+)?")) {
             throw new Failure(
@@ -116,7 +116,7 @@ public final class SqlEndpoint implements TableReader, AutoCloseable {
                     .open(database, new ReadOptions(List.of(), true, null, Map.of()));
         } catch (Failure e) {
             if (defaultSchema == null && table.schema() != null && !e.isTransient()) {
-                throw new Failure(e.getMessage() + " " + MirroredDatabase.NO_SCHEMAS, e);
+                throw new Failure(e.getMessage() + " " + FabricItem.NO_SCHEMAS, e);
             }
             throw e;
         }

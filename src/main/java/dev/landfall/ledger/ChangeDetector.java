@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Compares the rows of one slice with the ledger, and collects the entries that their commit must store. */
 public abstract sealed class ChangeDetector implements AutoCloseable
-        permits KeyedChangeDetector, AppendOnlyChangeDetector {
+        permits KeyedChangeDetector, AppendOnlyChangeDetector, ReplacingChangeDetector {
     /** What to do with each row of a batch. */
     public interface RowActions {
         /** Every row is sent as new, and none need be asked about. */

@@ -31,7 +31,7 @@ final class KeyedChangeDetector extends ChangeDetector {
             return Failure.transientFailure(moved, null);
         }
         String problem =
-                "Two rows have the key %s, so one would overwrite the other. Add columns to keys, or set appendOnly: true.";
+                "Two rows have the key %s, so one would overwrite the other. Add columns to keys, or land the table without a key: writeMode: overwrite.";
         return new Failure(Message.format(problem, which), null);
     }
 
@@ -111,7 +111,7 @@ final class KeyedChangeDetector extends ChangeDetector {
         for (int column : keyColumns) {
             if (vectors[column].isNull(row)) {
                 String problem =
-                        "A row has a NULL in its key (%s). Choose other keys, leave such rows out with where, or set appendOnly: true.";
+                        "A row has a NULL in its key (%s). Choose other keys, leave such rows out with where, or set writeMode: overwrite.";
                 Message key = Message.value(options.schema().describeKey(vectors, row));
                 throw new Failure(Message.format(problem, key), null);
             }

@@ -33,6 +33,7 @@ public final class Ledger {
     private @Nullable LedgerIndex index;
     private List<Segment> history;
     private List<Segment> recent;
+    private RowChecksums.Total content = RowChecksums.Total.NONE;
 
     public Ledger(LedgerState state, LedgerOptions options, SegmentStore store, TempFolder temp) {
         this.initial = state;
@@ -46,6 +47,9 @@ public final class Ledger {
     }
 
     public ChangeDetector newDetector() {
+        if (options.replaces()) {
+            return new ReplacingChangeDetector(this);
+        }
         return options.schema().keyed()
                 ? new KeyedChangeDetector(this)
                 : new AppendOnlyChangeDetector(this, initial.blurred());
@@ -181,6 +185,15 @@ public final class Ledger {
             sorter.add(new Entry(key, entry.value(), entry.mark()));
         });
         return sorter.finish().stream().toList();
+    }
+
+    synchronized void addContent(RowChecksums.Total more) {
+        content = content.plus(more);
+    }
+
+    /** Of a pass that replaces its table: the rows that it has read. */
+    public synchronized RowChecksums.Total content() {
+        return content;
     }
 
     LedgerOptions options() {

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param rebuilds append-only: the pass reads all that the ledger covers, and replaces every entry
  * @param nextFloor where the pass after this one will read from
  * @param feed what decides between two versions of a row, where the later one does not simply win
+ * @param replaces the pass sends every row in place of those that the table has
  */
 public record LedgerOptions(
         Schema schema,
@@ -28,10 +29,16 @@ public record LedgerOptions(
         boolean rowsMayMove,
         boolean rebuilds,
         @Nullable Floor nextFloor,
-        @Nullable Feed feed) {
+        @Nullable Feed feed,
+        boolean replaces) {
+
+    public static LedgerOptions replacing(Schema schema, List<Integer> hashed) {
+        return new LedgerOptions(schema, hashed, false, true, false, false, false, null, null, true);
+    }
+
     public LedgerOptions whereRowsMayMove(boolean may) {
         return new LedgerOptions(
-                schema, hashed, loadsHistory, unknownIsUnsent, distinctKeys, may, rebuilds, nextFloor, feed);
+                schema, hashed, loadsHistory, unknownIsUnsent, distinctKeys, may, rebuilds, nextFloor, feed, replaces);
     }
 
     RowHasher newHasher() {

@@ -41,7 +41,7 @@ public final class TargetIndex {
     private final int[] compared;
     private final LedgerIndex index;
     private final Consumer<Consumer<Batch>> mirror;
-    private final long rows;
+    private final RowChecksums.Total content;
 
     /**
      * Reads the mirror.
@@ -63,7 +63,7 @@ public final class TargetIndex {
         BinaryOperator<Entry> combine = keyed ? (one, other) -> new Entry(one.key(), REPEATED, one.mark()) : Entry::sum;
         EntrySorter sorter = new EntrySorter(temp, combine);
         Reader reader = new Reader();
-        LongAdder count = new LongAdder();
+        RowChecksums checksums = new RowChecksums(schema, compared);
         mirror.accept(batch -> {
             for (int row = 0; row < batch.rows(); row++) {
                 long mark =
@@ -71,14 +71,20 @@ public final class TargetIndex {
                 sorter.add(
                         new Entry(reader.key(batch, row), keyed ? reader.hasher.hash(batch.columns(), row) : 1, mark));
             }
-            count.add(batch.rows());
+            checksums.add(batch);
         });
-        this.rows = count.sum();
+        this.content = checksums.total();
+
         this.index = new LedgerIndex(sorter.finish().stream().toList(), combine, temp);
     }
 
     public long rows() {
-        return rows;
+        return content.rows();
+    }
+
+    /** Of the compared columns. */
+    public RowChecksums.Total content() {
+        return content;
     }
 
     public Reader newReader() {

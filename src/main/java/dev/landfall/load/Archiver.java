@@ -19,7 +19,7 @@ public final class Archiver {
         }
         Storage copies = archive.lakehouse() == null
                 ? new LocalStorage(requireNonNull(archive.folder()))
-                : run.target().fabric().orElseThrow().storage(archive.lakehouse());
+                : load.destination().fabric().orElseThrow().storage(archive.lakehouse());
         try {
             load.target()
                     .archive(

@@ -3,6 +3,7 @@ package dev.landfall.load;
 import dev.landfall.ledger.Ledger;
 import dev.landfall.ledger.LedgerState;
 import dev.landfall.load.plan.Checkpoint;
+import dev.landfall.load.plan.Pass;
 import dev.landfall.load.plan.Plan;
 import dev.landfall.target.StagedChanges;
 import dev.landfall.target.TableWriter;
@@ -10,6 +11,7 @@ import dev.landfall.util.Failure;
 import dev.landfall.util.TempFolder;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.BiFunction;
@@ -37,9 +39,9 @@ final class CommitQueue {
             TableWriter writer,
             Ledger ledger,
             SliceQueue slices,
-            boolean mayShareKeys,
+            boolean atOnce,
             TempFolder temp) {
-        this.commitsOnce = plan.commitsOnce() || mayShareKeys;
+        this.commitsOnce = plan.commitsOnce() || atOnce;
         this.plan = plan;
         this.stored = stored;
         this.writer = writer;
@@ -82,6 +84,12 @@ final class CommitQueue {
     /** Commits all that is left, and moves the watermark. */
     synchronized Checkpoint commitLast(Optional<Checkpoint.SourceState> source) {
         requireAllSlices();
+        if (plan.replaces() && stored != null && changesNothing(stored, source)) {
+            long read = counts().read();
+            waiting.clear();
+            committed = new Counts(read, read, 0, 0, 0, 0);
+            return stored;
+        }
         Optional<String> bookmark = slices.size() == 0
                 ? Optional.empty()
                 : slices.get(slices.size() - 1).bookmark();
@@ -89,9 +97,23 @@ final class CommitQueue {
                 List.copyOf(waiting.values()),
                 (state, rows) -> {
                     Checkpoint completed = plan.completed(state, rows, bookmark);
+                    completed = plan.replaces() ? completed.with(ledger.content()) : completed;
                     return source.map(completed::with).orElse(completed);
                 },
                 true);
+    }
+
+    /** A repair replaces the table even so, since it is the table that may have changed. */
+    private boolean changesNothing(Checkpoint before, Optional<Checkpoint.SourceState> source) {
+        return ledger.content().equals(before.content())
+                && plan.base().shape().equals(before.shape())
+                && Objects.equals(source.orElse(null), before.memo())
+                && plan.pass().kind() != Pass.Kind.COMPARISON;
+    }
+
+    /** What the source last had committed of its own account. */
+    synchronized Optional<Checkpoint.SourceState> storedMemo() {
+        return Optional.ofNullable(stored).map(Checkpoint::memo);
     }
 
     private Checkpoint commit(
@@ -110,7 +132,7 @@ final class CommitQueue {
             counts = counts.plus(new Counts(0, 0, 0, 0, changes.files(), changes.bytes()));
         }
         Checkpoint checkpoint = checkpointAfter.apply(ledger.stage(last), counts.written());
-        if (changes.files() > 0 || !checkpoint.equals(stored)) {
+        if (changes.files() > 0 || !checkpoint.equals(stored) || writer.needsCommit()) {
             writer.commit(changes, checkpoint.toJson(), checkpoint.kept(), last);
             stored = checkpoint;
         }

@@ -83,6 +83,14 @@ final class Comparison {
     /** What to do with a source row, given what the ledger makes of it. */
     RowAction review(TargetIndex.Reader mirror, Batch batch, int row, RowAction byLedger) {
         TargetIndex.Match match = mirror.match(batch, row);
+        if (plan.replaces()) {
+            if (match != TargetIndex.Match.SAME && isAsLanded()) {
+                pending.increment();
+            } else if (match != TargetIndex.Match.SAME) {
+                count(Differences.Kind.MISSING, batch, row, () -> null);
+            }
+            return repairs ? RowAction.SEND : RowAction.SKIP;
+        }
         if (byLedger == RowAction.SUPERSEDED) {
             return RowAction.SKIP;
         }
@@ -111,7 +119,12 @@ final class Comparison {
 
     /** After every source row: finds what only the mirror has, and hands over the deletes that a repair needs. */
     void finish(Ledger ledger, Consumer<Batch> deletes) {
-        if (schema.keyed()) {
+        if (plan.replaces()) {
+            long surplus = image.surplus(Long.MIN_VALUE);
+            counts.put(Differences.Kind.EXTRA, isAsLanded() ? 0 : surplus);
+            // A row that has changed is both absent and surplus.
+            pending.add(isAsLanded() ? Math.max(0, surplus - pending.sum()) : 0);
+        } else if (schema.keyed()) {
             image.forEachExtraKey(ledger, (key, mark) -> isExtra(key, mark) && delete(key, deletes));
         } else {
             counts.put(
@@ -133,6 +146,11 @@ final class Comparison {
                 .map(found -> new Differences.Sample(
                         found.kind, found.key, found.digest == null ? List.of() : columns.next()))
                 .toList();
+    }
+
+    /** A table that is replaced has no ledger. If it holds what the last run sent, every difference is the source's. */
+    private boolean isAsLanded() {
+        return image.content().equals(plan.base().content());
     }
 
     private Optional<String> whyRepairCouldDuplicate() {

@@ -36,7 +36,11 @@ public final class DeleteFinder {
     public PlannedPass refuseMassDelete(PlannedPass pass) {
         boolean guarded = !pass.purpose().allowsMassDelete()
                 && !pass.load().spec().options().allowMassDelete();
-        if (guarded && pass.comparison() != null) {
+        if (guarded && pass.load().overwrites()) {
+            if (pass.purpose().readsRows() && !(pass.purpose() instanceof Purpose.Compare)) {
+                pass.guard().checkShrinkingTo(pass.commits().counts().read());
+            }
+        } else if (guarded && pass.comparison() != null) {
             MassDeleteCheck.check(
                     pass.commits().counts().deleted(), pass.comparison().image()::rows);
         } else if (guarded) {

@@ -4,6 +4,7 @@ import dev.landfall.data.Extract;
 import dev.landfall.data.Floor;
 import dev.landfall.data.ReadScope;
 import dev.landfall.ledger.Ledger;
+import dev.landfall.ledger.RowChecksums;
 import dev.landfall.ledger.Segment;
 import dev.landfall.load.plan.MassDeleteCheck;
 import dev.landfall.load.plan.Plan;
@@ -38,6 +39,13 @@ final class DeleteGuard {
     void vanished(Ledger.KeyCounts found) {
         keyCounts = found;
         deletes.add(found.vanished());
+    }
+
+    /** An overwrite may change every row, so only those that nothing replaces count. */
+    void checkShrinkingTo(long rows) {
+        RowChecksums.Total content = plan.base().content();
+        long before = content != null ? content.rows() : keyCounts != null ? keyCounts.live() : 0;
+        MassDeleteCheck.check(before - rows, () -> before);
     }
 
     void check() {

@@ -20,13 +20,14 @@ import java.util.stream.Stream;
 public final class Finisher {
     public Receipt finish(PlannedPass pass) {
         Extract extract = pass.input().extract();
-        Optional<Checkpoint.SourceState> source = extract.feed().flatMap(feed -> stageState(pass, feed));
+        Optional<Feed> feed = pass.input().feed();
+        Optional<Checkpoint.SourceState> source = feed.flatMap(known -> stageState(pass, known));
         pass.keepAlive();
         Receipt receipt = receipt(pass, pass.commits().commitLast(source));
-        boolean hasMore = extract.feed().filter(Feed::hasMore).isPresent();
+        boolean hasMore = feed.filter(Feed::hasMore).isPresent();
         pass.input().context().finished(receipt, hasMore || pass.plan().isResumed());
         if (pass.purpose().writes()) {
-            pass.load().run().target().noteSource(extract.origin().product());
+            pass.load().destination().noteSource(extract.origin().product());
         }
         return receipt;
     }
@@ -34,7 +35,7 @@ public final class Finisher {
     private static Optional<Checkpoint.SourceState> stageState(PlannedPass pass, Feed feed) {
         Optional<byte[]> content = feed.memo();
         if (content.isEmpty()) {
-            return Optional.empty();
+            return pass.commits().storedMemo();
         }
         try {
             String file = pass.writer().stage(Files.write(pass.temp().newFile(), content.get()));
@@ -48,7 +49,8 @@ public final class Finisher {
         Pass read = pass.plan().pass();
         Optional<Comparison> comparison = Optional.ofNullable(pass.comparison());
         List<String> notes = new ArrayList<>(pass.notes());
-        pass.input().extract().feed().map(Feed::notes).ifPresent(notes::addAll);
+        pass.input().feed().map(Feed::notes).ifPresent(notes::addAll);
+        notes.addAll(pass.writer().notes());
         comparison.map(Comparison::notes).ifPresent(notes::addAll);
         return new Receipt(
                 (pass.plan().isResumed() ? "resumed " : "") + read.kind().label(),

@@ -37,6 +37,9 @@ public final class PassContext implements SourceContext, AutoCloseable {
     @Override
     public Mode mode() {
         Purpose purpose = load.run().purpose();
+        if (load.overwrites()) {
+            return Mode.WHOLE;
+        }
         if (purpose.compares()) {
             return Mode.COMPARE;
         }
@@ -87,8 +90,8 @@ public final class PassContext implements SourceContext, AutoCloseable {
             throw new Failure("The route reaches direct:land twice. Use one route for each target table.");
         }
         TableWriter opened = load.run().purpose().writes()
-                ? load.target().open(keys, load.epochs())
-                : load.target().openDryRun(keys, load.startsEmpty());
+                ? load.target().open(load.writeRequest(keys))
+                : load.target().openDryRun(load.writeRequest(keys));
         writer = opened;
         return opened;
     }
@@ -102,6 +105,9 @@ public final class PassContext implements SourceContext, AutoCloseable {
     }
 
     void finished(Receipt receipt, boolean leavesWork) {
+        if (load.rebuildsNow()) {
+            load.setReseed(TableLoad.Reseed.DROPPED, load.epochs());
+        }
         result = new Result(receipt, leavesWork && load.run().purpose().writes());
     }
 

@@ -11,6 +11,7 @@ import dev.landfall.load.plan.Checkpoint;
 import dev.landfall.load.plan.Pass;
 import dev.landfall.load.plan.Plan;
 import dev.landfall.load.plan.Planner;
+import dev.landfall.load.plan.ReplacePlanner;
 import dev.landfall.pipeline.LoadOptions;
 import dev.landfall.target.TableWriter;
 import dev.landfall.target.Target;
@@ -34,19 +35,18 @@ public final class PassPlanner {
         load.progress().awaitReady();
         Optional<String> adopted = load.startsEmpty() || load.reseed() == Reseed.DROPPED
                 ? Optional.empty()
-                : new AdoptedWatermarks(run.target().files()).startOf(load.spec());
+                : new AdoptedWatermarks(run.targets().main().files()).startOf(load.spec());
 
         TableWriter writer = input.context().openTarget(extract.schema().keys());
         Optional<Checkpoint> previous = Checkpoint.from(writer.checkpoint());
         input.context().requireCurrent(previous);
-        Plan plan = Planner.plan(
-                previous.orElse(null),
-                extract,
-                options(load, previous.isEmpty(), adopted),
-                run.purpose(),
-                run.target().traits());
-
-        Extract.Slices division = divide(extract, plan, run);
+        LoadOptions options = options(load, previous.isEmpty(), adopted);
+        Plan plan = load.overwrites() && load.traits().replacesAtomically()
+                ? ReplacePlanner.plan(previous.orElse(null), extract, options, run.purpose(), load.traits())
+                : Planner.plan(previous.orElse(null), extract, options, run.purpose(), load.traits());
+        Extract.Slices division = divide(extract, plan, load);
+        // Slices that are known in advance are ranges of keys. A chain of pages can show a key again.
+        writer.declare(plan.mapping().landed(), division.all().size() > 1 && !division.mayShareKeys());
         SliceQueue slices = new SliceQueue(division.all());
         TempFolder temp = input.context().temp();
         Ledger ledger = new Ledger(
@@ -59,7 +59,14 @@ public final class PassPlanner {
                 writer,
                 ledger,
                 slices,
-                new CommitQueue(plan, previous.orElse(null), writer, ledger, slices, division.mayShareKeys(), temp),
+                new CommitQueue(
+                        plan,
+                        previous.orElse(null),
+                        writer,
+                        ledger,
+                        slices,
+                        division.mayShareKeys() || load.rebuildsNow(),
+                        temp),
                 new DeleteGuard(plan, extract),
                 new AuditColumns(writer, extract.origin(), run.id()),
                 new Cancellation(run.cancellation()),
@@ -75,8 +82,8 @@ public final class PassPlanner {
         return AdoptedWatermarks.adopts(load.spec()) ? own.adopting(own.startAt()) : own;
     }
 
-    private static Extract.Slices divide(Extract extract, Plan plan, RunContext run) {
-        Purpose purpose = run.purpose();
+    private static Extract.Slices divide(Extract extract, Plan plan, TableLoad load) {
+        Purpose purpose = load.run().purpose();
         if (!purpose.readsRows()) {
             extract.tryReading();
             return new Extract.Slices(List.of(), false, 0);
@@ -85,7 +92,7 @@ public final class PassPlanner {
         boolean tracks = !plan.pass().kind().isFull() || (purpose.writes() && !purpose.compares());
         return extract.slice(scope(
                 plan,
-                run.target().traits(),
+                load.traits(),
                 tracks ? requireNonNullElse(plan.base().progress().bookmark(), "") : null));
     }
 
@@ -104,7 +111,10 @@ public final class PassPlanner {
     private static List<String> notes(TableLoad load, Plan plan, Optional<String> adopted) {
         List<String> notes = new ArrayList<>();
         if (load.reseed() != Reseed.NOT_DUE) {
-            notes.add(load.startsEmpty() ? "A reseed is due." : "The table was dropped and rebuilt.");
+            String done = load.traits().replacesAtomically()
+                    ? "The table was rebuilt."
+                    : "The table was dropped and rebuilt.";
+            notes.add(load.run().purpose().writes() ? done : "A reseed is due.");
         }
         if (adopted.isPresent() && plan.pass().kind() == Pass.Kind.FIRST_LOAD) {
             notes.add("Rows from before the control table's " + adopted.get() + " are left out. A reseed lands them.");

@@ -22,6 +22,9 @@ public sealed interface Purpose {
 
     record Reseed() implements Purpose {}
 
+    /** Reads no source, and changes no row. */
+    record Maintain(boolean vOrder) implements Purpose {}
+
     /** Reads and encodes all that {@code of} would, and writes nothing. */
     record DryRun(Purpose of) implements Purpose {
         @Override
@@ -38,8 +41,17 @@ public sealed interface Purpose {
     /** Plans a pass, and reads no rows. A target that cannot be reached counts as empty. */
     record Check(@Override boolean reachesTarget) implements Purpose {}
 
+    /** Whether it lands rows. */
     default boolean writes() {
-        return !(this instanceof DryRun || this instanceof Compare || this instanceof Check);
+        return !(this instanceof Maintain
+                || this instanceof DryRun
+                || this instanceof Compare
+                || this instanceof Check);
+    }
+
+    /** Whether it stores anything. The failures of such a run go to Teams. */
+    default boolean changesTarget() {
+        return writes() || this instanceof Maintain;
     }
 
     default boolean readsRows() {

@@ -36,8 +36,18 @@ public final class Reseeder {
     }
 
     public boolean isDue(PassInput input) {
-        return input.load().reseed() == Reseed.DUE
-                && input.load().run().purpose().writes();
+        return input.load().rebuildsNow();
+    }
+
+    /** Otherwise the old rows stay until the commit that replaces them. */
+    public boolean needsDrop(PassInput input) {
+        return !input.load().traits().replacesAtomically();
+    }
+
+    public PassInput endAdoption(PassInput input) {
+        new AdoptedWatermarks(input.load().run().targets().main().files())
+                .end(input.load().spec());
+        return input;
     }
 
     /** Reads the whole table as a first load would, since one value that is refused would leave no table at all. */
@@ -46,12 +56,12 @@ public final class Reseeder {
         Extract extract = input.extract();
         try {
             load.progress().requireDroppable();
-            Target.Traits traits = load.run().target().traits();
+            Target.Traits traits = load.traits();
             Plan plan = Planner.plan(
                     null, extract, load.spec().options(), load.run().purpose(), traits);
             try (TempFolder temp = new TempFolder();
-                    TableWriter nowhere =
-                            load.target().openDryRun(extract.schema().keys(), true);
+                    TableWriter nowhere = load.target()
+                            .openDryRun(load.writeRequest(extract.schema().keys()));
                     ChangeDetector detector =
                             new Ledger(plan.base().ledger(), plan.ledgerOptions(), nowhere, temp).newDetector()) {
                 extract.slice(PassPlanner.scope(plan, traits, null)).readAll(batch -> {
@@ -69,7 +79,7 @@ public final class Reseeder {
 
     public PassInput drop(PassInput input) {
         TableLoad load = input.load();
-        new AdoptedWatermarks(load.run().target().files()).end(load.spec());
+
         load.target()
                 .drop(
                         load.run().purpose() instanceof Purpose.Reseed

@@ -1,6 +1,6 @@
 package dev.landfall.load;
 
-import dev.landfall.target.Target;
+import dev.landfall.target.Targets;
 import dev.landfall.util.Cancellation;
 import java.time.Instant;
 
@@ -9,6 +9,6 @@ public record RunContext(
         String id,
         Instant began,
         Purpose purpose,
-        Target target,
+        Targets targets,
         Cancellation cancellation,
         ProgressListener listener) {}

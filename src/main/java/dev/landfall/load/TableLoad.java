@@ -2,10 +2,13 @@ package dev.landfall.load;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.landfall.data.WriteMode;
 import dev.landfall.pipeline.LoadOptions;
 import dev.landfall.pipeline.TableSpec;
 import dev.landfall.target.IngestionProgress;
+import dev.landfall.target.Target;
 import dev.landfall.target.TargetTable;
+import dev.landfall.target.WriteRequest;
 import dev.landfall.util.RestartException;
 import java.time.Duration;
 import java.util.List;
@@ -26,6 +29,7 @@ public final class TableLoad {
 
     private final TableSpec spec;
     private final RunContext run;
+    private final Target destination;
     private final TargetTable target;
     private final IngestionProgress progress;
     private final SkippedFiles skippedFiles = new SkippedFiles();
@@ -41,7 +45,8 @@ public final class TableLoad {
     public TableLoad(TableSpec spec, RunContext run) {
         this.spec = spec;
         this.run = run;
-        this.target = run.target().table(spec.target());
+        this.destination = run.targets().named(spec.targetName());
+        this.target = destination.table(spec.target());
         Purpose purpose = run.purpose();
         this.progress = purpose.writes() || purpose.compares()
                 ? target.follow(purpose.waits(), run.cancellation())
@@ -54,6 +59,31 @@ public final class TableLoad {
 
     public RunContext run() {
         return run;
+    }
+
+    /** The target that has the table. */
+    Target destination() {
+        return destination;
+    }
+
+    Target.Traits traits() {
+        return destination.traits();
+    }
+
+    boolean overwrites() {
+        return spec.write().mode() == WriteMode.OVERWRITE;
+    }
+
+    /** Whether this pass's commit is the reseed. */
+    boolean rebuildsNow() {
+        return reseed == Reseed.DUE && run.purpose().writes();
+    }
+
+    WriteRequest writeRequest(List<String> keys) {
+        WriteRequest.Intent usual =
+                run.purpose().compares() ? WriteRequest.Intent.REPAIR : WriteRequest.Intent.CONTINUE;
+        return new WriteRequest(
+                keys, spec.write(), epochs, startsEmpty() ? WriteRequest.Intent.REBUILD : usual, run.cancellation());
     }
 
     TargetTable target() {
@@ -131,6 +161,12 @@ public final class TableLoad {
     public boolean restart(RestartException request) {
         needsFullPass |= request.needsFullPass();
         return restarts++ < MOST_RESTARTS;
+    }
+
+    /** For work that makes no pass. */
+    void completeWith(Receipt done) {
+        receipt = done;
+        complete = true;
     }
 
     void applied(Duration lag) {

@@ -100,9 +100,9 @@ final class ParquetFile implements AutoCloseable {
     }
 
     /** Completes the file. Its row count comes from the footer, so that callers can check it against their own. */
-    EncodedFile finish() throws IOException {
+    EncodedFile finish(Map<String, String> footerKeys) throws IOException {
         endGroup();
-        writer.end(Map.of());
+        writer.end(footerKeys);
         long rows = writer.getFooter().getBlocks().stream()
                 .mapToLong(BlockMetaData::getRowCount)
                 .sum();

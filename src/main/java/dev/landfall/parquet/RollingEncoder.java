@@ -5,6 +5,7 @@ import dev.landfall.data.Schema;
 import dev.landfall.data.Vector;
 import dev.landfall.util.TempFolder;
 import java.io.IOException;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,7 @@ public final class RollingEncoder implements AutoCloseable {
 
     private final Schema schema;
     private final FileLimits limits;
+    private final Map<String, String> footerKeys;
     private final TempFolder temp;
     private final Consumer<EncodedFile> finished;
     private final long largestStep;
@@ -23,6 +25,16 @@ public final class RollingEncoder implements AutoCloseable {
     private long bytes;
 
     public RollingEncoder(Schema schema, FileLimits limits, TempFolder temp, Consumer<EncodedFile> finished) {
+        this(schema, limits, Map.of(), temp, finished);
+    }
+
+    public RollingEncoder(
+            Schema schema,
+            FileLimits limits,
+            Map<String, String> footerKeys,
+            TempFolder temp,
+            Consumer<EncodedFile> finished) {
+        this.footerKeys = footerKeys;
         this.schema = schema;
         this.limits = limits;
         this.temp = temp;
@@ -33,7 +45,7 @@ public final class RollingEncoder implements AutoCloseable {
     /** A file with the columns and no rows. */
     public static EncodedFile emptyFile(Schema schema, TempFolder temp) {
         try (ParquetFile empty = new ParquetFile(temp.newFile(), schema)) {
-            return empty.finish();
+            return empty.finish(Map.of());
         } catch (IOException e) {
             throw TempFolder.failure(e);
         }
@@ -72,7 +84,7 @@ public final class RollingEncoder implements AutoCloseable {
             file = null;
             rows = 0;
             bytes = 0;
-            encoded = ending.finish();
+            encoded = ending.finish(footerKeys);
         } catch (IOException e) {
             throw TempFolder.failure(e);
         }

@@ -30,6 +30,8 @@ final class ControlOptions {
             SharedOptions.only(
                     "connection",
                     "enabled",
+                    "target",
+                    "deletionVectors",
                     "overlap",
                     "reconcileEvery",
                     "allowMassDelete",

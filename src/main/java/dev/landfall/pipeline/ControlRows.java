@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.landfall.config.Parsers;
 import dev.landfall.data.TableName;
 import dev.landfall.data.Values;
+import dev.landfall.data.WriteMode;
 import dev.landfall.pipeline.ControlSpec.Field;
 import dev.landfall.source.ReadOptions;
 import dev.landfall.source.jdbc.JdbcSource;
@@ -26,9 +27,16 @@ import java.util.stream.Stream;
 /** Turns the rows of a control table into tables. What a row holds is only ever a name or a number. */
 record ControlRows(ControlSpec control) {
     private enum Load {
-        FULL,
-        INCREMENTAL,
-        APPEND;
+        FULL(WriteMode.MERGE),
+        INCREMENTAL(WriteMode.MERGE),
+        APPEND(WriteMode.APPEND),
+        OVERWRITE(WriteMode.OVERWRITE);
+
+        final WriteMode mode;
+
+        Load(WriteMode mode) {
+            this.mode = mode;
+        }
 
         @Override
         public String toString() {
@@ -74,8 +82,7 @@ record ControlRows(ControlSpec control) {
     }
 
     private static Stream<String> targetOf(Spec spec) {
-        return Stream.ofNullable(
-                spec instanceof TableSpec table ? table.target().identity() : null);
+        return Stream.ofNullable(spec instanceof TableSpec table ? table.identity() : null);
     }
 
     private Spec read(Row row, Set<String> otherIds) {
@@ -103,7 +110,7 @@ record ControlRows(ControlSpec control) {
         Load load =
                 required(row, Field.LOAD_TYPE, text -> Parsers.oneOf(Load.class).apply(Names.fold(text)));
         String watermark = switch (load) {
-            case FULL -> null;
+            case FULL, OVERWRITE -> null;
             case INCREMENTAL -> required(row, Field.INCREMENTAL_FIELD, name -> name);
             case APPEND -> control.value(row, Field.INCREMENTAL_FIELD).orElse(null);
         };
@@ -128,8 +135,12 @@ record ControlRows(ControlSpec control) {
                 enabled,
                 pattern.connection(),
                 required(row, Field.DESTINATION_TABLE_NAME, TableName::parse),
+                new TableSpec.Placement(
+                        pattern.targetName(),
+                        pattern.placement().settings(),
+                        pattern.write().withMode(load.mode)),
                 new JdbcSource(name, null, null, null, false),
-                new ReadOptions(keys, load == Load.APPEND, watermark, Map.of()),
+                new ReadOptions(keys, !load.mode.needsKey() && keys.isEmpty(), watermark, Map.of()),
                 pattern.options().within(null, maxAge),
                 null,
                 pattern.reseedEpoch(),

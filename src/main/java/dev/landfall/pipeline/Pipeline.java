@@ -107,7 +107,7 @@ public record Pipeline(
         for (Spec spec : specs) {
             Spec sameId = ids.putIfAbsent(spec.id(), spec);
             Spec sameTarget = spec instanceof TableSpec table && table.enabled()
-                    ? targets.putIfAbsent(table.target().identity(), table)
+                    ? targets.putIfAbsent(table.identity(), table)
                     : null;
             if (sameTarget != null) {
                 problems.add(

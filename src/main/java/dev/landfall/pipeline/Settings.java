@@ -1,7 +1,10 @@
 package dev.landfall.pipeline;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.landfall.source.ConnectionSettings;
 import dev.landfall.target.TargetSettings;
+import dev.landfall.target.Targets;
 import dev.landfall.util.Secret;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -9,8 +12,14 @@ import org.jspecify.annotations.Nullable;
 /** The {@code landfall} section of {@code application.yaml}. */
 public record Settings(
         String pipeline,
-        TargetSettings target,
+        Map<String, TargetSettings> targets,
         Map<String, ConnectionSettings> connections,
         @Nullable Secret teamsWebhook,
         @Nullable Secret adminToken,
-        @Nullable AuditSpec audit) {}
+        @Nullable AuditSpec audit) {
+
+    /** {@code landfall.target}, which is the first of the targets. */
+    public TargetSettings target() {
+        return requireNonNull(targets.get(Targets.MAIN));
+    }
+}

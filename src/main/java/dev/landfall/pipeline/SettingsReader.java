@@ -12,8 +12,10 @@ import dev.landfall.source.ConnectionSettings;
 import dev.landfall.source.SourceKind;
 import dev.landfall.source.SourceKind.SettingGroup;
 import dev.landfall.source.jdbc.DatabaseSettings;
+import dev.landfall.target.TargetBlock;
 import dev.landfall.target.TargetKind;
 import dev.landfall.target.TargetSettings;
+import dev.landfall.target.Targets;
 import dev.landfall.util.Names;
 import dev.landfall.util.Secret;
 import java.net.URI;
@@ -21,6 +23,7 @@ import java.net.URISyntaxException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -37,6 +40,9 @@ import org.jspecify.annotations.Nullable;
 record SettingsReader(SettingsFile file, ConfigDir dir) {
     private static final List<TargetKind> TARGETS = TargetKind.all();
 
+    /** A target's name is also a catalog's in DuckDB, which has some of its own. */
+    private static final List<String> RESERVED_NAMES = List.of(Targets.MAIN, "memory", "main", "system", "temp", "dbo");
+
     /** A password as a URL property, before a host, or in Oracle's user/password@ form. */
     private static final Pattern PASSWORD_IN_URL =
             Pattern.compile("(?i)(?:password|pwd|secret)=(\\{[^}]*}|[^;&]+)|//[^/:@]+:([^@/]+)@|:[^:/@]+/([^@/]+)@");
@@ -46,10 +52,12 @@ record SettingsReader(SettingsFile file, ConfigDir dir) {
         BiConsumer<String, List<String>> add = (block, names) -> names.forEach(name -> keys.add(block + name));
         add.accept("landfall.", List.of("pipeline", "teams.webhook-url", "admin-token", "admin-token-file"));
         add.accept("landfall.audit.", List.of("connection", "table", "view"));
-        add.accept("landfall.target.", List.of("type"));
-        TARGETS.forEach(kind -> add.accept("landfall.target.", kind.settings()));
-        add.accept("landfall.target.", FabricSettingsReader.NAMES);
-        add.accept("landfall.target.auth.", AuthReader.NAMES);
+        for (String block : List.of("landfall.target.", "landfall.targets.*.")) {
+            add.accept(block, TargetBlock.COMMON);
+            TARGETS.forEach(kind -> add.accept(block, kind.settings()));
+            add.accept(block, FabricSettingsReader.NAMES);
+            add.accept(block + "auth.", AuthReader.NAMES);
+        }
         add.accept("landfall.connections.*.", ConnectionBlock.COMMON);
         settingGroups(kinds).forEach(group -> add.accept("landfall.connections.*.", group.names()));
         return keys;
@@ -72,17 +80,67 @@ record SettingsReader(SettingsFile file, ConfigDir dir) {
         });
         return new Settings(
                 file.value("landfall.pipeline", Parsers::identifier).orElse(""),
-                target(databases),
+                targets(databases),
                 connections,
                 webhook(),
                 file.secret("landfall.admin-token").orElse(null),
                 audit(databases.keySet()).orElse(null));
     }
 
-    private TargetSettings target(Map<String, DatabaseSettings> databases) {
+    private Map<String, TargetSettings> targets(Map<String, DatabaseSettings> databases) {
+        Map<String, TargetSettings> targets = new LinkedHashMap<>();
+        targets.put(Targets.MAIN, target("landfall.target.", databases));
+        for (String name : file.namesBelow("landfall.targets")) {
+            String key = "landfall.targets." + name;
+            if (!name.matches("[A-Za-z][\\w-]*") || RESERVED_NAMES.contains(Names.fold(name))) {
+                file.problem(
+                        key,
+                        "A target cannot be called '%s'. Use another name of letters, digits, dashes and underscores."
+                                .formatted(name));
+                continue;
+            }
+            TargetSettings target = target(key + ".", databases);
+            targets.forEach((otherName, other) -> {
+                if (overlap(target, other)) {
+                    file.problem(
+                            key + ".url",
+                            "Targets '%s' and '%s' are in one place, or one is inside the other. Give each its own url."
+                                    .formatted(otherName, name));
+                }
+            });
+            targets.put(name, target);
+        }
+        return targets;
+    }
+
+    private static boolean overlap(TargetSettings one, TargetSettings other) {
+        return one.folder()
+                        .flatMap(folder ->
+                                other.folder().filter(theirs -> folder.startsWith(theirs) || theirs.startsWith(folder)))
+                        .isPresent()
+                || one.fabric()
+                        .flatMap(item ->
+                                other.fabric().filter(theirs -> theirs.url().equals(item.url())))
+                        .isPresent();
+    }
+
+    private TargetSettings target(String prefix, Map<String, DatabaseSettings> databases) {
+        TargetBlock block = new TargetBlock(file, dir, prefix, new FabricSettingsReader(file, dir, prefix, databases));
         Function<String, TargetKind> ofType = Parsers.oneOf(TARGETS, TargetKind::type);
-        TargetKind kind = file.value("landfall.target.type", ofType).orElseGet(() -> ofType.apply("mirroring"));
-        return kind.read(file, dir, new FabricSettingsReader(file, dir, databases));
+        TargetKind kind = block.value("type", ofType)
+                .or(() -> TARGETS.stream()
+                        .filter(each -> each.isImpliedBy(block.url()))
+                        .findFirst())
+                .orElseGet(() -> ofType.apply("mirroring"));
+        for (TargetKind other : TARGETS) {
+            other.settings().stream()
+                    .filter(name -> !kind.settings().contains(name) && file.has(prefix + name))
+                    .forEach(name -> file.problem(
+                            prefix + name,
+                            "%s is for targets of type %s only. Remove it, or set type."
+                                    .formatted(prefix + name, other.type())));
+        }
+        return kind.read(block);
     }
 
     private Optional<AuditSpec> audit(Set<String> databases) {

@@ -9,6 +9,7 @@ import dev.landfall.config.SettingsFile;
 import dev.landfall.config.Timing;
 import dev.landfall.data.TableName;
 import dev.landfall.data.TypeOverride;
+import dev.landfall.data.WriteMode;
 import dev.landfall.fabric.FabricSettings;
 import dev.landfall.source.ConnectionSettings;
 import dev.landfall.source.ReadOptions;
@@ -16,6 +17,9 @@ import dev.landfall.source.Source;
 import dev.landfall.source.SourceTable.Changes;
 import dev.landfall.source.jdbc.DatabaseSettings;
 import dev.landfall.storage.onelake.OneLakeUrl;
+import dev.landfall.target.TargetSettings;
+import dev.landfall.target.Targets;
+import dev.landfall.target.WriteOptions;
 import dev.landfall.util.Names;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -30,9 +34,13 @@ record SharedOptions(String route, String address, boolean hidesColumns, Setting
     static final List<RouteOption> OPTIONS = List.of(
             RouteOption.text("connection", "A name under landfall.connections."),
             RouteOption.flag("enabled", "false leaves it out."),
+            RouteOption.text("target", "A name under landfall.targets. Default: landfall.target."),
+            RouteOption.choice("writeMode", WriteMode.class, "How the table follows its source. Default: merge."),
+            RouteOption.flag(
+                    "deletionVectors", "true marks changed rows in a Delta table, in place of rewriting their files."),
             RouteOption.text("targetTable", "table or schema.table. Default: the source's name."),
             RouteOption.texts("keys", "The columns that identify a row. Default: the source's key."),
-            RouteOption.flag("appendOnly", "true for a table without a key."),
+            RouteOption.flag("appendOnly", "true is writeMode: append."),
             RouteOption.text("watermarkColumn", "A column that every change raises. It makes the table incremental."),
             RouteOption.text("overlap", "How far below the watermark each run reads. Default: 15m."),
             RouteOption.text("startAt", "The first run's lower bound."),
@@ -60,6 +68,7 @@ record SharedOptions(String route, String address, boolean hidesColumns, Setting
         boolean watchable = Optional.ofNullable(settings.connections().get(connection))
                 .flatMap(source::watchedFolder)
                 .isPresent();
+        TableSpec.Placement placement = placement(options);
         return new TableSpec(
                 id,
                 route,
@@ -68,6 +77,7 @@ record SharedOptions(String route, String address, boolean hidesColumns, Setting
                 options.flag("enabled", true),
                 connection,
                 target,
+                placement,
                 source,
                 read(options),
                 loadOptions(options, changes),
@@ -75,8 +85,27 @@ record SharedOptions(String route, String address, boolean hidesColumns, Setting
                 options.text("reseedEpoch").orElse(null),
                 options.value("parallelism", Parsers.between(1, 64)).orElse(null),
                 timing(options, watchable),
-                archive(options),
+                archive(options, placement.settings()),
                 null);
+    }
+
+    private TableSpec.Placement placement(Options options) {
+        String name = options.text("target").orElse(Targets.MAIN);
+        if (!settings.targets().containsKey(name)) {
+            options.problem(
+                    "target",
+                    "%s has no target '%s'. %s"
+                            .formatted(
+                                    SettingsFile.NAME,
+                                    name,
+                                    Names.suggestion(name, settings.targets().keySet())));
+        }
+        TargetSettings target = settings.targets().getOrDefault(name, settings.target());
+        WriteOptions write = new WriteOptions(ReadOptions.writeMode(options), options.flag("deletionVectors", false));
+        target.refusedOption(write)
+                .ifPresent(option -> options.problem(
+                        option, option + " needs a target of type delta. Remove it, or name another target."));
+        return new TableSpec.Placement(name, target, write);
     }
 
     static Timing timing(Options options, boolean watchable) {
@@ -91,7 +120,7 @@ record SharedOptions(String route, String address, boolean hidesColumns, Setting
                 schedule, options.value("staleAfter", Parsers::duration).orElse(null));
     }
 
-    private TableSpec.@Nullable Archive archive(Options options) {
+    private TableSpec.@Nullable Archive archive(Options options, TargetSettings into) {
         Duration retention =
                 options.value("archiveRetention", Parsers::duration).orElse(null);
         if (retention != null && (retention.toDays() < 1 || !options.has("archive"))) {
@@ -103,21 +132,19 @@ record SharedOptions(String route, String address, boolean hidesColumns, Setting
             if (text == null) {
                 return null;
             } else if (!OneLakeUrl.isUrl(text)) {
-                if (settings.target()
-                        .folder()
-                        .filter(dir.resolve(text)::startsWith)
-                        .isPresent()) {
+                if (settings.targets().values().stream()
+                        .flatMap(each -> each.folder().stream())
+                        .anyMatch(dir.resolve(text)::startsWith)) {
                     throw new IllegalArgumentException(
-                            "is inside the landing zone, where it would be taken for a table. Choose another folder.");
+                            "is inside the landing zone or Lakehouse, where it would be taken for a table. Choose another folder.");
                 }
                 return new TableSpec.Archive(dir.resolve(text), null, retention);
             }
             OneLakeUrl url = OneLakeUrl.parseFiles(text);
-            OneLakeUrl target =
-                    settings.target().fabric().map(FabricSettings::url).orElse(null);
+            OneLakeUrl target = into.fabric().map(FabricSettings::url).orElse(null);
             if (target == null
                     || !target.origin().equalsIgnoreCase(url.origin())
-                    || target.item().equalsIgnoreCase(url.item())) {
+                    || (target.item().equalsIgnoreCase(url.item()) && !target.isLakehouseTables())) {
                 throw new IllegalArgumentException(
                         "is signed in to as the target is. It must be a folder, or another item on the target's host.");
             }
@@ -129,15 +156,21 @@ record SharedOptions(String route, String address, boolean hidesColumns, Setting
     }
 
     private static ReadOptions read(Options options) {
-        boolean appendOnly = options.flag("appendOnly", false);
-        for (String name : List.of("keys", "deletedFlag")) {
-            if (appendOnly && options.has(name)) {
-                options.problem(name, name + " does not go with appendOnly: true. Remove one of them.");
-            }
+        WriteMode mode = ReadOptions.writeMode(options);
+        if (options.has("appendOnly") && options.flag("appendOnly", false) != (mode == WriteMode.APPEND)) {
+            options.problem("appendOnly", "appendOnly disagrees with writeMode: " + mode + ". Remove it.");
         }
+        List<String> unfit = mode == WriteMode.APPEND
+                ? List.of("keys", "deletedFlag")
+                : mode == WriteMode.OVERWRITE ? List.of("watermarkColumn") : List.of();
+        String spelt = options.has("writeMode") ? "writeMode: " + mode : "appendOnly: true";
+        unfit.stream()
+                .filter(options::has)
+                .forEach(name ->
+                        options.problem(name, "%s does not go with %s. Remove one of them.".formatted(name, spelt)));
         return new ReadOptions(
                 options.texts("keys"),
-                appendOnly,
+                !mode.needsKey() && !options.has("keys"),
                 options.text("watermarkColumn").orElse(null),
                 options.byColumn("types", TypeOverride::parse));
     }

@@ -81,7 +81,8 @@ final class StepOptions {
         boolean enabled = options.flag("enabled", true);
         if (enabled
                 && work instanceof StepSpec.Job
-                && shared.settings().target().fabric().isEmpty()) {
+                && shared.settings().targets().values().stream()
+                        .allMatch(target -> target.fabric().isEmpty())) {
             options.problem(
                     "after",
                     "fabric-job signs in as the target does, and this target is a folder. Set enabled: false.");

@@ -8,6 +8,9 @@ import dev.landfall.source.Source;
 import dev.landfall.source.jdbc.SourceName;
 import dev.landfall.sql.Row;
 import dev.landfall.storage.onelake.OneLakeUrl;
+import dev.landfall.target.TargetSettings;
+import dev.landfall.target.Targets;
+import dev.landfall.target.WriteOptions;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
@@ -28,6 +31,7 @@ public record TableSpec(
         boolean enabled,
         String connection,
         TableName target,
+        Placement placement,
         Source source,
         ReadOptions read,
         LoadOptions options,
@@ -48,6 +52,9 @@ public record TableSpec(
             @Nullable Path folder,
             @Nullable OneLakeUrl lakehouse,
             @Nullable Duration retention) {}
+
+    /** Which target has the table, and how it is written there. */
+    public record Placement(String targetName, TargetSettings settings, WriteOptions write) {}
 
     /** The row of a control table that a table comes from. */
     public record ControlRow(ControlSpec control, Row row) {
@@ -70,6 +77,19 @@ public record TableSpec(
 
     @Override
     public String destination() {
-        return target.toString();
+        return targetName().equals(Targets.MAIN) ? target.toString() : targetName() + ":" + target;
+    }
+
+    public String targetName() {
+        return placement.targetName;
+    }
+
+    public WriteOptions write() {
+        return placement.write;
+    }
+
+    /** Equal for two routes that would land in one table. */
+    String identity() {
+        return targetName() + ":" + placement.settings.identityOf(target);
     }
 }

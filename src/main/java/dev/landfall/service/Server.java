@@ -17,7 +17,7 @@ import dev.landfall.pipeline.Spec;
 import dev.landfall.pipeline.StepSpec;
 import dev.landfall.pipeline.TableSpec;
 import dev.landfall.status.Outcome;
-import dev.landfall.target.Target;
+import dev.landfall.target.Targets;
 import dev.landfall.util.Delays;
 import dev.landfall.util.Secret;
 import dev.landfall.util.TempFolder;
@@ -29,6 +29,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
@@ -47,7 +48,7 @@ public final class Server {
     private static final int STEPS_AT_ONCE = 16;
 
     private final Engine engine;
-    private final Target target;
+    private final Targets targets;
     private final Settings settings;
     private final JobSchedule jobSchedule;
     private final ScheduledTables tables;
@@ -61,23 +62,25 @@ public final class Server {
     /** One for each connection, so that tables which wait for their turn hold no thread. */
     private final Map<String, ThreadPoolExecutor> queues = new ConcurrentHashMap<>();
 
-    private volatile Optional<MirrorReport> fabric = Optional.empty();
-    private volatile boolean fabricIsUnreachable;
+    /** Both by the name of the target. */
+    private final Map<String, MirrorReport> reports = new ConcurrentHashMap<>();
+
+    private final Set<String> unreachable = ConcurrentHashMap.newKeySet();
     private volatile long heartbeatNanos = System.nanoTime();
     private volatile Instant saveAt = Instant.now().plus(SAVE_EVERY);
     private volatile boolean ready;
 
     public Server(
-            Engine engine, Pipeline config, Target target, Shard shard, Scheduler scheduler, MeterRegistry registry) {
+            Engine engine, Pipeline config, Targets targets, Shard shard, Scheduler scheduler, MeterRegistry registry) {
         this.engine = engine;
-        this.target = target;
+        this.targets = targets;
         this.settings = config.settings();
 
         this.jobSchedule = new JobSchedule(scheduler);
 
         this.reloader = new RouteReloader(engine, config);
 
-        this.metrics = new Metrics(registry, () -> reloader.problem().isEmpty(), () -> !fabricIsUnreachable);
+        this.metrics = new Metrics(registry, () -> reloader.problem().isEmpty(), unreachable::isEmpty);
         this.tables = new ScheduledTables(engine, config, shard, jobSchedule, this::ask, this::measure);
         settings.connections().forEach((name, connection) -> queues.put(name, newQueue(connection.maxConcurrent())));
         this.audit = Optional.ofNullable(settings.audit()).map(ScheduledTable::new);
@@ -109,9 +112,11 @@ public final class Server {
         jobSchedule.every(POLL, "announce", () -> announce(false));
         jobSchedule.every(POLL, "save", this::saveIfDue);
         jobSchedule.every(POLL.multipliedBy(5), "watch", () -> tables.all().forEach(this::watch));
-        target.fabric()
-                .filter(known -> !known.settings().statusPoll().isZero())
-                .ifPresent(known -> jobSchedule.every(POLL, "fabric", () -> askFabric(known)));
+        targets.mirrors().forEach((name, fabric) -> {
+            if (!fabric.settings().statusPoll().isZero()) {
+                jobSchedule.every(POLL, "fabric-" + name, () -> askFabric(name, fabric));
+            }
+        });
         ready = true;
         while (!engine.isCancelled()) {
             Delays.of(Duration.ofMillis(100));
@@ -138,14 +143,14 @@ public final class Server {
     }
 
     /** While Fabric cannot be asked, its last report stands. */
-    private void askFabric(Fabric known) {
-        Optional<MirrorReport> latest = known.latestReport();
+    private void askFabric(String target, Fabric fabric) {
+        Optional<MirrorReport> latest = fabric.latestReport();
         if (latest.isPresent()) {
-            fabric = latest;
-        } else if (!fabricIsUnreachable) {
-            target.warning().map(Secret::redact).ifPresent(RunLog.LOG::warn);
+            reports.put(target, latest.get());
+            unreachable.remove(target);
+        } else if (unreachable.add(target)) {
+            targets.named(target).warning().map(Secret::redact).ifPresent(RunLog.LOG::warn);
         }
-        fabricIsUnreachable = latest.isEmpty();
     }
 
     /** What goes wrong between runs. A run reports an error in Fabric as its own failure. */
@@ -216,7 +221,9 @@ public final class Server {
     private TableView view(ScheduledTable scheduled) {
         Spec spec = scheduled.spec();
         Optional<Instant> nextRun = jobSchedule.next(ScheduledTables.scheduleOwner(spec));
-        return TableView.of(scheduled, engine.runHistory().of(spec.id()), fabric, nextRun);
+        Optional<MirrorReport> report =
+                Optional.ofNullable(spec instanceof TableSpec table ? reports.get(table.targetName()) : null);
+        return TableView.of(scheduled, engine.runHistory().of(spec.id()), report, nextRun);
     }
 
     public List<TableView> tables() {
@@ -236,7 +243,9 @@ public final class Server {
     public Optional<Schema> schema(String id) {
         return tables.find(id)
                 .flatMap(scheduled -> scheduled.spec() instanceof TableSpec table
-                        ? target.table(table.target()).state()
+                        ? targets.named(table.targetName())
+                                .table(table.target())
+                                .state()
                         : Optional.empty())
                 .flatMap(state -> Checkpoint.from(state.checkpoint()))
                 .map(checkpoint -> checkpoint.shape().schema());

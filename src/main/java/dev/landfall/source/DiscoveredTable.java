@@ -81,7 +81,9 @@ public record DiscoveredTable(
         if (problem != null) {
             lines.add("enabled: false" + Yaml.comment(problem));
         } else if (keys.isEmpty()) {
-            lines.add("enabled: false  # No key was found. Add keys, or appendOnly: true, and remove this line.");
+            // An overwrite reads every row, so a watermark has no use.
+            return List.of(
+                    "writeMode: overwrite  # No key was found. Or give keys, or writeMode: append if rows are only ever added.");
         } else {
             lines.add("keys: " + keys.stream().map(Yaml::scalar).collect(joining(", ", "[", "]"))
                     + (keyIsPrimary ? "" : "  # From a unique index."));

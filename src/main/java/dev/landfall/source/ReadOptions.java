@@ -1,10 +1,27 @@
 package dev.landfall.source;
 
+import dev.landfall.config.Options;
+import dev.landfall.config.Parsers;
 import dev.landfall.data.TypeOverride;
+import dev.landfall.data.WriteMode;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The shared route options that a source has to honour. Column names are as the user typed them. */
+/**
+ * The shared route options that a source has to honour. Column names are as the user typed them.
+ *
+ * @param appendOnly whether rows are read without a key, even if the source has one
+ */
 public record ReadOptions(
-        List<String> keys, boolean appendOnly, @Nullable String watermarkColumn, Map<String, TypeOverride> types) {}
+        List<String> keys, boolean appendOnly, @Nullable String watermarkColumn, Map<String, TypeOverride> types) {
+
+    /** What to tell a user whose rows have no key. */
+    public static final String WITHOUT_KEY = "writeMode: overwrite, or writeMode: append if rows are only ever added";
+
+    /** A route's write mode, however it is spelt. */
+    public static WriteMode writeMode(Options options) {
+        return options.value("writeMode", Parsers.oneOf(WriteMode.class))
+                .orElse(options.flag("appendOnly", false) ? WriteMode.APPEND : WriteMode.MERGE);
+    }
+}

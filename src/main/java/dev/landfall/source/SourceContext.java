@@ -14,6 +14,8 @@ public interface SourceContext {
         LAND,
         /** There is only this pass, so it must take everything that is due. */
         TRY,
+        /** The pass replaces the table, so it must take everything, even what has landed before. */
+        WHOLE,
         /** Only what has landed is wanted. */
         COMPARE
     }

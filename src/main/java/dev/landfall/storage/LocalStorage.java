@@ -4,10 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.landfall.target.mirroring.TableMetadata;
 import dev.landfall.util.Failure;
+import java.io.EOFException;
 import java.io.File;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryStream;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
@@ -24,6 +27,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
+import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.IOConsumer;
 
 /** Storage on a local file system. Files and the folders that name them are synced before a call returns. */
@@ -85,6 +89,26 @@ public final class LocalStorage implements Storage {
         } catch (IOException e) {
             throw failure("read", path, e);
         }
+    }
+
+    @Override
+    public Optional<byte[]> readRange(String path, long offset, int length) {
+        try (FileChannel file = FileChannel.open(resolve(path))) {
+            ByteBuffer range = ByteBuffer.allocate(length);
+            IOUtils.readFully(file.position(offset), range);
+            return Optional.of(range.array());
+        } catch (NoSuchFileException e) {
+            return Optional.empty();
+        } catch (EOFException e) {
+            throw Storage.endsEarly(resolve(path).toString());
+        } catch (IOException e) {
+            throw failure("read", path, e);
+        }
+    }
+
+    @Override
+    public Optional<Path> localPath(String path) {
+        return Optional.of(resolve(path));
     }
 
     @Override
@@ -177,6 +201,24 @@ public final class LocalStorage implements Storage {
             }
         }
         return Files.notExists(source) ? Renamed.SOURCE_GONE : Renamed.TARGET_EXISTS;
+    }
+
+    /** A hard link is the one call that creates a whole file only if its name is free. */
+    @Override
+    public Renamed renameIfFirst(String from, String to) {
+        try {
+            Files.createLink(resolve(to), resolve(from));
+            syncFolderOf(resolve(to));
+            Files.deleteIfExists(resolve(from));
+            return Renamed.DONE;
+        } catch (FileAlreadyExistsException e) {
+            return Renamed.TARGET_EXISTS;
+        } catch (IOException e) {
+            if (Files.notExists(resolve(from))) {
+                return Renamed.SOURCE_GONE;
+            }
+            throw failure("make a hard link at", to, e);
+        }
     }
 
     @Override

@@ -30,6 +30,9 @@ public interface Storage {
     /** The content of a small file, or empty if there is no such file. */
     Optional<byte[]> read(String path);
 
+    /** Exactly {@code length} bytes of a file, or empty if there is no such file. */
+    Optional<byte[]> readRange(String path, long offset, int length);
+
     /** Copies a file to the local disk. False if there is no such file. */
     boolean download(String path, Path to);
 
@@ -44,6 +47,11 @@ public interface Storage {
 
     /** Renames a file or folder atomically, and never over something that exists. */
     Renamed rename(String from, String to);
+
+    /** Like {@link #rename} for a file, where several sources compete for one name: only one of them gets it. */
+    default Renamed renameIfFirst(String from, String to) {
+        return rename(from, to);
+    }
 
     /** Renames a file atomically, over whatever is there. */
     void replace(String from, String to);
@@ -70,8 +78,19 @@ public interface Storage {
         }
     }
 
+    /** Where a file is on this machine, if the storage is a local folder. */
+    default Optional<Path> localPath(String path) {
+        return Optional.empty();
+    }
+
     static String join(String folder, String name) {
         return folder.isEmpty() ? name : folder + "/" + name;
+    }
+
+    static Failure endsEarly(String place) {
+        return new Failure(
+                place
+                        + " is shorter than when it was written. See landfall inspect, or rebuild the table with: landfall reseed ID --yes");
     }
 
     record Item(String name, boolean folder, long bytes, Instant modified) {}

@@ -44,6 +44,28 @@ public final class StorageCheck {
         }
     }
 
+    /** What a Delta commit asks, tried below {@code parent}. */
+    public static String runForCommits(Storage storage, String parent) {
+        String folder = Storage.join(parent, "trial_" + UUID.randomUUID());
+        String commit = folder + "/commit";
+        try {
+            storage.createFolder(folder);
+            storage.write(folder + "/a", new byte[] {1, 2, 3});
+            storage.write(folder + "/b", new byte[] {4, 5, 6});
+            expect(storage.renameIfFirst(folder + "/a", commit) == Storage.Renamed.DONE, "rename a file");
+            expect(
+                    storage.renameIfFirst(folder + "/b", commit) == Storage.Renamed.TARGET_EXISTS,
+                    "refuse to rename over a file");
+            expect(Arrays.equals(storage.readRange(commit, 1, 1).orElse(null), new byte[] {2}), "read part of a file");
+            expect(storage.list(folder).orElse(List.of()).size() == 2, "list what was written");
+            return "can write, list, read in parts and commit";
+        } finally {
+            Cleanup.quietly(
+                    () -> Stream.of(commit, folder + "/a", folder + "/b").forEach(storage::delete));
+            Cleanup.quietly(() -> storage.folderTag(folder).ifPresent(tag -> storage.deleteFolder(folder, tag)));
+        }
+    }
+
     private static void expect(boolean worked, String ability) {
         if (!worked) {
             throw new Failure("The target did not %s, which safe commits need. Choose another landfall.target.url."

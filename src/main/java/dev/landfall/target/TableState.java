@@ -1,6 +1,7 @@
 package dev.landfall.target;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Optional;
 
 /** A table as of its last commit. */
 public interface TableState {
@@ -21,4 +22,9 @@ public interface TableState {
 
     /** Whether the target's readers can see all that has been committed. */
     boolean isVisible();
+
+    /** Present if the target keeps earlier versions. */
+    default Optional<Long> version() {
+        return Optional.empty();
+    }
 }

@@ -11,6 +11,23 @@ public interface TableWriter extends SegmentStore, AutoCloseable {
     /** What the last commit stored, or a JSON null before the first. */
     JsonNode checkpoint();
 
+    /**
+     * Called once, before any change. Refuses columns that the table cannot have.
+     *
+     * @param keysComeOnce a promise that no key is in two commits of this writer
+     */
+    default void declare(Schema schema, boolean keysComeOnce) {}
+
+    /** Whether the table needs a commit even if neither its rows nor its checkpoint change. */
+    default boolean needsCommit() {
+        return false;
+    }
+
+    /** What the user should know, though nothing has failed. */
+    default List<String> notes() {
+        return List.of();
+    }
+
     /** Shows others that a commit is coming. Staging does so too. */
     void claim();
 

@@ -1,9 +1,11 @@
 package dev.landfall.target;
 
+import dev.landfall.config.ConfigException;
 import dev.landfall.data.QueryResults;
 import dev.landfall.data.TableName;
 import dev.landfall.fabric.Fabric;
 import dev.landfall.fabric.MirrorReport;
+import dev.landfall.target.query.SqlTable;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -16,8 +18,14 @@ public interface Target extends AutoCloseable {
      *
      * @param marksUpdates whether it must be told of every row that replaces one
      * @param reservedColumns names that the target uses itself
+     * @param replacesAtomically whether one commit can replace all rows, for an overwrite or a reseed
      */
-    record Traits(int maxRowsPerFile, int maxValueBytes, boolean marksUpdates, List<String> reservedColumns) {}
+    record Traits(
+            int maxRowsPerFile,
+            int maxValueBytes,
+            boolean marksUpdates,
+            List<String> reservedColumns,
+            boolean replacesAtomically) {}
 
     /** {@code test} says what it found, or throws with the remedy. */
     record Check(String subject, Supplier<String> test) {}
@@ -33,6 +41,15 @@ public interface Target extends AutoCloseable {
 
     /** Runs one statement that reads the landed tables. */
     void query(String sql, QueryResults results);
+
+    default void query(String sql, AsOf asOf, QueryResults results) {
+        throw new ConfigException("--as-of needs a target of type delta. This one keeps no earlier versions.");
+    }
+
+    /** Its tables, if DuckDB can read them. */
+    default Optional<List<SqlTable>> sqlTables() {
+        return Optional.empty();
+    }
 
     /** What {@code check} tries, each depending on those before it. */
     List<Check> checks(List<TableName> tables, Fabric.Start start);

@@ -22,17 +22,20 @@ public interface TargetTable {
     Optional<List<String>> epochs();
 
     /**
-     * Finishes any commit that was interrupted, and returns a writer. A new table records {@code epochs}.
+     * Finishes any commit that was interrupted, and returns a writer.
      *
      * @throws TableHeldException if another run is writing to the table
      */
-    TableWriter open(List<String> keys, List<String> epochs);
+    TableWriter open(WriteRequest request);
 
-    /** A writer that makes the same checks and stores nothing. With {@code asNew}, it disregards what has landed. */
-    TableWriter openDryRun(List<String> keys, boolean asNew);
+    /** A writer that makes the same checks and stores nothing. */
+    TableWriter openDryRun(WriteRequest request);
 
-    /** Safe to repeat after a crash. A table that has meanwhile been rebuilt for {@code forEpoch} is left alone. */
-    void drop(@Nullable String forEpoch);
+    /**
+     * Makes room for a rebuild, which a target that replaces atomically does not need. Safe to repeat after a crash.
+     * A table that has meanwhile been rebuilt for {@code forEpoch} is left alone.
+     */
+    default void drop(@Nullable String forEpoch) {}
 
     /** Streams the rows as the target's readers see them. A column that the table lacks is NULL. */
     void read(Schema schema, Consumer<Batch> consumer);
@@ -49,4 +52,9 @@ public interface TargetTable {
 
     /** Copies the data files that {@code copies} lacks, and removes the copies from before {@code keepFrom}. */
     void archive(Storage copies, Instant keepFrom, Cancellation cancellation);
+
+    /** Compacts the table and removes the files that it no longer needs. Says what it did. */
+    default String maintain(WriteOptions options, boolean vOrder, Cancellation cancellation) {
+        return "nothing to do, since the target maintains its own tables";
+    }
 }

@@ -67,7 +67,7 @@ public record ControlTables(Map<String, Connector> connectors) {
     public SqlBatch writeBack(TableLoad load) {
         TableSpec.ControlRow listing = requireNonNull(load.spec().controlRow());
         ControlSpec control = listing.control();
-        new AdoptedWatermarks(load.run().target().files()).end(load.spec());
+        new AdoptedWatermarks(load.run().targets().main().files()).end(load.spec());
         Database database = database(control);
         Dialect dialect = database.dialect();
         LocalDateTime began =

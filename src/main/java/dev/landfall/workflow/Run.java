@@ -10,7 +10,7 @@ import dev.landfall.pipeline.Spec;
 import dev.landfall.pipeline.StepSpec;
 import dev.landfall.pipeline.TableSpec;
 import dev.landfall.sql.Row;
-import dev.landfall.target.Target;
+import dev.landfall.target.Targets;
 import dev.landfall.util.Cancellation;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -39,13 +39,13 @@ public final class Run {
             Pipeline pipeline,
             List<Spec> specs,
             Purpose purpose,
-            Target target,
+            Targets targets,
             Cancellation cancellation,
             RunListener listener) {
         Instant began = Instant.now().truncatedTo(ChronoUnit.MICROS);
         String id = ID_TIME.format(began) + "-" + UUID.randomUUID().toString().substring(0, 8);
         this.pipeline = pipeline;
-        this.context = new RunContext(id, began, purpose, target, cancellation, listener);
+        this.context = new RunContext(id, began, purpose, targets, cancellation, listener);
         this.listener = listener;
         specs.forEach(spec -> items.put(spec.id(), itemFor(spec)));
     }

@@ -14,7 +14,7 @@ import dev.landfall.status.Outcome;
 import dev.landfall.status.RunHistory;
 import dev.landfall.status.StatusFile;
 import dev.landfall.target.StateFormat;
-import dev.landfall.target.Target;
+import dev.landfall.target.Targets;
 import dev.landfall.util.Failure;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -26,7 +26,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /** Decides whether a step waits, is skipped or runs. */
-public record StepPlanner(Target target, StepRunner runner, StepLog log, RunHistory runHistory) {
+public record StepPlanner(Targets targets, StepRunner runner, StepLog log, RunHistory runHistory) {
     /** Before any row, and within the range of every database's times. */
     private static final Instant NEVER = Instant.parse("1900-01-01T00:00:00Z");
 
@@ -130,7 +130,8 @@ public record StepPlanner(Target target, StepRunner runner, StepLog log, RunHist
 
     /** Empty while a load is half done, or a crash has left part of it invisible. Under a claim, rows of any time may come. */
     private Optional<InputState> stateOf(TableSpec table) {
-        return target.table(table.target())
+        return targets.named(table.targetName())
+                .table(table.target())
                 .state()
                 .filter(state -> Checkpoint.from(state.checkpoint())
                         .filter(known -> known.pending() == null)

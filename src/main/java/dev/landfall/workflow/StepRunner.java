@@ -1,7 +1,9 @@
 package dev.landfall.workflow;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
 
+import dev.landfall.pipeline.Pipeline;
 import dev.landfall.pipeline.StepSpec;
 import dev.landfall.pipeline.TableSpec;
 import dev.landfall.source.Connector;
@@ -9,16 +11,20 @@ import dev.landfall.source.jdbc.Database;
 import dev.landfall.source.jdbc.dialect.Grammar;
 import dev.landfall.sql.Script;
 import dev.landfall.sql.SqlBatch;
-import dev.landfall.target.Target;
+import dev.landfall.target.Targets;
+import dev.landfall.target.query.SqlTable;
 import dev.landfall.util.Cancellation;
 import dev.landfall.util.Formats;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** Does a step's work: its SQL, or its job in Fabric. */
-public record StepRunner(Target target, Map<String, Connector> connectors, Cancellation cancellation) {
+public record StepRunner(Targets targets, Map<String, Connector> connectors, Cancellation cancellation) {
     private Optional<Database> database(StepSpec step) {
         return Optional.ofNullable(connectors.get(step.connection()) instanceof Database database ? database : null);
     }
@@ -29,14 +35,15 @@ public record StepRunner(Target target, Map<String, Connector> connectors, Cance
                 ? step.destination()
                 : database(step)
                         .map(database -> database.settings().identity())
-                        .orElseGet(() -> target.warehouse().orElseThrow().identity());
+                        .orElseGet(
+                                () -> targets.main().warehouse().orElseThrow().identity());
     }
 
     /** Tries what can be tried without doing the work. */
     String describe(StepSpec step) {
         String work;
         if (step.work() instanceof StepSpec.Job job) {
-            work = "'" + target.fabric().orElseThrow().scheduler(job.job()).check() + "'";
+            work = "'" + targets.anyFabric().orElseThrow().scheduler(job.job()).check() + "'";
         } else {
             Script script = Script.read(((StepSpec.SqlFile) step.work()).path());
             int count = script.calls(grammar(step), LocalDateTime.MIN, "").size();
@@ -51,19 +58,22 @@ public record StepRunner(Target target, Map<String, Connector> connectors, Cance
 
     public DueStep awaitTarget(DueStep due) {
         due.changed()
-                .forEach(table ->
-                        target.table(table.target()).follow(true, cancellation).awaitApplied());
+                .forEach(table -> targets.named(table.targetName())
+                        .table(table.target())
+                        .follow(true, cancellation)
+                        .awaitApplied());
         return due;
     }
 
     /** The endpoint can lag the tables by minutes, and a step that read it then would miss rows for good. */
     public DueStep refreshEndpoint(DueStep due) {
         if (!due.changed().isEmpty() && ((StepSpec.SqlFile) due.step().spec().work()).refreshes()) {
-            target.fabric()
-                    .ifPresent(fabric -> fabric.api()
-                            .refreshSqlEndpoint(due.changed().stream()
-                                    .map(TableSpec::target)
-                                    .toList()));
+            due.changed().stream()
+                    .collect(groupingBy(
+                            TableSpec::targetName, Collectors.mapping(TableSpec::target, Collectors.toList())))
+                    .forEach((name, tables) -> targets.named(name)
+                            .fabric()
+                            .ifPresent(fabric -> fabric.api().refreshSqlEndpoint(tables)));
         }
         return due;
     }
@@ -73,12 +83,28 @@ public record StepRunner(Target target, Map<String, Connector> connectors, Cance
         return new SqlBatch(
                 () -> database(step)
                         .map(database -> database.begin(true))
-                        .orElseGet(() -> target.warehouse().orElseThrow().begin()),
+                        .orElseGet(() -> targets.main()
+                                .warehouse()
+                                .orElseThrow()
+                                .begin(
+                                        otherTargets(due),
+                                        requireNonNull(due.script()).text())),
                 requireNonNull(due.script())
                         .calls(
                                 grammar(step),
                                 LocalDateTime.ofInstant(due.lastSuccess(), ZoneOffset.UTC),
                                 due.step().run.id()));
+    }
+
+    /** The tables of those named targets that the step has an input in. */
+    private Map<String, List<SqlTable>> otherTargets(DueStep due) {
+        Map<String, List<SqlTable>> tables = new TreeMap<>();
+        Pipeline.tablesAmong(due.step().inputs()).stream()
+                .map(TableSpec::targetName)
+                .distinct()
+                .filter(name -> !name.equals(Targets.MAIN))
+                .forEach(name -> targets.named(name).sqlTables().ifPresent(known -> tables.put(name, known)));
+        return tables;
     }
 
     public DueStep runJob(DueStep due) {
@@ -87,7 +113,7 @@ public record StepRunner(Target target, Map<String, Connector> connectors, Cance
                 due.lastSuccess().toString(),
                 ":run_id",
                 due.step().run.id());
-        target.fabric()
+        targets.anyFabric()
                 .orElseThrow()
                 .scheduler(((StepSpec.Job) due.step().spec().work()).job())
                 .run(text -> values.getOrDefault(text, text), cancellation);

@@ -32,7 +32,7 @@ public final class TableWork extends WorkItem {
 
     @Override
     public String route() {
-        return "load-table";
+        return run.purpose() instanceof Purpose.Maintain ? "maintain-table" : "load-table";
     }
 
     @Override
@@ -44,7 +44,9 @@ public final class TableWork extends WorkItem {
     /** Being held is harmless only if the holder will do the same work. */
     @Override
     public Outcome.Status statusAfter(Throwable error) {
-        boolean routine = run.purpose().equals(Purpose.Load.PLAIN) || run.purpose() instanceof Purpose.Scheduled;
+        boolean routine = run.purpose().equals(Purpose.Load.PLAIN)
+                || run.purpose() instanceof Purpose.Scheduled
+                || run.purpose() instanceof Purpose.Maintain;
         return routine && Failure.of(error) instanceof TableHeldException
                 ? Outcome.Status.HELD
                 : super.statusAfter(error);

@@ -279,8 +279,7 @@ class MirroringProgressTest extends OnFabric {
     @Test
     void sqlEndpointsAddressSurvivesAnyName() throws SQLException {
         String url = SqlEndpoint.of(
-                        new MirroredDatabase("MirroredDatabase", "a};user=b", "dbo", null, "x.example"),
-                        Secret.of("a-token"))
+                        new FabricItem("MirroredDatabase", "a};user=b", "dbo", null, "x.example"), Secret.of("a-token"))
                 .url();
         assertThat(new SQLServerDriver().getPropertyInfo(url, new Properties()))
                 .anyMatch(property -> property.name.equals("databaseName") && property.value.equals("a};user=b"));

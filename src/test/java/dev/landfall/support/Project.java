@@ -166,6 +166,15 @@ public final class Project {
         return folder.resolve("zone");
     }
 
+    /** Makes the target a local folder of Delta tables. */
+    public Project delta() {
+        return set("target.type", "delta");
+    }
+
+    public DeltaReader deltaTable(String folder) {
+        return new DeltaReader(zone().resolve(folder));
+    }
+
     public Landed landed() {
         return landed("t");
     }
@@ -181,7 +190,11 @@ public final class Project {
 
     /** The name and bytes of everything in the landing zone, as one text to search. */
     public String everythingStored() {
-        try (Stream<Path> files = Unchecked.get(() -> Files.walk(zone()))) {
+        return everythingIn(zone());
+    }
+
+    public String everythingIn(Path tree) {
+        try (Stream<Path> files = Unchecked.get(() -> Files.walk(tree))) {
             return files.filter(Files::isRegularFile)
                     .sorted()
                     .map(file -> file + Unchecked.get(() -> Files.readString(file, StandardCharsets.ISO_8859_1)))

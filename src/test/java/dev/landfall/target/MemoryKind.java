@@ -1,8 +1,5 @@
 package dev.landfall.target;
 
-import dev.landfall.config.ConfigDir;
-import dev.landfall.config.SettingsFile;
-import dev.landfall.fabric.FabricSettingsReader;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -18,12 +15,12 @@ public final class MemoryKind implements TargetKind {
 
     @Override
     public List<String> settings() {
-        return List.of("url");
+        return List.of();
     }
 
     @Override
-    public TargetSettings read(SettingsFile file, ConfigDir dir, FabricSettingsReader fabric) {
-        String url = file.required("landfall.target.url").orElse("");
+    public TargetSettings read(TargetBlock block) {
+        String url = block.url();
         return pipeline -> new MemoryTarget(
                 BY_URL.computeIfAbsent(url, any -> new MemoryTarget.Contents()), TargetContract.Calls.SOUND);
     }

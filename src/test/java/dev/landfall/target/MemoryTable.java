@@ -76,13 +76,14 @@ record MemoryTable(TableName name, MemoryTarget.Contents contents, TargetContrac
     }
 
     @Override
-    public TableWriter open(List<String> keys, List<String> epochs) {
-        return new Writer(keys, current().orElseGet(() -> empty(epochs)), false);
+    public TableWriter open(WriteRequest request) {
+        return new Writer(request.keys(), current().orElseGet(() -> empty(request.epochs())), false);
     }
 
     @Override
-    public TableWriter openDryRun(List<String> keys, boolean asNew) {
-        return new Writer(keys, current().filter(any -> !asNew).orElseGet(() -> empty(List.of())), true);
+    public TableWriter openDryRun(WriteRequest request) {
+        boolean asNew = request.intent() == WriteRequest.Intent.REBUILD;
+        return new Writer(request.keys(), current().filter(any -> !asNew).orElseGet(() -> empty(List.of())), true);
     }
 
     private static Version empty(List<String> epochs) {

@@ -1,5 +1,7 @@
 package dev.landfall.target;
 
+import static dev.landfall.target.WriteRequest.Intent.CONTINUE;
+import static dev.landfall.target.WriteRequest.Intent.REBUILD;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
@@ -10,14 +12,21 @@ import dev.landfall.data.ColumnType;
 import dev.landfall.data.LongVector;
 import dev.landfall.data.Schema;
 import dev.landfall.data.TableName;
+import dev.landfall.data.WriteMode;
+import dev.landfall.storage.Storage;
 import dev.landfall.support.Unchecked;
+import dev.landfall.util.Cancellation;
 import dev.landfall.util.Cleanup;
 import dev.landfall.util.Failure;
 import dev.landfall.util.Json;
 import dev.landfall.util.TempFolder;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -44,6 +53,30 @@ public abstract class TargetContract {
         Calls SOUND = (name, call, halfDone) -> call.get();
 
         Object make(String name, Supplier<Object> call, Runnable halfDone);
+
+        /** A storage whose every call comes through here. */
+        default Storage around(Storage real) {
+            return (Storage) Proxy.newProxyInstance(
+                    Storage.class.getClassLoader(), new Class<?>[] {Storage.class}, (proxy, method, args) -> {
+                        Supplier<Object> call = () -> Unchecked.get(() -> {
+                            try {
+                                return method.invoke(real, args);
+                            } catch (InvocationTargetException e) {
+                                throw (RuntimeException) e.getCause();
+                            }
+                        });
+                        if (method.getName().equals("publish")) {
+                            return InvocationHandler.invokeDefault(proxy, method, args);
+                        }
+                        return method.getName().matches("location|uploadRetry|localPath")
+                                ? call.get()
+                                : make(method.getName() + Arrays.toString(args), call, () -> {
+                                    if (method.getName().matches("write|upload")) {
+                                        real.write((String) args[0], new byte[] {'9'});
+                                    }
+                                });
+                    });
+        }
     }
 
     /** One empty place for tables. */
@@ -92,7 +125,7 @@ public abstract class TargetContract {
     @Test
     void deletesApplyBeforeTheUpsertsOfTheirCommit() {
         TargetTable table = newStore().open(1, Calls.SOUND).table(TABLE);
-        try (TableWriter writer = table.open(SCHEMA.keys(), List.of())) {
+        try (TableWriter writer = declared(table.open(request(CONTINUE)))) {
             writer.commit(stage(writer, 1, 2, 3), checkpoint(3, ""), List.of(), false);
             writer.commit(stage(writer, 2).plus(stage(writer, -2, -3)), checkpoint(6, ""), List.of(), true);
         }
@@ -107,9 +140,9 @@ public abstract class TargetContract {
     void neitherADryRunNorAnUncommittedWriterChangesTheTable() {
         TargetTable table = newStore().open(1, Calls.SOUND).table(TABLE);
         write(table, 1);
-        try (TableWriter dry = table.openDryRun(SCHEMA.keys(), false);
-                TableWriter asNew = table.openDryRun(SCHEMA.keys(), true);
-                TableWriter abandoned = table.open(SCHEMA.keys(), List.of())) {
+        try (TableWriter dry = declared(table.openDryRun(request(CONTINUE)));
+                TableWriter asNew = table.openDryRun(request(REBUILD));
+                TableWriter abandoned = declared(table.open(request(CONTINUE)))) {
             assertThat(dry.checkpoint().path("rowsSent").asInt()).isEqualTo(1);
             assertThat(asNew.checkpoint().isNull()).isTrue();
             dry.commit(stage(dry, 7), checkpoint(2, ""), List.of(), true);
@@ -119,14 +152,35 @@ public abstract class TargetContract {
     }
 
     @Test
-    void dropLeavesATableThatWasRebuiltForItsEpoch() {
-        TargetTable table = newStore().open(1, Calls.SOUND).table(TABLE);
+    void aRebuildStartsFromNothing() {
+        Target target = newStore().open(1, Calls.SOUND);
+        TargetTable table = target.table(TABLE);
         write(table, 1);
         assertThat(table.epochs()).hasValue(List.of("first"));
+
         table.drop("first");
-        assertThat(table.state()).isPresent();
+        assertThat(table.state())
+                .as("a table that was rebuilt for the epoch is left")
+                .isPresent();
         table.drop("second");
-        assertThat(table.state()).isEmpty();
+        assertThat(table.state().isPresent()).isEqualTo(target.traits().replacesAtomically());
+        try (TableWriter writer = declared(table.open(request(REBUILD, "first", "second")))) {
+            assertThat(writer.checkpoint().isNull()).isTrue();
+            writer.commit(stage(writer, 9), checkpoint(1, ""), List.of(), true);
+        }
+
+        assertThat(read(table)).containsExactly(9L);
+        assertThat(table.epochs()).hasValue(List.of("first", "second"));
+    }
+
+    private static WriteRequest request(WriteRequest.Intent intent, String... epochs) {
+        return new WriteRequest(
+                SCHEMA.keys(), new WriteOptions(WriteMode.MERGE, false), List.of(epochs), intent, new Cancellation());
+    }
+
+    private static TableWriter declared(TableWriter writer) {
+        writer.declare(SCHEMA, false);
+        return writer;
     }
 
     @ParameterizedTest
@@ -166,7 +220,7 @@ public abstract class TargetContract {
 
     /** Commits two slices at a time, with a state file that must always agree with the checkpoint. */
     private void write(TargetTable table, int upTo) {
-        try (TableWriter writer = table.open(SCHEMA.keys(), List.of("first"))) {
+        try (TableWriter writer = declared(table.open(request(CONTINUE, "first")))) {
             int done = writer.checkpoint().path("rowsSent").asInt();
             if (done > 0) {
                 Path copy = temp.newFile();

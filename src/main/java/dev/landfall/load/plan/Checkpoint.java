@@ -8,6 +8,7 @@ import dev.landfall.data.Origin;
 import dev.landfall.data.Schema;
 import dev.landfall.data.Watermark;
 import dev.landfall.ledger.LedgerState;
+import dev.landfall.ledger.RowChecksums;
 import dev.landfall.ledger.Segment;
 import dev.landfall.target.TableState;
 import dev.landfall.util.Failure;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param pending a pass that has committed some of its slices
  * @param rowsSent every row in every file so far, deletes included
  * @param memo only where the source keeps its own account of what has landed
+ * @param content only where each pass replaces the table: the rows of the last one
  */
 public record Checkpoint(
         LandedColumns shape,
@@ -33,7 +35,8 @@ public record Checkpoint(
         LedgerState ledger,
         Reconciled reconciled,
         long rowsSent,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable SourceState memo) {
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable SourceState memo,
+        @JsonInclude(JsonInclude.Include.NON_NULL) RowChecksums.@Nullable Total content) {
     /** A kept file that only the source can read, and how far that says it has come. */
     public record SourceState(String file, @Nullable Watermark newest) {}
 
@@ -104,7 +107,11 @@ public record Checkpoint(
     }
 
     public Checkpoint with(SourceState newMemo) {
-        return new Checkpoint(shape, progress, pending, ledger, reconciled, rowsSent, newMemo);
+        return new Checkpoint(shape, progress, pending, ledger, reconciled, rowsSent, newMemo, content);
+    }
+
+    public Checkpoint with(RowChecksums.Total newContent) {
+        return new Checkpoint(shape, progress, pending, ledger, reconciled, rowsSent, memo, newContent);
     }
 
     /** The files in the table's folder that this refers to. */

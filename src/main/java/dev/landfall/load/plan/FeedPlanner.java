@@ -73,7 +73,8 @@ final class FeedPlanner {
                 false,
                 false,
                 ABOVE_ALL,
-                feed);
+                feed,
+                false);
         Checkpoint base = new Checkpoint(
                 mapping.shapeAfter(previous, false),
                 Checkpoint.Progress.starting(origin, start),
@@ -81,7 +82,8 @@ final class FeedPlanner {
                 ledger,
                 new Checkpoint.Reconciled(null, null),
                 previous == null ? 0 : previous.rowsSent(),
-                previous == null ? null : previous.memo());
+                previous == null ? null : previous.memo(),
+                null);
         return new Plan(base, pass, mapping, terms, bound, false, notes);
     }
 

@@ -27,6 +27,7 @@ public record Pass(
         NEW_FILES,
         REREAD,
         SNAPSHOT,
+        OVERWRITE,
         RECONCILE,
         BACKFILL,
         RECOVERY,

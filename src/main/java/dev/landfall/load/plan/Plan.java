@@ -29,9 +29,14 @@ public record Plan(
         return !pass.rest().isEmpty();
     }
 
+    /** Whether its rows take the place of all that the table has. */
+    public boolean replaces() {
+        return ledgerOptions.replaces();
+    }
+
     /** Whether nothing may be committed until every slice has been read. */
     public boolean commitsOnce() {
-        return findsDeletes || ledgerOptions.rebuilds() || pass.kind() == Pass.Kind.COMPARISON;
+        return findsDeletes || replaces() || ledgerOptions.rebuilds() || pass.kind() == Pass.Kind.COMPARISON;
     }
 
     /** Otherwise every run sees every change, deletes included. */
@@ -56,7 +61,8 @@ public record Plan(
                 ledger,
                 base.reconciled(),
                 base.rowsSent() + rowsSent,
-                base.memo());
+                base.memo(),
+                base.content());
     }
 
     /** The checkpoint after the last slice. Only here does the watermark move. */
@@ -85,6 +91,7 @@ public record Plan(
                                 ? null
                                 : base.reconciled().blindBefore()),
                 base.rowsSent() + rowsSent,
-                base.memo());
+                base.memo(),
+                base.content());
     }
 }

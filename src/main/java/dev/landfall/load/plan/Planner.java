@@ -126,7 +126,8 @@ public final class Planner {
                 false,
                 pending == null && !ledger.blurred().isEmpty(),
                 pass.next() == null ? null : ledgerFloor(pass.next(), ledger),
-                null);
+                null,
+                false);
         Checkpoint base = new Checkpoint(
                 mapping.shapeAfter(previous, backfillDue),
                 progress,
@@ -134,6 +135,7 @@ public final class Planner {
                 ledger,
                 reconciled,
                 previous == null ? 0 : previous.rowsSent(),
+                null,
                 null);
         List<String> allNotes = Stream.of(origin.caveats(), mapping.notes(full), notes)
                 .flatMap(List::stream)

@@ -170,14 +170,17 @@ public record SchemaMapping(
 
     /** {@code readsAll} says whether the pass reads every row, and so sends again each that had a lost column. */
     List<String> notes(boolean readsAll) {
-        String effect;
         if (!landed.keyed()) {
-            effect = "New rows have NULL there, and landed rows keep their values.";
-        } else if (readsAll) {
-            effect = "This run sets it to NULL in every row that it reads.";
-        } else {
-            effect = "It becomes NULL in each row that is sent again, and the others keep their values until a reseed.";
+            return notes("New rows have NULL there, and landed rows keep their values.");
         }
+        return notes(
+                readsAll
+                        ? "This run sets it to NULL in every row that it reads."
+                        : "It becomes NULL in each row that is sent again, and the others keep their values until a reseed.");
+    }
+
+    /** {@code effect} says what becomes of a lost column's values. */
+    List<String> notes(String effect) {
         List<String> notes = new ArrayList<>();
         gained().forEach(name -> notes.add("New column '%s'.".formatted(name)));
         lost().forEach(name ->

@@ -4,7 +4,7 @@ import dev.landfall.engine.Engine;
 import dev.landfall.pipeline.Pipeline;
 import dev.landfall.pipeline.Shard;
 import dev.landfall.service.Server;
-import dev.landfall.target.Target;
+import dev.landfall.target.Targets;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.arc.Unremovable;
 import io.quarkus.scheduler.Scheduler;
@@ -37,12 +37,12 @@ public final class ServerHost {
     }
 
     /** Returns when the engine has been cancelled. */
-    public void serve(Engine engine, Pipeline config, Target target, Shard shard) {
-        server = new Server(engine, config, target, shard, scheduler.get(), registry.get());
+    public void serve(Engine engine, Pipeline config, Targets targets, Shard shard) {
+        server = new Server(engine, config, targets, shard, scheduler.get(), registry.get());
         Logger.getLogger("dev.landfall.run")
                 .infof(
                         "Landing in %s. The status page is at http://localhost:%d/",
-                        target.location(), http.get().getPort());
+                        targets.main().location(), http.get().getPort());
         server.serve(config);
     }
 

@@ -9,11 +9,14 @@ import dev.landfall.data.Origin;
 import dev.landfall.data.Probe;
 import dev.landfall.data.ReadScope;
 import dev.landfall.data.Schema;
+import dev.landfall.data.Spool;
 import dev.landfall.data.Watermark;
 import dev.landfall.ledger.DuplicateResolver;
 import dev.landfall.source.ReadOptions;
+import dev.landfall.source.SourceContext;
 import dev.landfall.source.file.FileSpooler.SpooledFile;
 import dev.landfall.storage.folder.ListedFile;
+import dev.landfall.util.Failure;
 import dev.landfall.util.RestartException;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -137,7 +140,16 @@ final class FileExtract implements Extract, Feed {
             throw new RestartException("A file cannot land, so the columns are worked out without it.", false);
         }
         duplicates.decide(valid.stream().map(SpooledFile::fileRows).toList());
-        if (!pass.compares() && (!valid.isEmpty() || !table.locked().equals(before.columns()))) {
+        if (pass.context().mode() == SourceContext.Mode.WHOLE) {
+            if (valid.isEmpty() && pass.context().skippedFiles().isEmpty()) {
+                throw new Failure(dueFiles.note().orElse("No file can be read.")
+                        + " The table was left as it is. To empty it, supply a file with only a header.");
+            }
+            // Every pass reads every file, so only the columns are remembered.
+            after = table.locked().equals(before.columns()) && before.files().isEmpty()
+                    ? before
+                    : new LandedFiles(table.locked(), Map.of(), Instant.EPOCH);
+        } else if (!pass.compares() && (!valid.isEmpty() || !table.locked().equals(before.columns()))) {
             Map<String, LandedFiles.Landed> files = new LinkedHashMap<>(before.files());
             valid.forEach(file -> files.put(file.file().name(), file.landed()));
             Instant newest = landing.stream()

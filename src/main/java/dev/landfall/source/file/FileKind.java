@@ -9,6 +9,7 @@ import dev.landfall.config.Yaml;
 import dev.landfall.source.ConnectionBlock;
 import dev.landfall.source.ConnectionSettings;
 import dev.landfall.source.DiscoveredTable;
+import dev.landfall.source.ReadOptions;
 import dev.landfall.source.SourceKind;
 import dev.landfall.source.SourceTable;
 import dev.landfall.source.SourceTable.Changes;
@@ -50,8 +51,8 @@ public final class FileKind implements SourceKind {
 
     @Override
     public SourceTable table(Options options, boolean hidesColumns) {
-        if (!options.has("keys") && !options.flag("appendOnly", false)) {
-            options.problem("keys", "Files have no primary key. Add keys, or appendOnly: true.");
+        if (!options.has("keys") && ReadOptions.writeMode(options).needsKey()) {
+            options.problem("keys", "Files have no primary key. Add keys, or " + ReadOptions.WITHOUT_KEY + ".");
         }
         if (options.has("reconcileEvery")) {
             options.problem("reconcileEvery", "Each file lands once, so there is nothing to reconcile. Remove it.");
@@ -76,7 +77,9 @@ public final class FileKind implements SourceKind {
     @Override
     public List<String> proposeOptions(DiscoveredTable table) {
         String appendOnly = "appendOnly: true"
-                + Yaml.comment("Or keys, if later files correct earlier rows: " + String.join(", ", table.columns()));
+                + Yaml.comment(
+                        "Or writeMode: overwrite, if a file is replaced as a whole. Or keys, if later files correct earlier rows: "
+                                + String.join(", ", table.columns()));
         return table.problem() == null
                 ? List.of(appendOnly)
                 : List.of(appendOnly, "enabled: false" + Yaml.comment(table.problem()));

@@ -6,6 +6,7 @@ import dev.landfall.data.Batch;
 import dev.landfall.data.BatchPipe;
 import dev.landfall.data.Floor;
 import dev.landfall.data.ReadScope;
+import dev.landfall.data.Spool;
 import dev.landfall.ledger.DuplicateResolver;
 import dev.landfall.ledger.KeyOrderCheck;
 import dev.landfall.source.file.format.BadFileException;
@@ -20,7 +21,10 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads files into the spool, leaving out what has landed before. Thread-safe. */
+/**
+ * Reads files into the spool, leaving out what has landed before. A file is read to its end before any of it is sent,
+ * so that a fault in its last line keeps back its first. Thread-safe.
+ */
 final class FileSpooler {
     /**
      * A file that has been read and found valid.

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.landfall.data.Batch;
 import dev.landfall.data.BytesVector;
 import dev.landfall.data.Extract;
+import dev.landfall.data.Spool;
 import dev.landfall.data.Vector;
 import dev.landfall.ledger.DuplicateResolver;
 import java.util.ArrayList;

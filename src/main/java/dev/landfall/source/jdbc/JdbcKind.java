@@ -5,8 +5,10 @@ import static java.util.stream.Collectors.joining;
 import dev.landfall.config.Options;
 import dev.landfall.config.Parsers;
 import dev.landfall.config.RouteOption;
+import dev.landfall.data.WriteMode;
 import dev.landfall.source.ConnectionBlock;
 import dev.landfall.source.ConnectionSettings;
+import dev.landfall.source.ReadOptions;
 import dev.landfall.source.SourceKind;
 import dev.landfall.source.SourceTable;
 import dev.landfall.source.SourceTable.Changes;
@@ -44,12 +46,19 @@ public final class JdbcKind implements SourceKind {
     public SourceTable table(Options options, boolean hidesColumns) {
         SourceName table = options.value("table", SourceName::parse).orElse(null);
         boolean changeTracking = options.flag("changeTracking", false);
-        boolean appendOnly = options.flag("appendOnly", false);
-        if (changeTracking && (options.has("query") || options.has("watermarkColumn") || appendOnly)) {
-            options.problem("changeTracking", "changeTracking does not go with query, watermarkColumn or appendOnly.");
+        WriteMode mode = ReadOptions.writeMode(options);
+        if (changeTracking && (options.has("query") || options.has("watermarkColumn") || !mode.needsKey())) {
+            options.problem(
+                    "changeTracking",
+                    "changeTracking does not go with query, watermarkColumn or appendOnly, nor with writeMode append or overwrite.");
         }
-        if (options.has("query") && !options.has("keys") && !appendOnly) {
-            options.problem("query", "A query has no primary key. Add keys, or appendOnly: true.");
+        if (options.has("query") && !options.has("keys") && mode.needsKey()) {
+            options.problem("query", "A query has no primary key. Add keys, or " + ReadOptions.WITHOUT_KEY + ".");
+        }
+        if (mode == WriteMode.OVERWRITE && options.has("splitColumn")) {
+            options.problem(
+                    "splitColumn",
+                    "An overwrite could miss a row that moves between slices. Remove splitColumn, and give keys to slice by.");
         }
         JdbcSource source = new JdbcSource(
                 table,

@@ -128,7 +128,7 @@ record Relation(
         }
         if (primaryKey.isEmpty()) {
             throw new Failure("The source has no primary key. Name the columns that identify a row in keys, "
-                    + "or set appendOnly: true if rows are only ever added.");
+                    + "or set " + ReadOptions.WITHOUT_KEY + ".");
         }
         return primaryKey;
     }

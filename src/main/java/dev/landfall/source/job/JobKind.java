@@ -3,10 +3,12 @@ package dev.landfall.source.job;
 import dev.landfall.config.Options;
 import dev.landfall.config.Parsers;
 import dev.landfall.config.RouteOption;
+import dev.landfall.data.WriteMode;
 import dev.landfall.source.ConnectionBlock;
 import dev.landfall.source.ConnectionSettings;
 import dev.landfall.source.Connector;
 import dev.landfall.source.DiscoveredTable;
+import dev.landfall.source.ReadOptions;
 import dev.landfall.source.Source;
 import dev.landfall.source.SourceKind;
 import dev.landfall.source.SourceTable;
@@ -87,7 +89,12 @@ public abstract class JobKind implements SourceKind {
         JobLimits limits = new JobLimits(
                 given.value("pageSize", Parsers.between(1, 100_000)).orElse(50_000),
                 given.value("jobTimeout", Parsers::timeout).orElse(Duration.ofHours(1)),
-                given.flag("snapshot", false));
+                given.flag("snapshot", false) || ReadOptions.writeMode(given) == WriteMode.OVERWRITE);
+        if (ReadOptions.writeMode(given) == WriteMode.APPEND) {
+            given.problem(
+                    "writeMode",
+                    "This source sends changed rows again, so they cannot be appended. Use merge or overwrite.");
+        }
         if (limits.snapshot() && given.has("watermarkColumn")) {
             given.problem("snapshot", "snapshot does not go with watermarkColumn. Remove one.");
         }

@@ -6,6 +6,7 @@ import dev.landfall.config.RouteOption;
 import dev.landfall.source.ConnectionBlock;
 import dev.landfall.source.ConnectionSettings;
 import dev.landfall.source.DiscoveredTable;
+import dev.landfall.source.ReadOptions;
 import dev.landfall.source.SourceKind;
 import dev.landfall.source.SourceTable;
 import dev.landfall.source.SourceTable.Changes;
@@ -41,11 +42,12 @@ public final class ODataKind implements SourceKind {
         Optional<String> entity = options.text("entity");
         boolean changeTracking = options.flag("changeTracking", false);
         if (changeTracking
-                && Stream.of("watermarkColumn", "appendOnly", "companies", "keys")
-                        .anyMatch(options::has)) {
+                && (Stream.of("watermarkColumn", "appendOnly", "companies", "keys")
+                                .anyMatch(options::has)
+                        || !ReadOptions.writeMode(options).needsKey())) {
             options.problem(
                     "changeTracking",
-                    "changeTracking does not go with watermarkColumn, appendOnly, companies or keys.");
+                    "changeTracking does not go with watermarkColumn, appendOnly, companies or keys, nor with writeMode append or overwrite.");
         }
         EntitySource source = new EntitySource(
                 entity.orElse(""),

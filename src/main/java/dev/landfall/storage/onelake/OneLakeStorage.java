@@ -110,6 +110,25 @@ public final class OneLakeStorage implements Storage {
     }
 
     @Override
+    public Optional<byte[]> readRange(String path, long offset, int length) {
+        HttpRequest request = request(HttpMethod.GET, path)
+                .setHeader(HttpHeaderName.RANGE, "bytes=" + offset + "-" + (offset + length - 1));
+        try {
+            Optional<byte[]> range = ifPresent(() -> service.send(request, AzureClient.Idempotency.REPEATABLE)
+                    .getBodyAsBinaryData()
+                    .toBytes());
+            if (range.filter(bytes -> bytes.length != length).isEmpty()) {
+                return range;
+            }
+        } catch (AzureErrorException e) {
+            if (e.status() != 416) {
+                throw e;
+            }
+        }
+        throw Storage.endsEarly(location() + "/" + path);
+    }
+
+    @Override
     public boolean download(String path, Path to) {
         return ifPresent(() -> {
                     try (HttpResponse response = direct(HttpMethod.GET, path, AzureClient.Idempotency.STREAMED);
@@ -136,10 +155,12 @@ public final class OneLakeStorage implements Storage {
 
     /** For reads, which the SDK would send to a second host in the Blob API's terms. */
     private HttpResponse direct(HttpMethod method, String path, AzureClient.Idempotency idempotency) {
-        HttpRequest request =
-                new HttpRequest(method, SdkTransport.plain(file(path).getFileUrl()));
-        return service.send(
-                request.setHeader(HttpHeaderName.fromString("x-ms-version"), VERSION.getVersion()), idempotency);
+        return service.send(request(method, path), idempotency);
+    }
+
+    private HttpRequest request(HttpMethod method, String path) {
+        return new HttpRequest(method, SdkTransport.plain(file(path).getFileUrl()))
+                .setHeader(HttpHeaderName.fromString("x-ms-version"), VERSION.getVersion());
     }
 
     /** Never over one that exists: that would change its ETag, which tells Fabric that a table is new. */

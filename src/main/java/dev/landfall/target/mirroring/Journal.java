@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.landfall.storage.Storage;
+import dev.landfall.target.Claim;
 import dev.landfall.target.DamagedStateException;
 import dev.landfall.util.Cleanup;
 import dev.landfall.util.Failure;
@@ -133,8 +134,8 @@ public final class Journal implements AutoCloseable {
     }
 
     public synchronized void keepAlive() {
-        JournalRecord.Claim claim = current().claim();
-        if (claimed && claim != null && zone.isHalfSpent(claim)) {
+        Claim claim = current().claim();
+        if (claimed && claim != null && claim.isHalfSpent(zone.now())) {
             append(next(false));
         }
     }

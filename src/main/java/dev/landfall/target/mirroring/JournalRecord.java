@@ -3,6 +3,7 @@ package dev.landfall.target.mirroring;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.landfall.target.Claim;
 import dev.landfall.target.StateFormat;
 import dev.landfall.util.Json;
 import java.time.Instant;
@@ -32,9 +33,6 @@ public record JournalRecord(
         List<String> queued,
         List<String> kept,
         JsonNode checkpoint) {
-
-    /** A lease that tells others to keep off. Safety does not depend on it. */
-    public record Claim(ClaimHolder holder, Instant until) {}
 
     public record PendingRename(String staged, String name) {}
 

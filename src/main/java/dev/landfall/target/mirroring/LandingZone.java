@@ -4,8 +4,11 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.landfall.data.TableName;
 import dev.landfall.storage.Storage;
+import dev.landfall.target.Claim;
+import dev.landfall.target.ClaimHolder;
 import dev.landfall.target.DamagedStateException;
 import dev.landfall.target.PipelineFiles;
+import dev.landfall.target.StoredFiles;
 import dev.landfall.target.TableHeldException;
 import dev.landfall.util.Failure;
 import dev.landfall.util.Json;
@@ -14,7 +17,6 @@ import dev.landfall.util.RestartException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,11 +24,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A landing zone as one pipeline, in one process, sees it. */
-public final class LandingZone implements PipelineFiles {
+public final class LandingZone {
 
     private static final String PARTNER_EVENTS = "_partnerEvents.json";
-    private static final Duration LEASE = Duration.ofMinutes(10);
-    private static final Duration HALF_LEASE = LEASE.dividedBy(2);
 
     /**
      * How this process writes.
@@ -120,17 +120,15 @@ public final class LandingZone implements PipelineFiles {
     }
 
     private void checkFree(TableName table, JournalRecord record) {
-        JournalRecord.Claim claim = record.claim();
-        if (claim != null && claim.until().isAfter(now()) && !writer.holder().mayReplace(claim.holder())) {
-            throw new TableHeldException("%s is held by %s, until it finishes or %s."
-                    .formatted(table, claim.holder(), claim.until().truncatedTo(ChronoUnit.SECONDS)));
+        if (record.claim() != null) {
+            record.claim().requireOver(table, writer.holder(), now());
         }
     }
 
     private static void checkUnchanged(TableMetadata landed, TableMetadata wanted) {
         if (!folded(landed.keyColumns()).equals(folded(wanted.keyColumns()))) {
             throw new Failure(("The key was %s and is now %s, but Fabric cannot change a key. "
-                            + "Set keys or appendOnly back, or rebuild the table with: landfall reseed ID --yes")
+                            + "Set keys or writeMode back, or rebuild the table with: landfall reseed ID --yes")
                     .formatted(describe(landed.keyColumns()), describe(wanted.keyColumns())));
         }
         if (landed.detection() != wanted.detection()) {
@@ -181,26 +179,13 @@ public final class LandingZone implements PipelineFiles {
     public synchronized void writePartnerEvents(String sourceType) {
         if (!hasPartnerEvents && storage.read(PARTNER_EVENTS).isEmpty()) {
             SourceInfo source = new SourceInfo(sourceType, "", Map.of("pipeline", writer.pipeline()));
-            write(PARTNER_EVENTS, Json.bytes(new PartnerEvents("Landfall", source)));
+            files().write(PARTNER_EVENTS, Json.bytes(new PartnerEvents("Landfall", source)));
         }
         hasPartnerEvents = true;
     }
 
-    @Override
-    public List<String> list() {
-        return storage.list("").orElse(List.of()).stream()
-                .map(Storage.Item::name)
-                .toList();
-    }
-
-    @Override
-    public Optional<byte[]> read(String name) {
-        return storage.read(name);
-    }
-
-    @Override
-    public void write(String name, byte[] content) {
-        storage.publish("", name, draft -> storage.write(draft, content));
+    PipelineFiles files() {
+        return new StoredFiles(storage, "");
     }
 
     String pipeline() {
@@ -215,12 +200,8 @@ public final class LandingZone implements PipelineFiles {
         return writer.clock().instant();
     }
 
-    JournalRecord.Claim newClaim() {
-        return new JournalRecord.Claim(writer.holder(), now().plus(LEASE));
-    }
-
-    boolean isHalfSpent(JournalRecord.Claim claim) {
-        return now().plus(HALF_LEASE).isAfter(claim.until());
+    Claim newClaim() {
+        return Claim.startingAt(now(), writer.holder());
     }
 
     /** Inserts into an append-only table can be applied in any order. */

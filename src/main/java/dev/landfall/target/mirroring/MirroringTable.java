@@ -5,10 +5,12 @@ import dev.landfall.data.Schema;
 import dev.landfall.data.TableName;
 import dev.landfall.data.TableReader;
 import dev.landfall.storage.Storage;
+import dev.landfall.target.ArchiveFolder;
 import dev.landfall.target.IngestionProgress;
 import dev.landfall.target.TableState;
 import dev.landfall.target.TableWriter;
 import dev.landfall.target.TargetTable;
+import dev.landfall.target.WriteRequest;
 import dev.landfall.util.Cancellation;
 import java.time.Instant;
 import java.util.List;
@@ -41,13 +43,14 @@ record MirroringTable(
     }
 
     @Override
-    public TableWriter open(List<String> keys, List<String> epochs) {
-        return new MirroringWriter(zone.open(name, keys, epochs), settings, false);
+    public TableWriter open(WriteRequest request) {
+        return new MirroringWriter(zone.open(name, request.keys(), request.epochs()), settings, false);
     }
 
     @Override
-    public TableWriter openDryRun(List<String> keys, boolean asNew) {
-        return new MirroringWriter(zone.openForReading(name, keys, asNew), settings, true);
+    public TableWriter openDryRun(WriteRequest request) {
+        boolean asNew = request.intent() == WriteRequest.Intent.REBUILD;
+        return new MirroringWriter(zone.openForReading(name, request.keys(), asNew), settings, true);
     }
 
     @Override
@@ -72,6 +75,6 @@ record MirroringTable(
 
     @Override
     public void archive(Storage copies, Instant keepFrom, Cancellation cancellation) {
-        new Archive(zone, name, copies).update(keepFrom, cancellation);
+        new Archive(zone, name, new ArchiveFolder(copies, zone.pipeline(), name, keepFrom)).update(cancellation);
     }
 }

@@ -14,6 +14,7 @@ import dev.landfall.target.Target;
 import dev.landfall.target.TargetTable;
 import dev.landfall.target.Warehouse;
 import dev.landfall.target.mirroring.query.LocalMirror;
+import dev.landfall.target.query.SqlTable;
 import dev.landfall.util.Failure;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,7 +50,8 @@ final class MirroringTarget implements Target {
                 settings.limits().maxRows(),
                 settings.maxValueBytes(),
                 settings.strictUpdate(),
-                List.of(RowMarker.COLUMN));
+                List.of(RowMarker.COLUMN),
+                false);
     }
 
     @Override
@@ -59,7 +61,7 @@ final class MirroringTarget implements Target {
 
     @Override
     public PipelineFiles files() {
-        return zone;
+        return zone.files();
     }
 
     @Override
@@ -139,7 +141,12 @@ final class MirroringTarget implements Target {
 
     @Override
     public Optional<Warehouse> warehouse() {
-        return local.map(Warehouse.class::cast);
+        return local.map(LocalMirror::warehouse);
+    }
+
+    @Override
+    public Optional<List<SqlTable>> sqlTables() {
+        return local.map(LocalMirror::tables);
     }
 
     @Override

@@ -47,6 +47,11 @@ public final class DuckDb implements AutoCloseable {
         return connection;
     }
 
+    /** It lasts as long as this DuckDB. */
+    public TempFolder temp() {
+        return temp;
+    }
+
     public void execute(String sql) throws SQLException {
         try (Statement statement = connection.createStatement()) {
             statement.execute(sql);

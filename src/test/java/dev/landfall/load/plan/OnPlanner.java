@@ -28,7 +28,8 @@ public abstract class OnPlanner {
     protected Plan plan(Purpose purpose) {
         LoadOptions options =
                 new LoadOptions(Duration.ZERO, startAt, startAdopted, maxAge, reconcileEvery, backfill, false, false);
-        return Planner.plan(checkpoint, source, options, purpose, new Target.Traits(100, 100, marksUpdates, List.of()));
+        return Planner.plan(
+                checkpoint, source, options, purpose, new Target.Traits(100, 100, marksUpdates, List.of(), false));
     }
 
     protected Plan land() {

@@ -19,6 +19,7 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -62,7 +63,7 @@ public final class DataLake {
             return list(request);
         }
         Path path = resolve(named);
-        if (request.method().equals("PUT") && named.matches("[^/]+/Files/?")) {
+        if (request.method().equals("PUT") && named.matches("[^/]+/(Files|Tables)/?")) {
             return Answer.error(400, "OperationNotAllowedOnThePath");
         }
         if (request.method().equals("PUT")) {
@@ -74,16 +75,31 @@ public final class DataLake {
         return switch (request.operation()) {
             case "append" -> append(request, path);
             case "flush" -> flush(request, path);
-            case "read" -> new Answer(200, Map.of(), Files.readAllBytes(path));
+            case "read" -> read(request, Files.readAllBytes(path));
             case "head" -> Answer.of(200).with("ETag", tag(path));
             case "delete" -> delete(request, path);
             default -> throw new AssertionError("Not in the Data Lake API: " + request);
         };
     }
 
+    private static Answer read(Call request, byte[] content) {
+        if (request.header("Range") == null) {
+            return new Answer(200, Map.of(), content);
+        }
+        String[] ends = request.header("Range").replace("bytes=", "").split("-");
+        int first = Integer.parseInt(ends[0]);
+        return first >= content.length
+                ? Answer.error(416, "InvalidRange")
+                : new Answer(
+                        206,
+                        Map.of(),
+                        Arrays.copyOfRange(content, first, Math.min(content.length, Integer.parseInt(ends[1]) + 1)));
+    }
+
     private Path resolve(String path) {
         assertThat(path)
-                .matches("(" + SimulatedFabric.ITEM + "/Files/LandingZone|" + SimulatedFabric.LAKEHOUSE + "/Files).*")
+                .matches("(" + SimulatedFabric.ITEM + "/Files/LandingZone|" + SimulatedFabric.LAKEHOUSE
+                        + "/(Files|Tables)).*")
                 .doesNotContain("//", "/../");
         return workspace.resolve(path);
     }

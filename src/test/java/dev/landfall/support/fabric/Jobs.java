@@ -12,7 +12,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The Job Scheduler API, for one notebook and one pipeline. */
+/** The Job Scheduler API, for one notebook, one pipeline and the Lakehouse's table maintenance. */
 public final class Jobs {
     public static final String NOTEBOOK = "cccccccc-0000-0000-0000-000000000003";
     public static final String PIPELINE = "dddddddd-0000-0000-0000-000000000004";
@@ -34,12 +34,14 @@ public final class Jobs {
         Matcher path = PATH.matcher(request.path());
         assertThat(path.matches()).isTrue();
         boolean notebook = path.group(1).equals(NOTEBOOK);
-        if (!notebook && !path.group(1).equals(PIPELINE)) {
+        boolean lakehouse = path.group(1).equals(SimulatedFabric.LAKEHOUSE);
+        if (!notebook && !lakehouse && !path.group(1).equals(PIPELINE)) {
             return Answer.json(404, Map.of("errorCode", "ItemNotFound"));
         } else if (path.group(2) == null) {
             return Answer.json(200, Map.of("type", notebook ? "Notebook" : "DataPipeline", "displayName", "Refine"));
         } else if (path.group(3) == null) {
-            assertThat(request.query()).containsEntry("jobType", notebook ? "RunNotebook" : "Pipeline");
+            assertThat(request.query())
+                    .containsEntry("jobType", notebook ? "RunNotebook" : lakehouse ? "TableMaintenance" : "Pipeline");
             started.add(request.query().get("jobType") + " " + Json.MAPPER.readTree(request.body()));
             poller = 0;
             return Answer.of(202)

@@ -11,7 +11,9 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -41,6 +43,8 @@ public final class SimulatedFabric implements AutoCloseable {
     public final Jobs jobs = new Jobs();
     public final Path zone;
     public final Path lakehouseFiles;
+    public final Path lakehouseTables;
+    public final Lakehouses lakehouses = new Lakehouses();
     public final List<String> operations = new CopyOnWriteArrayList<>();
     public volatile Meddler meddler = (request, service) -> service.get();
 
@@ -52,6 +56,7 @@ public final class SimulatedFabric implements AutoCloseable {
     public SimulatedFabric() {
         zone = Unchecked.get(() -> Files.createDirectories(root.resolve(ITEM + "/Files/LandingZone")));
         lakehouseFiles = Unchecked.get(() -> Files.createDirectories(root.resolve(LAKEHOUSE + "/Files")));
+        lakehouseTables = Unchecked.get(() -> Files.createDirectories(root.resolve(LAKEHOUSE + "/Tables")));
         lake = new DataLake(root);
         mirroring = new Mirroring(zone, root.resolve("Tables"), lake);
 
@@ -66,6 +71,16 @@ public final class SimulatedFabric implements AutoCloseable {
 
     public String zoneUrl() {
         return origin() + "/" + WORKSPACE + "/" + ITEM + "/Files/LandingZone";
+    }
+
+    /** By names, as the portal shows it. */
+    public String tablesUrl() {
+        return origin() + "/Metals%20Desk/Bronze.Lakehouse/Tables";
+    }
+
+    /** OneLake takes names in place of ids. */
+    private static String byIds(String path) {
+        return path.replaceFirst("^/Metals( |%20)Desk", "/" + WORKSPACE).replace("Bronze.Lakehouse", LAKEHOUSE);
     }
 
     /** The files that Fabric has applied to a table, in the order that it did. */
@@ -92,10 +107,13 @@ public final class SimulatedFabric implements AutoCloseable {
         URI uri = exchange.getRequestURI();
         Headers headers = new Headers();
         headers.putAll(exchange.getRequestHeaders());
+        headers.computeIfPresent("X-ms-rename-source", (name, source) -> List.of(byIds(source.get(0))));
+        Map<String, String> query = new HashMap<>(Call.form(uri.getRawQuery()));
+        query.computeIfPresent("directory", (name, path) -> byIds(path));
         Call request = new Call(
                 exchange.getRequestMethod(),
-                uri.getPath(),
-                Call.form(uri.getRawQuery()),
+                byIds(uri.getPath()),
+                query,
                 headers,
                 exchange.getRequestBody().readAllBytes());
         operations.add(request.operation());
@@ -129,6 +147,9 @@ public final class SimulatedFabric implements AutoCloseable {
             }
             if (api && request.path().contains("/items/")) {
                 return jobs.handle(request);
+            }
+            if (api && Lakehouses.serves(request)) {
+                return lakehouses.handle(request);
             }
             Answer answer = api ? mirroring.handle(request) : lake.handle(request);
             if (api || request.method().equals("PUT")) {

@@ -6,6 +6,7 @@ import dev.landfall.data.TableName;
 import dev.landfall.storage.LocalStorage;
 import dev.landfall.support.Landed;
 import dev.landfall.support.OnPostgres;
+import dev.landfall.target.ClaimHolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -6,18 +6,14 @@ import dev.landfall.parquet.FileLimits;
 import dev.landfall.storage.LocalStorage;
 import dev.landfall.storage.Storage;
 import dev.landfall.support.Landed;
-import dev.landfall.support.Unchecked;
+import dev.landfall.target.ClaimHolder;
 import dev.landfall.target.Target;
 import dev.landfall.target.TargetContract;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 
 class MirroringTargetTest extends TargetContract {
     @Override
@@ -37,7 +33,7 @@ class MirroringTargetTest extends TargetContract {
                 Clock clock = Clock.offset(Clock.systemUTC(), Duration.ofHours(writer));
                 LandingZone.Writer process = new LandingZone.Writer(
                         "p", new ClaimHolder("host" + writer, 1, 1), clock, FileDetection.SEQUENTIAL, Duration.ZERO);
-                return new MirroringTarget(settings, new LandingZone(through(calls, real), process), null);
+                return new MirroringTarget(settings, new LandingZone(calls.around(real), process), null);
             }
 
             @Override
@@ -59,25 +55,5 @@ class MirroringTargetTest extends TargetContract {
                         .hasSize(4);
             }
         };
-    }
-
-    private static Storage through(Calls calls, Storage real) {
-        return (Storage) Proxy.newProxyInstance(
-                Storage.class.getClassLoader(), new Class<?>[] {Storage.class}, (proxy, method, args) -> {
-                    Supplier<Object> call = () -> Unchecked.get(() -> {
-                        try {
-                            return method.invoke(real, args);
-                        } catch (InvocationTargetException e) {
-                            throw (RuntimeException) e.getCause();
-                        }
-                    });
-                    return method.getName().matches("location|uploadRetry")
-                            ? call.get()
-                            : calls.make(method.getName() + Arrays.toString(args), call, () -> {
-                                if (method.getName().matches("write|upload")) {
-                                    real.write((String) args[0], new byte[] {'9'});
-                                }
-                            });
-                });
     }
 }

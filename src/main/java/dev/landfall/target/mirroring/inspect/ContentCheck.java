@@ -4,9 +4,10 @@ import static dev.landfall.util.duckdb.DuckDb.identifier;
 import static dev.landfall.util.duckdb.DuckDb.literal;
 import static java.util.stream.Collectors.joining;
 
+import dev.landfall.target.inspect.Finding.Rule;
+import dev.landfall.target.inspect.Findings;
 import dev.landfall.target.mirroring.RowMarker;
 import dev.landfall.target.mirroring.TableMetadata;
-import dev.landfall.target.mirroring.inspect.Finding.Rule;
 import dev.landfall.util.Names;
 import dev.landfall.util.duckdb.DuckDb;
 import java.nio.file.Path;

@@ -2,10 +2,12 @@ package dev.landfall.target.mirroring.inspect;
 
 import dev.landfall.data.TableName;
 import dev.landfall.storage.Storage;
+import dev.landfall.target.inspect.Finding.Rule;
+import dev.landfall.target.inspect.Findings;
+import dev.landfall.target.inspect.Inspection;
 import dev.landfall.target.mirroring.FileDetection;
 import dev.landfall.target.mirroring.LandedTable;
 import dev.landfall.target.mirroring.TableMetadata;
-import dev.landfall.target.mirroring.inspect.Finding.Rule;
 import dev.landfall.util.Failure;
 import dev.landfall.util.Names;
 import dev.landfall.util.TempFolder;
@@ -55,12 +57,7 @@ public final class Inspector {
         if (tables.isEmpty()) {
             findings.add(Rule.NO_FILES, ".", "There are no table folders.");
         }
-        List<Finding> all = findings.all();
-        return new Inspection(
-                tables.size(),
-                files,
-                all.stream().filter(finding -> finding.rule().isFault()).count(),
-                all);
+        return findings.inspection(tables.size(), files);
     }
 
     private void checkAboveTables(String folder, List<Storage.Item> items) {

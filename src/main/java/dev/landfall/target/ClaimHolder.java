@@ -1,4 +1,4 @@
-package dev.landfall.target.mirroring;
+package dev.landfall.target;
 
 import java.io.IOException;
 import java.net.InetAddress;

@@ -1,4 +1,6 @@
-package dev.landfall.target.mirroring.query;
+package dev.landfall.target.query;
+
+import static dev.landfall.util.duckdb.DuckDb.literal;
 
 import dev.landfall.util.Failure;
 import dev.landfall.util.SqlTransaction;
@@ -7,16 +9,14 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 
-/** The built-in warehouse of a local target: a DuckDB file in the landing zone, beside views of the mirrored tables. */
-public final class LocalWarehouse implements SqlTransaction {
-    static final String FILE = "_landfall_warehouse.duckdb";
-    static final String CATALOG = "landfall_warehouse";
+/** One step in the built-in warehouse. */
+final class WarehouseTransaction implements SqlTransaction {
 
     private final DuckDb duck;
     private final Runnable whenClosed;
     private List<String> mirrored = List.of();
 
-    LocalWarehouse(DuckDb duck, Runnable whenClosed) {
+    WarehouseTransaction(DuckDb duck, Runnable whenClosed) {
         this.duck = duck;
         this.whenClosed = whenClosed;
     }
@@ -28,7 +28,8 @@ public final class LocalWarehouse implements SqlTransaction {
 
     private List<String> inMemory() throws SQLException {
         return duck.column(
-                "SELECT table_schema || '.' || table_name FROM information_schema.tables WHERE table_catalog = 'memory'");
+                "SELECT table_schema || '.' || table_name FROM information_schema.tables WHERE table_catalog NOT IN ('temp', %s)"
+                        .formatted(literal(DuckWarehouse.CATALOG)));
     }
 
     @Override

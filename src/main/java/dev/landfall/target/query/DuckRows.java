@@ -1,4 +1,4 @@
-package dev.landfall.target.mirroring.query;
+package dev.landfall.target.query;
 
 import static dev.landfall.util.duckdb.DuckDb.identifier;
 import static java.util.stream.Collectors.joining;
@@ -20,10 +20,10 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Turns a DuckDB query into batches. Dates and times cross as numbers, which no calendar can alter. */
-final class DuckRows {
+public final class DuckRows {
     private DuckRows() {}
 
-    static void read(DuckDb duck, String select, Schema schema, Consumer<Batch> consumer) throws SQLException {
+    public static void read(DuckDb duck, String select, Schema schema, Consumer<Batch> consumer) throws SQLException {
         Set<String> present = duck.describe(select).keySet();
         String columns = schema.columns().stream()
                 .map(column -> present.contains(column.name()) ? selected(column) : "NULL")

@@ -1,4 +1,4 @@
-package dev.landfall.target.mirroring.inspect;
+package dev.landfall.target.inspect;
 
 import java.util.List;
 

@@ -5,12 +5,12 @@ import dev.landfall.util.Names;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The item that a landing zone belongs to.
+ * A mirrored database or a Lakehouse.
  *
  * @param defaultSchema null if the item keeps no schemas, and puts a table's schema into its name
  * @param sqlHost null until Fabric has provisioned the SQL endpoint
  */
-public record MirroredDatabase(
+public record FabricItem(
         String type,
         String name,
         @Nullable String defaultSchema,

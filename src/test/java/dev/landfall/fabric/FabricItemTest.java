@@ -6,7 +6,7 @@ import dev.landfall.data.TableName;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class MirroredDatabaseTest {
+class FabricItemTest {
     @ParameterizedTest
     @CsvSource({
         "dbo,  , t,   T,       true",
@@ -18,7 +18,7 @@ class MirroredDatabaseTest {
     })
     void knowsATableByItsNameInTheSqlEndpoint(
             String defaultSchema, String schema, String table, String listed, boolean expected) {
-        MirroredDatabase item = new MirroredDatabase("MirroredDatabase", "Erp", defaultSchema, null, null);
+        FabricItem item = new FabricItem("MirroredDatabase", "Erp", defaultSchema, null, null);
         assertThat(item.mayList(new TableName(schema, table), listed)).isEqualTo(expected);
     }
 }

@@ -1,7 +1,5 @@
-package dev.landfall.source.file;
+package dev.landfall.data;
 
-import dev.landfall.data.Batch;
-import dev.landfall.data.Vector;
 import dev.landfall.util.TempFolder;
 import java.io.EOFException;
 import java.io.IOException;
@@ -14,27 +12,24 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 
-/**
- * Typed rows on the temporary disk. A file is read to its end before any of it is sent, so that a fault in its last line
- * keeps back its first. Thread-safe.
- */
-final class Spool {
+/** Typed rows on the temporary disk, for work that must see them all before it sends any. Thread-safe. */
+public final class Spool {
     /** Where one batch is. */
-    record Frame(long offset, int bytes, int rows) {}
+    public record Frame(long offset, int bytes, int rows) {}
 
     private final Path path;
     private final AtomicLong end = new AtomicLong();
 
-    Spool(TempFolder temp) {
+    public Spool(TempFolder temp) {
         this.path = temp.newFile();
     }
 
-    Handle open() {
+    public Handle open() {
         return new Handle();
     }
 
     /** For one thread. */
-    final class Handle implements AutoCloseable {
+    public final class Handle implements AutoCloseable {
         private final FileChannel channel;
         private ByteBuffer buffer = ByteBuffer.allocate(0);
 
@@ -47,7 +42,7 @@ final class Spool {
             }
         }
 
-        Frame write(Batch batch) {
+        public Frame write(Batch batch) {
             reserve(Stream.of(batch.columns()).mapToInt(Vector::packedBytes).sum());
             Stream.of(batch.columns()).forEach(column -> column.pack(buffer));
             Frame frame = new Frame(end.getAndAdd(buffer.flip().limit()), buffer.limit(), batch.rows());
@@ -62,7 +57,7 @@ final class Spool {
         }
 
         /** Replaces the content of the vectors. */
-        void read(Frame frame, List<Vector> columns) {
+        public void read(Frame frame, List<Vector> columns) {
             reserve(frame.bytes);
             try {
                 while (buffer.hasRemaining()) {
