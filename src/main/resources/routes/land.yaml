@@ -12,12 +12,11 @@
         - filter:
             method: {ref: reseeder, method: isDue}
             steps:
-              - bean: {ref: reseeder, method: endAdoption}
               - filter:
                   method: {ref: reseeder, method: needsDrop}
                   steps:
                     - bean: {ref: reseeder, method: testSource}
-                    - bean: {ref: reseeder, method: drop}
+              - bean: {ref: reseeder, method: drop}
 
         - bean: {ref: passPlanner, method: plan}
         - filter:

@@ -27,6 +27,11 @@ public interface Extract {
     /** The column of {@link #schema} that holds the watermark as the source has it, if one does. */
     Optional<String> markColumn();
 
+    /** Whether one read can give a row twice, despite an enforced key, as a scan under locks can. */
+    default boolean mayRepeatRows() {
+        return false;
+    }
+
     /** Asked along with each probe. */
     default Optional<SourceIdentity> identity() {
         return Optional.empty();
@@ -61,6 +66,21 @@ public interface Extract {
 
         /** What {@link ReadScope#resume} must be to get the slices after this one. */
         List<String> rest();
+
+        /** The only slice of a pass, which is never resumed. */
+        static Slice whole(Consumer<Consumer<Batch>> reader) {
+            return new Slice() {
+                @Override
+                public void read(Consumer<Batch> consumer) {
+                    reader.accept(consumer);
+                }
+
+                @Override
+                public List<String> rest() {
+                    return List.of();
+                }
+            };
+        }
 
         /** After the read: a slice that could not be known before, such as the next pages of a chain. */
         default Optional<Slice> sequel() {

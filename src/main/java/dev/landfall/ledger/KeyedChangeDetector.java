@@ -31,7 +31,7 @@ final class KeyedChangeDetector extends ChangeDetector {
             return Failure.transientFailure(moved, null);
         }
         String problem =
-                "Two rows have the key %s, so one would overwrite the other. Add columns to keys, or land the table without a key: writeMode: overwrite.";
+                "Two rows have the key %s, so one would overwrite the other. Add columns to keys, or remove keys and set writeMode: overwrite.";
         return new Failure(Message.format(problem, which), null);
     }
 

@@ -13,7 +13,7 @@ public final class Overwriter {
 
     /** A target that cannot replace a table gets the differences, by a synthetic key. */
     public PassInput prepare(PassInput input) {
-        Extract whole = new WholeSource(input.extract());
+        Extract whole = new WholeSource(input.extract(), input.context().temp());
         boolean replaces = input.load().traits().replacesAtomically();
         return new PassInput(
                 input.context(),
@@ -26,15 +26,12 @@ public final class Overwriter {
         TableLoad load = pass.load();
         try {
             if (load.overwrites() || load.rebuildsNow()) {
-                load.skippedFiles().requireNoneBad();
+                load.requireWholeSource();
             }
         } catch (Failure e) {
             throw new Failure("Nothing was replaced. " + e.getMessage(), e);
         }
-        if (load.overwrites() && !load.skipReasons().isEmpty()) {
-            throw new Failure(
-                    "Nothing was replaced, since a file is still being written. Run again once it is complete.");
-        }
+
         return pass;
     }
 }

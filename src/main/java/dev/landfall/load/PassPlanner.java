@@ -50,7 +50,12 @@ public final class PassPlanner {
         SliceQueue slices = new SliceQueue(division.all());
         TempFolder temp = input.context().temp();
         Ledger ledger = new Ledger(
-                plan.base().ledger(), plan.ledgerOptions().whereRowsMayMove(division.mayShareKeys()), writer, temp);
+                plan.base().ledger(),
+                plan.ledgerOptions()
+                        .whereRowsMayMove(division.mayShareKeys()
+                                || (extract.mayRepeatRows() && !load.traits().keepsLastOfKey())),
+                writer,
+                temp);
         input.context().planned(plan);
         run.listener().planned(load.spec().id(), division.estimatedRows());
         return new PlannedPass(

@@ -6,6 +6,7 @@ import dev.landfall.ledger.Ledger;
 import dev.landfall.load.TableLoad.Reseed;
 import dev.landfall.load.plan.Plan;
 import dev.landfall.load.plan.Planner;
+import dev.landfall.target.DamagedStateException;
 import dev.landfall.target.TableWriter;
 import dev.landfall.target.Target;
 import dev.landfall.util.Failure;
@@ -24,7 +25,7 @@ public final class Reseeder {
         if (load.reseed() == Reseed.DROPPED || !purpose.reachesTarget() || (epoch == null && !commanded)) {
             return load;
         }
-        Optional<List<String>> had = load.target().epochs();
+        Optional<List<String>> had = epochsOf(load, commanded);
         boolean due = commanded || (had.isPresent() && !had.get().contains(epoch));
         if (due && purpose.compares()) {
             throw new Failure(
@@ -35,6 +36,18 @@ public final class Reseeder {
         return load;
     }
 
+    /** Only a command may rebuild a table whose state is lost: an epoch that it has had would look new. */
+    private static Optional<List<String>> epochsOf(TableLoad load, boolean commanded) {
+        try {
+            return load.target().epochs();
+        } catch (DamagedStateException e) {
+            if (commanded) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+
     public boolean isDue(PassInput input) {
         return input.load().rebuildsNow();
     }
@@ -42,12 +55,6 @@ public final class Reseeder {
     /** Otherwise the old rows stay until the commit that replaces them. */
     public boolean needsDrop(PassInput input) {
         return !input.load().traits().replacesAtomically();
-    }
-
-    public PassInput endAdoption(PassInput input) {
-        new AdoptedWatermarks(input.load().run().targets().main().files())
-                .end(input.load().spec());
-        return input;
     }
 
     /** Reads the whole table as a first load would, since one value that is refused would leave no table at all. */
@@ -70,7 +77,7 @@ public final class Reseeder {
                 });
                 detector.finish();
             }
-            load.skippedFiles().requireNoneBad();
+            load.requireWholeSource();
         } catch (Failure e) {
             throw e.isTransient() ? e : new Failure("Nothing was dropped. " + e.getMessage(), e);
         }
@@ -79,6 +86,10 @@ public final class Reseeder {
 
     public PassInput drop(PassInput input) {
         TableLoad load = input.load();
+        new AdoptedWatermarks(load.run().targets().main().files()).end(load.spec());
+        if (!needsDrop(input)) {
+            return input;
+        }
 
         load.target()
                 .drop(

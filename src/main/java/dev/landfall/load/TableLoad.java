@@ -9,6 +9,7 @@ import dev.landfall.target.IngestionProgress;
 import dev.landfall.target.Target;
 import dev.landfall.target.TargetTable;
 import dev.landfall.target.WriteRequest;
+import dev.landfall.util.Failure;
 import dev.landfall.util.RestartException;
 import java.time.Duration;
 import java.util.List;
@@ -77,6 +78,14 @@ public final class TableLoad {
     /** Whether this pass's commit is the reseed. */
     boolean rebuildsNow() {
         return reseed == Reseed.DUE && run.purpose().writes();
+    }
+
+    /** For a pass whose rows take the place of the table's. After a reseed, a busy file can still land; after an overwrite it cannot. */
+    void requireWholeSource() {
+        skippedFiles.requireNoneBad();
+        if (overwrites() && !skipReasons().isEmpty()) {
+            throw new Failure("A file is still being written. Run again once it is complete.");
+        }
     }
 
     WriteRequest writeRequest(List<String> keys) {

@@ -79,7 +79,7 @@ record SharedOptions(String route, String address, boolean hidesColumns, Setting
                 target,
                 placement,
                 source,
-                read(options),
+                read(options, source),
                 loadOptions(options, changes),
                 options.text("deletedFlag").orElse(null),
                 options.text("reseedEpoch").orElse(null),
@@ -155,7 +155,7 @@ record SharedOptions(String route, String address, boolean hidesColumns, Setting
         }
     }
 
-    private static ReadOptions read(Options options) {
+    private static ReadOptions read(Options options, Source source) {
         WriteMode mode = ReadOptions.writeMode(options);
         if (options.has("appendOnly") && options.flag("appendOnly", false) != (mode == WriteMode.APPEND)) {
             options.problem("appendOnly", "appendOnly disagrees with writeMode: " + mode + ". Remove it.");
@@ -170,7 +170,8 @@ record SharedOptions(String route, String address, boolean hidesColumns, Setting
                         options.problem(name, "%s does not go with %s. Remove one of them.".formatted(name, spelt)));
         return new ReadOptions(
                 options.texts("keys"),
-                !mode.needsKey() && !options.has("keys"),
+                mode == WriteMode.APPEND
+                        || (mode == WriteMode.OVERWRITE && !options.has("keys") && !source.hasOwnKey()),
                 options.text("watermarkColumn").orElse(null),
                 options.byColumn("types", TypeOverride::parse));
     }

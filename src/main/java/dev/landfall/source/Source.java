@@ -10,6 +10,11 @@ public interface Source {
     /** Asks for the columns and the key, through a connector of this source's kind. Reads no rows. */
     Extract open(Connector connector, ReadOptions options, SourceContext context);
 
+    /** Whether it always has a key, by which a row that comes twice is noticed even where the table needs none. */
+    default boolean hasOwnKey() {
+        return false;
+    }
+
     /** Where new files show that there is something to land, if {@code schedule: on-arrival} can work. */
     default Optional<WatchedFolder> watchedFolder(ConnectionSettings connection) {
         return Optional.empty();

@@ -19,13 +19,15 @@ public interface Target extends AutoCloseable {
      * @param marksUpdates whether it must be told of every row that replaces one
      * @param reservedColumns names that the target uses itself
      * @param replacesAtomically whether one commit can replace all rows, for an overwrite or a reseed
+     * @param keepsLastOfKey whether one commit may upsert a key twice, and then leaves only the later row
      */
     record Traits(
             int maxRowsPerFile,
             int maxValueBytes,
             boolean marksUpdates,
             List<String> reservedColumns,
-            boolean replacesAtomically) {}
+            boolean replacesAtomically,
+            boolean keepsLastOfKey) {}
 
     /** {@code test} says what it found, or throws with the remedy. */
     record Check(String subject, Supplier<String> test) {}

@@ -131,4 +131,9 @@ abstract class ForwardingExtract implements Extract {
             }
         };
     }
+
+    @Override
+    public boolean mayRepeatRows() {
+        return inner.mayRepeatRows();
+    }
 }

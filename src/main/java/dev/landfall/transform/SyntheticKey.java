@@ -61,21 +61,13 @@ public final class SyntheticKey extends ForwardingExtract {
     @Override
     public Slices slice(ReadScope scope) {
         Slices source = inner.slice(scope);
-        Slice whole = new Slice() {
-            @Override
-            public void read(Consumer<Batch> consumer) {
-                try (Spool.Handle spool = new Spool(temp).open()) {
-                    List<Spool.Frame> frames = new ArrayList<>();
-                    KeySet checksums = spool(source, spool, frames, consumer);
-                    number(spool, frames, checksums, consumer);
-                }
+        Slice whole = Slice.whole(consumer -> {
+            try (Spool.Handle spool = new Spool(temp).open()) {
+                List<Spool.Frame> frames = new ArrayList<>();
+                KeySet checksums = spool(source, spool, frames, consumer);
+                number(spool, frames, checksums, consumer);
             }
-
-            @Override
-            public List<String> rest() {
-                return List.of();
-            }
-        };
+        });
         return new Slices(List.of(whole), false, source.estimatedRows());
     }
 

@@ -6,6 +6,8 @@ import dev.landfall.data.Feed;
 import dev.landfall.data.ReadScope;
 import dev.landfall.data.RowSelection;
 import dev.landfall.data.Schema;
+import dev.landfall.ledger.DuplicateCheck;
+import dev.landfall.util.TempFolder;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -13,8 +15,11 @@ import java.util.stream.IntStream;
 
 /** A source as {@code writeMode: overwrite} sees it: its rows as they are now, with no key, watermark or deletes. */
 public final class WholeSource extends ForwardingExtract {
-    public WholeSource(Extract inner) {
+    private final TempFolder temp;
+
+    public WholeSource(Extract inner, TempFolder temp) {
         super(inner);
+        this.temp = temp;
     }
 
     @Override
@@ -30,15 +35,30 @@ public final class WholeSource extends ForwardingExtract {
     /** A row that moved between two slices would be missed, as by a pass that finds deletes. */
     @Override
     ReadScope inward(ReadScope scope) {
+        // Only a key that the source enforces is sure to stay where it is.
+        int rowsPerSlice =
+                inner.schema().keyed() && !inner.origin().keysEnforced() ? Integer.MAX_VALUE : scope.rowsPerSlice();
         return new ReadScope(
-                null,
-                true,
-                List.of(),
-                null,
-                scope.rowsPerSlice(),
-                scope.maxValueBytes(),
-                scope.skipped(),
-                scope.concealed());
+                null, true, List.of(), null, rowsPerSlice, scope.maxValueBytes(), scope.skipped(), scope.concealed());
+    }
+
+    /** Several slices are ranges of an enforced key. A single read, or a chain of pages, can show a row twice. */
+    @Override
+    public Slices slice(ReadScope scope) {
+        Slices source = super.slice(scope);
+        if (!inner.schema().keyed() || (source.all().size() > 1 && !inner.mayRepeatRows())) {
+            return source;
+        }
+        Slice checked = Slice.whole(consumer -> {
+            DuplicateCheck keys =
+                    new DuplicateCheck(inner.schema(), inner.origin().keysEnforced(), temp);
+            source.readAll(batch -> {
+                keys.add(batch);
+                consumer.accept(batch);
+            });
+            keys.finish();
+        });
+        return new Slices(List.of(checked), false, source.estimatedRows());
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.landfall.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.landfall.support.DeltaReader;
 import dev.landfall.support.Landed;
 import dev.landfall.support.OnPostgres;
 import dev.landfall.support.Packaged;
@@ -50,6 +51,7 @@ class PackagedIT extends OnPostgres {
                         "5 sent, 1 deleted",
                         "20,002 mirrored, 0 missing, 0 extra, 0 different",
                         "Copper");
+        assertThat(first.out()).as("the Lakehouse then, and now").containsPattern("(?s)\\n 20000 .*\\n 20002 ");
         assertThat(first.err()).contains("Try next").doesNotContain("WARN", "INFO");
         assertThat(Packaged.start(demo, elsewhere, Map.of()).await().ok().out())
                 .contains("5 sent, 1 deleted")
@@ -78,6 +80,39 @@ class PackagedIT extends OnPostgres {
             assertThat(result.count("sent")).isPositive().isLessThanOrEqualTo(100_000 - landed * 10_000L);
         }
         assertMirrorHas("SELECT * FROM t");
+    }
+
+    @Test
+    void deltaLoadThatIsKilledGoesOnAndTwoMergesAtOnceCountOnce() {
+        db.table("id int PRIMARY KEY, v text")
+                .execute("INSERT INTO t SELECT n, md5(n::text) FROM generate_series(1, 60000) n");
+        DeltaReader table = project.delta()
+                .set("target.max-rows-per-file", 10_000)
+                .table("")
+                .deltaTable("t");
+        try (Relay relay = new Relay(db)) {
+            project.set("connections.db.url", relay.url());
+            relay.stallAfter(2_000_000);
+            try (Packaged killed = project.start(List.of("-Djava.io.tmpdir=" + project.folder), "run")) {
+                Unchecked.await(() -> relay.isStalled()
+                        && !new Landed(table.folder().resolve("_delta_log"))
+                                .names()
+                                .isEmpty());
+                assertThat(killed.process().isAlive()).isTrue();
+            }
+            relay.heal();
+            assertThat(project.start(List.of(), "run", "--json").await().ok().pass())
+                    .isEqualTo("resumed first load");
+
+            db.execute("UPDATE t SET v = 'new' WHERE id % 100 = 0");
+            List.of(project.start(List.of(), "run"), project.start(List.of(), "run"))
+                    .forEach(run -> run.await().ok());
+        }
+
+        assertThat(table.rows().stream().sorted().toList())
+                .isEqualTo(db.select("SELECT * FROM t").stream().sorted().toList());
+        assertThat(project.execute("status", "--json").json().at("/0/rowsSent").asLong())
+                .isEqualTo(60_600);
     }
 
     @Test

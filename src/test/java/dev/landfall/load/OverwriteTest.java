@@ -113,12 +113,25 @@ class OverwriteTest extends OnPostgres {
         assertThat(rows(type)).as("the column stays text").containsExactlyInAnyOrder("1.10|3", "y|2");
 
         project.write("in/b.csv", "code,n\ny,many").execute("run").fails(1, "Nothing was replaced", "b.csv");
+        project.write("in/b.csv", "").execute("run").fails(1, "b.csv is empty");
         Files.delete(project.folder.resolve("in/a.csv"));
         Files.delete(project.folder.resolve("in/b.csv"));
         project.execute("run").fails(1, "No file in", "left as it is");
+        project.write("in/d.json", " \n").execute("run").fails(1, "d.json is empty");
         assertThat(rows(type)).hasSize(2);
 
-        project.write("in/c.csv", "code,n\n").land();
+        project.write("in/c.csv", "code,n\n").write("in/d.json", "[]").land();
         assertThat(rows(type)).isEmpty();
+    }
+
+    @Test
+    void aKeyThatComesTwiceIsRefused() {
+        db.table("id int, v int").insertRange(1, 9, "#, 0").insert("2, 1");
+
+        project.delta()
+                .set("target.max-rows-per-file", 2)
+                .table("writeMode: overwrite, keys: id")
+                .execute("run")
+                .fails(1, "Two rows have the key id=2");
     }
 }

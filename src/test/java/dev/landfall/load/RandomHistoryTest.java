@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.support.Crashes;
+import dev.landfall.support.DeltaReader;
 import dev.landfall.support.OnPostgres;
 import dev.landfall.support.Relay;
 import dev.landfall.support.Result;
@@ -43,6 +44,7 @@ class RandomHistoryTest extends OnPostgres {
 
     private Random random;
     private String route;
+    private boolean delta;
     private int ids;
     private int columns;
     private int restores;
@@ -51,9 +53,9 @@ class RandomHistoryTest extends OnPostgres {
     private boolean needsReconcile;
     private boolean needsRepair;
 
-    /** One for each route, unless {@code -Dseeds} asks for more. */
+    /** One for each route and kind of target, unless {@code -Dseeds} asks for more. */
     static IntStream seeds() {
-        return IntStream.range(0, Integer.getInteger("seeds", ROUTES.size()));
+        return IntStream.range(0, Integer.getInteger("seeds", 2 * ROUTES.size()));
     }
 
     @ParameterizedTest
@@ -64,10 +66,13 @@ class RandomHistoryTest extends OnPostgres {
         db.execute("CREATE SEQUENCE versions INCREMENT 7000")
                 .table("id int PRIMARY KEY, v int, gone boolean DEFAULT false, changed timestamptz DEFAULT "
                         + SettableClock.NOW + ", version bigint DEFAULT nextval('versions')");
-        project.set("connections.db.url", relay.url())
-                .set("target.max-rows-per-file", 3 + random.nextInt(8))
-                .set("target.strict-update", random.nextBoolean())
-                .table(route);
+        project.set("connections.db.url", relay.url()).set("target.max-rows-per-file", 3 + random.nextInt(8));
+        delta = seed / ROUTES.size() % 2 == 1;
+        if (delta) {
+            project.delta().table("deletionVectors: " + random.nextBoolean() + ", " + route);
+        } else {
+            project.set("target.strict-update", random.nextBoolean()).table(route);
+        }
         for (int round = 0; round < 7; round++) {
             random.ints(1 + random.nextInt(6), 0, 14).forEach(this::change);
             addWhatChanceLeftOut(round);
@@ -79,7 +84,11 @@ class RandomHistoryTest extends OnPostgres {
             if (result.status() != 0) {
                 result.fails(1, "onnect");
             } else if (random.nextInt(3) == 0) {
-                Crashes.undoLastReveal(project.landed());
+                if (delta) {
+                    project.execute("maintain").ok();
+                } else {
+                    Crashes.undoLastReveal(project.landed());
+                }
             } else if (slow == null && !needsReconcile) {
                 assertMirrorFollowsSource();
             }
@@ -202,15 +211,19 @@ class RandomHistoryTest extends OnPostgres {
 
     /** After a restore, rows that the source has lost may stay. None may be missing, or there twice. */
     private void assertMirrorFollowsSource() {
-        List<String> landed = List.copyOf(project.landed().columns().keySet());
-        List<String> mirrored = project.rows().stream()
+        DeltaReader table = project.deltaTable("t");
+        List<String> landed = delta
+                ? table.columns().stream().map(column -> column.split(" ")[0]).toList()
+                : List.copyOf(project.landed().columns().keySet());
+        List<String> rows = delta ? table.rows() : project.rows();
+        List<String> mirrored = rows.stream()
                 .map(row -> compared().stream()
                         .map(name -> row.split("\\|")[landed.indexOf(name)])
                         .collect(joining("|")))
                 .toList();
         if (needsRepair) {
             assertThat(mirrored).as(route).containsAll(sourceRows());
-            assertThat(project.rows()).doesNotHaveDuplicates();
+            assertThat(rows).doesNotHaveDuplicates();
         } else {
             assertThat(mirrored).as(route).containsExactlyInAnyOrderElementsOf(sourceRows());
         }

@@ -94,8 +94,8 @@ class RollingEncoderTest {
                   required int32 int;
                   optional boolean boolean;
                   optional int64 long;
-                  optional float float;
-                  optional double double;
+                  optional float float columnorder(TYPE_DEFINED_ORDER);
+                  optional double double columnorder(TYPE_DEFINED_ORDER);
                   optional fixed_len_byte_array(4) decimal92 (DECIMAL(9,2));
                   optional fixed_len_byte_array(16) decimal3818 (DECIMAL(38,18));
                   optional binary string (STRING);

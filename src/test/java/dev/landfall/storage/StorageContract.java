@@ -65,6 +65,32 @@ abstract class StorageContract {
     }
 
     @Test
+    void readsARangeOrSaysThatTheFileIsShorter() {
+        assertThat(storage.readRange(file, 0, 1)).isEmpty();
+        storage.write(file, new byte[] {1, 2, 3});
+
+        assertThat(storage.readRange(file, 1, 2)).contains(new byte[] {2, 3});
+        assertThatThrownBy(() -> storage.readRange(file, 2, 2)).hasMessageContaining("is shorter");
+        assertThatThrownBy(() -> storage.readRange(file, 3, 1)).hasMessageContaining("is shorter");
+    }
+
+    @Test
+    void oneOfManyDraftsGetsAName() {
+        for (int round = 0; round < 10; round++) {
+            String name = file + round;
+            IntStream.range(0, 4).forEach(rival -> storage.write(name + "_" + rival, new byte[] {(byte) rival}));
+
+            List<Storage.Renamed> results = IntStream.range(0, 4)
+                    .parallel()
+                    .mapToObj(rival -> storage.renameIfFirst(name + "_" + rival, name))
+                    .toList();
+
+            assertThat(results).containsOnlyOnce(Storage.Renamed.DONE);
+            assertThat(storage.read(name)).contains(new byte[] {(byte) results.indexOf(Storage.Renamed.DONE)});
+        }
+    }
+
+    @Test
     void listsEveryChildAndNothingBelow() {
         IntStream.range(0, 20).forEach(size -> storage.write(base + "/f" + size, new byte[size]));
         storage.createFolder(base + "/sub/deeper");

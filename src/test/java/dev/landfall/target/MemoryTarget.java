@@ -24,7 +24,7 @@ record MemoryTarget(Contents contents, TargetContract.Calls calls) implements Ta
 
     @Override
     public Traits traits() {
-        return new Traits(2, 1000, false, List.of(), false);
+        return new Traits(2, 1000, false, List.of(), false, true);
     }
 
     @Override

@@ -145,6 +145,14 @@ final class FileExtract implements Extract, Feed {
                 throw new Failure(dueFiles.note().orElse("No file can be read.")
                         + " The table was left as it is. To empty it, supply a file with only a header.");
             }
+            inspected.stream()
+                    .filter(SchemaInference.InspectedFile::blank)
+                    .findFirst()
+                    .ifPresent(file -> {
+                        throw new Failure(
+                                "%s is empty, as after an export that failed, so the table was left as it is. Replace or remove the file."
+                                        .formatted(file.file().name()));
+                    });
             // Every pass reads every file, so only the columns are remembered.
             after = table.locked().equals(before.columns()) && before.files().isEmpty()
                     ? before

@@ -10,6 +10,7 @@ import dev.landfall.data.Feed;
 import dev.landfall.data.Schema;
 import dev.landfall.data.TypeOverride;
 import dev.landfall.source.ReadOptions;
+import dev.landfall.source.SourceContext;
 import dev.landfall.source.file.format.BadFileException;
 import dev.landfall.source.file.format.SourceFile;
 import dev.landfall.source.file.format.SourceFile.Found;
@@ -32,8 +33,8 @@ final class SchemaInference {
     private static final int LONGEST_NAME = 255;
     private static final int MOST_NOTES = 10;
 
-    /** A file on the local disk, with its columns. */
-    record InspectedFile(ListedFile file, SourceFile document, List<Found> columns) {}
+    /** A file on the local disk, with those of its columns that the table lacks. Only an overwrite asks whether it is {@code blank}. */
+    record InspectedFile(ListedFile file, SourceFile document, List<Found> columns, boolean blank) {}
 
     private final FilePass pass;
     private final ReadOptions options;
@@ -61,14 +62,20 @@ final class SchemaInference {
         TempFolder temp = pass.context().temp();
         return pass.folder().store().fetch(file, temp).map(path -> {
             SourceFile document = SourceFile.of(file.name(), path, pass.source().dialect(), expected, temp);
-            return new InspectedFile(file, document, pass.compares() ? List.of() : newColumns(document));
+            List<Found> columns = pass.compares()
+                    ? List.of()
+                    : document.inferTypes(
+                            name -> !locked.contains(name) && !declared.containsKey(name),
+                            pass.context().cancellation());
+            return new InspectedFile(
+                    file,
+                    document,
+                    newAmong(columns),
+                    columns.isEmpty() && pass.context().mode() == SourceContext.Mode.WHOLE && document.isBlank());
         });
     }
 
-    private List<Found> newColumns(SourceFile document) {
-        List<Found> columns = document.inferTypes(
-                name -> !locked.contains(name) && !declared.containsKey(name),
-                pass.context().cancellation());
+    private List<Found> newAmong(List<Found> columns) {
         List<Found> added = columns.stream()
                 .filter(column -> !locked.contains(identity(column.name())))
                 .toList();

@@ -12,6 +12,7 @@ import dev.landfall.data.RowLookup;
 import dev.landfall.data.Schema;
 import dev.landfall.data.SourceIdentity;
 import dev.landfall.data.Watermark;
+import dev.landfall.source.jdbc.dialect.Grammar;
 import dev.landfall.source.jdbc.dialect.Sql;
 import dev.landfall.util.Failure;
 import java.sql.SQLException;
@@ -84,6 +85,12 @@ final class JdbcExtract implements Extract {
     @Override
     public Probe probe(@Nullable Floor floor) {
         return database.with(session -> changes != null ? changes.probe(session, floor) : probeColumn(session, floor));
+    }
+
+    /** SQL Server reads under locks unless its database allows snapshots. */
+    @Override
+    public boolean mayRepeatRows() {
+        return database.dialect().grammar() == Grammar.TRANSACT;
     }
 
     @Override

@@ -42,4 +42,9 @@ public record EntitySource(
     public Extract open(Connector connector, ReadOptions options, SourceContext context) {
         return ((ODataConnector) connector).open(this, options);
     }
+
+    @Override
+    public boolean hasOwnKey() {
+        return true;
+    }
 }

@@ -7,7 +7,6 @@ import dev.landfall.data.TableName;
 import dev.landfall.fabric.Fabric;
 import dev.landfall.storage.Storage;
 import dev.landfall.target.ArchiveFolder;
-import dev.landfall.target.DamagedStateException;
 import dev.landfall.target.TableState;
 import dev.landfall.target.TableWriter;
 import dev.landfall.target.TargetTable;
@@ -86,20 +85,19 @@ record DeltaTable(TableName name, Lakehouse lakehouse, Optional<Fabric> fabric) 
                 .orElseThrow(() -> folder().missing(file, lakehouse.pipeline()));
     }
 
-    /** A table whose state is lost counts as built for none, so that a reseed can rebuild it. */
     @Override
     public Optional<List<String>> epochs() {
-        try {
-            return folder().head(lakehouse.pipeline()).state().map(DeltaState::epochs);
-        } catch (DamagedStateException e) {
-            return Optional.of(List.of());
-        }
+        return folder().head(lakehouse.pipeline()).state().map(DeltaState::epochs);
     }
 
     @Override
     public TableWriter open(WriteRequest request) {
         TableSession session = new TableSession(
-                lakehouse, folder(), () -> TableAccess.open(lakehouse, folder(), request), request.cancellation());
+                lakehouse,
+                folder(),
+                () -> TableAccess.open(lakehouse, folder(), request),
+                false,
+                request.cancellation());
         try {
             if (request.intent() == WriteRequest.Intent.CONTINUE) {
                 session.settle();
@@ -140,7 +138,7 @@ record DeltaTable(TableName name, Lakehouse lakehouse, Optional<Fabric> fabric) 
                     head.snapshot(), head.state().orElseThrow(folder()::notOurs), folder(), false, cancellation);
         };
         String done;
-        try (TableSession session = new TableSession(lakehouse, folder(), opener, cancellation)) {
+        try (TableSession session = new TableSession(lakehouse, folder(), opener, true, cancellation)) {
             session.settle();
             FileChanges joined = new Compaction(session).joinAll(options.deletionVectors());
             Vacuum.Removed removed = new Vacuum(session).run();

@@ -52,7 +52,12 @@ final class DeltaTarget implements Target {
     @Override
     public Traits traits() {
         return new Traits(
-                lakehouse.settings().limits().maxRows(), lakehouse.settings().maxValueBytes(), false, List.of(), true);
+                lakehouse.settings().limits().maxRows(),
+                lakehouse.settings().maxValueBytes(),
+                false,
+                List.of(),
+                true,
+                false);
     }
 
     @Override

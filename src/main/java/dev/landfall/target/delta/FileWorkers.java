@@ -11,8 +11,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The threads that read and rewrite data files. All tables share them, which bounds the memory that this takes. */
 final class FileWorkers {
-    private static final ExecutorService THREADS =
-            Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors(), work -> {
+    private static final long HEAP_EACH = 64L << 20;
+    private static final int MOST = 8;
+
+    private static final ExecutorService THREADS = Executors.newFixedThreadPool(
+            (int) Math.max(
+                    1,
+                    Math.min(
+                            Runtime.getRuntime().availableProcessors(),
+                            Math.min(MOST, Runtime.getRuntime().maxMemory() / HEAP_EACH))),
+            work -> {
                 Thread thread = new Thread(work, "delta-files");
                 thread.setDaemon(true);
                 return thread;

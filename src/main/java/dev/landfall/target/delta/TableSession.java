@@ -3,12 +3,14 @@ package dev.landfall.target.delta;
 import dev.landfall.storage.Storage;
 import dev.landfall.target.delta.log.Action;
 import dev.landfall.target.delta.log.AddFile;
+import dev.landfall.target.delta.log.DeletionVector;
 import dev.landfall.target.delta.log.DeltaLog;
 import dev.landfall.target.delta.log.Snapshot;
 import dev.landfall.util.Cancellation;
 import dev.landfall.util.Cleanup;
 import dev.landfall.util.Failure;
 import dev.landfall.util.Json;
+import dev.landfall.util.RestartException;
 import dev.landfall.util.Secret;
 import java.security.SecureRandom;
 import java.time.Instant;
@@ -16,6 +18,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -43,12 +46,17 @@ final class TableSession implements AutoCloseable {
     private volatile boolean unsure;
 
     /** Throws {@link TableHeldException} if another run is writing to the table. */
-    TableSession(Lakehouse lakehouse, DeltaFolder folder, Supplier<TableAccess> opener, Cancellation cancellation) {
+    TableSession(
+            Lakehouse lakehouse,
+            DeltaFolder folder,
+            Supplier<TableAccess> opener,
+            boolean maintains,
+            Cancellation cancellation) {
         this.lakehouse = lakehouse;
         this.folder = folder;
         this.cancellation = cancellation;
-        this.uploads = new Uploads(lakehouse, folder);
-        this.foundAtStart = folder.ownFiles();
+        this.uploads = new Uploads(lakehouse, folder, maintains);
+        this.foundAtStart = uploads.awaitMaintenance(cancellation);
         this.table = opener.get();
         uploads.requireUnclaimed(foundAtStart);
         notes.addAll(table.notes());
@@ -94,13 +102,11 @@ final class TableSession implements AutoCloseable {
             throw Failure.transientFailure("An earlier write to " + folder.place() + " has an unknown outcome.", null);
         }
         uploads.claim();
-        boolean othersCommitted = false;
+
         for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
-            othersCommitted |= catchUp();
+            catchUp();
             Commit commit = prepare.apply(table);
-            if (othersCommitted) {
-                requirePresent(commit.files().added());
-            }
+            requirePresent(commit.files().added());
             if (tryCommit(commit)) {
                 return commit;
             }
@@ -109,18 +115,35 @@ final class TableSession implements AutoCloseable {
                 "Other engines kept committing to " + folder.place() + ", so this run could not. Run again.", null);
     }
 
-    private boolean catchUp() {
+    private void catchUp() {
         if (folder.log().list().latest() == table.snapshot().version()) {
-            return false;
+            return;
         }
-        table = table.after(folder.latest(lakehouse.pipeline()), folder, cancellation);
-        return true;
+        Snapshot later = folder.latest(lakehouse.pipeline());
+        if (table.state().isCommitted()
+                && !DeltaFolder.ownerOf(later).equals(DeltaFolder.ownerOf(table.snapshot()))
+                && folder.head(lakehouse.pipeline())
+                        .state()
+                        .filter(now -> now.generation().equals(table.state().generation())
+                                && now.files() == table.state().files()
+                                && now.checkpoint()
+                                        .toString()
+                                        .equals(table.state().checkpoint().toString()))
+                        .isPresent()) {
+            // Being held would be green, though that run has landed nothing.
+            throw new RestartException(
+                    "Another run maintained " + folder.place() + " while this one read its source.", false);
+        }
+        table = table.after(later, folder, cancellation);
     }
 
-    /** A VACUUM with a short retention takes files that are not yet committed. */
+    /** A VACUUM with a short retention takes files that are not yet committed, and need not show in the log. */
     private void requirePresent(List<AddFile> files) {
         for (AddFile file : files) {
-            if (folder.storage().readRange(folder.path(file.location()), 0, 1).isEmpty()) {
+            String newest = Optional.ofNullable(file.deletionVector())
+                    .flatMap(DeletionVector::location)
+                    .orElse(file.location());
+            if (folder.storage().readRange(folder.path(newest), 0, 1).isEmpty()) {
                 throw Failure.transientFailure(
                         "Another engine has vacuumed new files of " + folder.place()
                                 + ". Give its VACUUM a longer retention.",

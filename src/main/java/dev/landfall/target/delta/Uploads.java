@@ -4,13 +4,17 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.landfall.storage.Storage;
 import dev.landfall.target.Claim;
+import dev.landfall.target.TableHeldException;
 import dev.landfall.target.delta.log.AddFile;
 import dev.landfall.target.delta.log.DeletionVector;
+import dev.landfall.util.Cancellation;
 import dev.landfall.util.Cleanup;
+import dev.landfall.util.Delays;
 import dev.landfall.util.Failure;
 import dev.landfall.util.Json;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -31,12 +35,13 @@ import org.roaringbitmap.RoaringBitmap;
 final class Uploads {
     private static final String DATA_PREFIX = "part-";
     private static final String DATA_SUFFIX = ".landfall.parquet";
+    private static final String MAINTAINER = "maintain-";
     static final String DELETES = DeltaFolder.OURS + "/deletes";
 
     private final Lakehouse lakehouse;
     private final DeltaFolder folder;
     private final Storage storage;
-    private final String writer = UUID.randomUUID().toString();
+    private final String writer;
     private final AtomicInteger names = new AtomicInteger();
 
     /** By their paths in the table's folder. Only these are safe to delete after a failure. */
@@ -46,10 +51,27 @@ final class Uploads {
     private volatile boolean closed;
     private boolean hasDeletesFolder;
 
-    Uploads(Lakehouse lakehouse, DeltaFolder folder) {
+    Uploads(Lakehouse lakehouse, DeltaFolder folder, boolean maintains) {
+        this.writer = (maintains ? MAINTAINER : "") + UUID.randomUUID();
         this.lakehouse = lakehouse;
         this.folder = folder;
         this.storage = folder.storage();
+    }
+
+    /** Lists our files once {@code maintain} has let go. It lands no rows, so a run that gave way to it would be green for nothing. */
+    List<String> awaitMaintenance(Cancellation cancellation) {
+        while (true) {
+            List<String> ownFiles = folder.ownFiles();
+            try {
+                requireUnclaimed(ownFiles.stream()
+                        .filter(name -> name.startsWith(DeltaFolder.CLAIM_PREFIX + MAINTAINER))
+                        .toList());
+                return ownFiles;
+            } catch (TableHeldException e) {
+                cancellation.throwIfCancelled();
+                Delays.of(Duration.ofMillis(500));
+            }
+        }
     }
 
     /** Throws if one of these files of ours is a claim that still holds. One that cannot be read holds nothing. */

@@ -12,8 +12,12 @@ record Vacuum(TableSession session) {
     record Removed(int files, long bytes) {}
 
     Removed run() {
-        Instant cutoff =
-                session.lakehouse().now().minus(session.lakehouse().settings().retention());
+        Instant cutoff = session.lakehouse()
+                .now()
+                .minus(session.table()
+                        .snapshot()
+                        .metadata()
+                        .fileRetentionOrElse(session.lakehouse().settings().retention()));
         Map<String, Storage.Item> old = new TreeMap<>();
         findOld("", cutoff, old);
         findOld(Uploads.DELETES, cutoff, old);

@@ -51,7 +51,8 @@ final class MirroringTarget implements Target {
                 settings.maxValueBytes(),
                 settings.strictUpdate(),
                 List.of(RowMarker.COLUMN),
-                false);
+                false,
+                true);
     }
 
     @Override

@@ -29,7 +29,11 @@ public abstract class OnPlanner {
         LoadOptions options =
                 new LoadOptions(Duration.ZERO, startAt, startAdopted, maxAge, reconcileEvery, backfill, false, false);
         return Planner.plan(
-                checkpoint, source, options, purpose, new Target.Traits(100, 100, marksUpdates, List.of(), false));
+                checkpoint,
+                source,
+                options,
+                purpose,
+                new Target.Traits(100, 100, marksUpdates, List.of(), false, true));
     }
 
     protected Plan land() {

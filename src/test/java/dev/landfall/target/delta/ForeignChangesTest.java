@@ -20,6 +20,7 @@ import dev.landfall.support.OnDelta;
 import dev.landfall.target.ChangeWriter;
 import dev.landfall.target.ClaimHolder;
 import dev.landfall.target.RowChanges;
+import dev.landfall.target.StagedChanges;
 import dev.landfall.target.TableWriter;
 import dev.landfall.target.TargetContract;
 import dev.landfall.target.TargetTable;
@@ -43,6 +44,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
@@ -190,12 +192,12 @@ class ForeignChangesTest extends OnDelta {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"OPTIMIZE", "UPDATE"})
+    @ValueSource(strings = {"OPTIMIZE", "UPDATE", "VACUUM"})
     void aCommitThatComesFirstIsBuiltOnOnlyIfItChangedNoRow(String operation) {
         project.land();
         AtomicBoolean raced = new AtomicBoolean();
         TargetContract.Calls racing = (name, call, halfDone) -> {
-            if (name.startsWith("renameIfFirst") && !raced.getAndSet(true)) {
+            if (name.startsWith("renameIfFirst") && !operation.equals("VACUUM") && !raced.getAndSet(true)) {
                 rewrite(operation, "FROM t");
             }
             return call.get();
@@ -235,8 +237,18 @@ class ForeignChangesTest extends OnDelta {
             writer.declare(schema, false);
             ChangeWriter slice = writer.newChanges(schema, temp);
             slice.write(batch, changes);
-            Runnable commit = () -> writer.commit(slice.finish(), writer.checkpoint(), List.of(), true);
-            if (operation.equals("UPDATE")) {
+            StagedChanges staged = slice.finish();
+            Runnable commit = () -> writer.commit(staged, writer.checkpoint(), List.of(), true);
+            if (operation.equals("VACUUM")) {
+                Set<String> needed = log().latest().filesNeededSince(Instant.EPOCH);
+                new Landed(table.folder())
+                        .files().stream()
+                                .filter(file -> !needed.contains(file.toFile().getName()))
+                                .forEach(TempFolder::discard);
+                assertThatThrownBy(commit::run).hasMessageMatching(".*(vacuumed|is missing).*");
+                assertThat(table.version()).isEqualTo(2);
+                return;
+            } else if (operation.equals("UPDATE")) {
                 assertThatThrownBy(commit::run).hasMessageContaining("UPDATE in version 3");
             } else {
                 commit.run();
@@ -319,7 +331,7 @@ class ForeignChangesTest extends OnDelta {
                 .resolve("_landfall/"
                         + DeltaFolder.stateFile(
                                 DeltaFolder.ownerOf(log().latest()).orElseThrow())));
-        project.execute("run").fails(1, "is missing", "landfall reseed t --yes");
+        project.table("reseedEpoch: a").execute("run").fails(1, "is missing", "landfall reseed t --yes");
         project.execute("reseed", "t", "--yes").ok();
 
         Files.delete(table.folder().resolve("_delta_log/%020d.json".formatted(1)));

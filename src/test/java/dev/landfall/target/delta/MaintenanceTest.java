@@ -4,10 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.support.Landed;
 import dev.landfall.support.OnDelta;
+import dev.landfall.support.Result;
 import dev.landfall.support.Unchecked;
+import dev.landfall.target.Claim;
+import dev.landfall.target.ClaimHolder;
+import dev.landfall.util.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 class MaintenanceTest extends OnDelta {
@@ -41,6 +47,26 @@ class MaintenanceTest extends OnDelta {
                 .contains(
                         "\"delta.deletedFileRetentionDuration\":\"interval 1440 hours\"",
                         "\"delta.logRetentionDuration\":\"interval 1440 hours\"");
+        db.execute("DELETE FROM t WHERE id = 1");
+        project.set("target.retention", "0").land();
+        assertThat(project.execute("maintain").ok().out()).contains("vacuumed 0 files");
+    }
+
+    @Test
+    void aRunWaitsForMaintenanceAndGivesWayToAnotherRun() throws Exception {
+        project.land();
+        db.execute("DELETE FROM t WHERE id = 1");
+        byte[] claim = Json.bytes(Claim.startingAt(Instant.now(), new ClaimHolder("elsewhere", 1, 1)));
+        Path held = Files.write(table.folder().resolve("_landfall/claim_a"), claim);
+        assertThat(project.execute("run").ok().out()).contains("held", "process 1 on elsewhere");
+        assertThat(project.execute("maintain").ok().out()).contains("held");
+
+        Path maintained = Files.move(held, held.resolveSibling("claim_maintain-a"));
+        CompletableFuture<Result> run = CompletableFuture.supplyAsync(() -> project.land());
+        Thread.sleep(700);
+        Files.delete(maintained);
+
+        assertThat(run.get().count("deleted")).isEqualTo(1);
     }
 
     @Test

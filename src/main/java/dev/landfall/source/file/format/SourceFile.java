@@ -9,6 +9,7 @@ import dev.landfall.util.Names;
 import dev.landfall.util.TempFolder;
 import dev.landfall.util.TextFile;
 import java.io.BufferedInputStream;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -214,6 +215,22 @@ public final class SourceFile {
             }
             // A header alone, as from a day without data, would lock every column as text.
             return hasRows ? found : List.of();
+        } catch (IOException e) {
+            throw explain(e);
+        }
+    }
+
+    /** Whether it lacks even a header, or an empty JSON array, to show that its export was completed. */
+    public boolean isBlank() {
+        try {
+            if (text != null && (format == Format.JSON || format == Format.JSONL)) {
+                try (BufferedReader lines = new BufferedReader(text.open())) {
+                    return lines.lines().allMatch(String::isBlank);
+                }
+            }
+            try (Records records = open()) {
+                return records.names().isEmpty();
+            }
         } catch (IOException e) {
             throw explain(e);
         }

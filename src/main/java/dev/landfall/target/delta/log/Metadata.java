@@ -8,6 +8,7 @@ import dev.landfall.util.Names;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -94,6 +95,11 @@ public record Metadata(
         String interval = "interval " + retention.plusMinutes(59).toHours() + " hours";
         Metadata files = fileRetention().compareTo(retention) < 0 ? with(FILE_RETENTION, interval) : this;
         return logRetention().compareTo(retention) < 0 ? files.with(LOG_RETENTION, interval) : files;
+    }
+
+    /** The longer of {@code wanted}, and what the table itself asks for if it does. */
+    public Duration fileRetentionOrElse(Duration wanted) {
+        return Collections.max(List.of(wanted, interval(FILE_RETENTION, wanted)));
     }
 
     Duration fileRetention() {
