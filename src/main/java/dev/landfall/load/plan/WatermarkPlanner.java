@@ -57,6 +57,9 @@ final class WatermarkPlanner {
     private Pass.Kind kind;
     private boolean leavesRowsBehind;
 
+    /** The source's newest value, where its clock is ahead. Rows up to it are sent, so a restore of those must show too. */
+    private @Nullable Watermark newestAhead;
+
     /** {@code usual} is the kind of pass that is due unless the source or the route's start calls for more. */
     WatermarkPlanner(
             Extract extract,
@@ -134,6 +137,7 @@ final class WatermarkPlanner {
         }
         notes.add(
                 "The source's clock is ahead of this machine's, so its newest rows are read again in each run. Correct the clock that is wrong.");
+        newestAhead = keyed ? probe.newest() : null;
         return probe.setBack(Duration.between(asked, probe.utc()));
     }
 
@@ -160,11 +164,12 @@ final class WatermarkPlanner {
             return kept;
         }
         boolean holds = kept != null
+                && newestAhead == null
                 && kept.fits(lookup)
                 && kept.valueColumns().equals(lookup.valueColumns())
                 && next.newest().equals(position.newest())
                 && findings.stream().allMatch(finding -> finding.fate() == RowSample.RowState.SAME);
-        RowSample sample = holds ? kept : RowSample.take(lookup, next.newest());
+        RowSample sample = holds ? kept : RowSample.take(lookup, requireNonNullElse(newestAhead, next.newest()));
         // The rows of a table that has been emptied may yet come back with other values.
         return kept != null && requireNonNull(sample).rows().isEmpty() ? kept : sample;
     }
