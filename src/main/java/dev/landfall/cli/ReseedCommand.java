@@ -2,6 +2,7 @@ package dev.landfall.cli;
 
 import dev.landfall.config.ConfigException;
 import dev.landfall.load.Purpose;
+import dev.landfall.load.Reseeder;
 import dev.landfall.pipeline.Spec;
 import dev.landfall.pipeline.TableSpec;
 import dev.landfall.target.Target;
@@ -23,8 +24,18 @@ final class ReseedCommand extends Subcommand {
     int run(Landfall cli) {
         CommandContext context = cli.context();
         Consumer<Spec> confirm = spec -> {
-            if (!yes) {
-                throw new ConfigException((spec instanceof TableSpec table
+            String loss = spec instanceof TableSpec table
+                            && Reseeder.discardsHistory(
+                                    table,
+                                    context.targets.named(table.targetName()).table(table.target()))
+                    ? "The history of %s is discarded: only the source's current rows land again. "
+                            .formatted(table.target())
+                    : "";
+            if (yes && !loss.isEmpty()) {
+                cli.log(loss.strip());
+            } else if (!yes) {
+                throw new ConfigException(loss
+                        + (spec instanceof TableSpec table
                                 ? effect(table, context.targets.named(table.targetName()))
                                 : "This runs %s as if it had never run.".formatted(id))
                         + " Add --yes to go on.");

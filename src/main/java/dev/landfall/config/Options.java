@@ -111,6 +111,13 @@ public final class Options {
         problems.add(place(name), message);
     }
 
+    /** For an option that does not go with the others, if it is given. */
+    public void unfit(String name, String message) {
+        if (has(name)) {
+            problem(name, message);
+        }
+    }
+
     public void require(String name, String ifMissing) {
         if (!has(name)) {
             problem(name, ifMissing);

@@ -39,6 +39,12 @@ public final class Batch {
         return new Batch(others, marks, deleted, rows);
     }
 
+    public Batch withColumn(int index, Vector other) {
+        Vector[] changed = columns.clone();
+        changed[index] = other;
+        return withColumns(changed);
+    }
+
     public Vector[] columns() {
         return columns;
     }
@@ -57,6 +63,10 @@ public final class Batch {
 
     public void setDeleted(int row) {
         deleted[row] = true;
+    }
+
+    public void clearMarks() {
+        Arrays.fill(marks, 0, rows, UNDATED);
     }
 
     /** Completes a row whose values have been added to every column. */

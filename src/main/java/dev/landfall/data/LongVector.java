@@ -20,6 +20,11 @@ public final class LongVector extends Vector {
         values[size++] = value;
     }
 
+    /** For a row that has a value. */
+    public void set(int row, long value) {
+        values[row] = value;
+    }
+
     /** Replaces the values by {@code count} of one. */
     public void fill(int count, long value) {
         Arrays.fill(nulls, 0, count, (byte) 0);

@@ -1,5 +1,6 @@
 package dev.landfall.data;
 
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /** Some rows of one batch, in ascending order. */
@@ -17,6 +18,17 @@ public final class RowSelection {
     public void setFirst(int count) {
         System.arraycopy(EVERY_ROW, 0, rows, 0, count);
         size = count;
+    }
+
+    /** Chooses those of the first {@code count} rows that are {@code wanted}, and returns itself. */
+    public RowSelection choose(int count, IntPredicate wanted) {
+        size = 0;
+        for (int row = 0; row < count; row++) {
+            if (wanted.test(row)) {
+                add(row);
+            }
+        }
+        return this;
     }
 
     public int size() {

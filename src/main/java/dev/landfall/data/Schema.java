@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Columns in order, and the names of the key columns. A table with no keys is append-only. */
 public record Schema(List<Column> columns, List<String> keys) {
@@ -35,6 +36,11 @@ public record Schema(List<Column> columns, List<String> keys) {
 
     public Schema onlyKeys() {
         return new Schema(Arrays.stream(keyIndexes()).mapToObj(columns::get).toList(), keys);
+    }
+
+    /** With more columns at its end. */
+    public Schema plus(List<Column> more) {
+        return new Schema(Stream.concat(columns.stream(), more.stream()).toList(), keys);
     }
 
     public Vector[] newVectors() {

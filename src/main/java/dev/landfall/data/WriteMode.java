@@ -9,7 +9,9 @@ public enum WriteMode {
     MERGE,
     APPEND,
     /** The table equals the source after each run. It needs no key. */
-    OVERWRITE;
+    OVERWRITE,
+    /** As a merge, but every version of a row is kept. */
+    HISTORY;
 
     public boolean needsKey() {
         return this != APPEND && this != OVERWRITE;

@@ -39,7 +39,7 @@ public final class RowChecksums {
         this(schema, IntStream.range(0, schema.columns().size()).boxed().toList());
     }
 
-    RowChecksums(Schema schema, List<Integer> columns) {
+    public RowChecksums(Schema schema, List<Integer> columns) {
         this.columns = columns.stream().mapToInt(Integer::intValue).toArray();
         this.seeds = columns.stream()
                 .map(column -> Names.fold(schema.columns().get(column).name()))
@@ -72,7 +72,8 @@ public final class RowChecksums {
         return total;
     }
 
-    private long[] of(Vector[] vectors, RowSelection chosen) {
+    /** One for each chosen row, in their order. Valid until the next call. */
+    public long[] of(Vector[] vectors, RowSelection chosen) {
         int count = chosen.size();
         Arrays.fill(checksums, 0, count, 1);
         for (int index = 0; index < columns.length; index++) {

@@ -19,6 +19,8 @@ public final class DeleteFinder {
         try (SliceWriter writer = new SliceWriter(pass, null)) {
             Consumer<Batch> deletes = keys -> {
                 pass.keepAlive();
+                // A vanished key has the mark of its last version, which does not say when it went.
+                keys.clearMarks();
                 writer.write(keys, row -> RowAction.DELETE);
             };
             if (pass.plan().findsDeletes() && !(pass.purpose() instanceof Purpose.Compare)) {

@@ -8,6 +8,7 @@ import dev.landfall.ledger.Ledger;
 import dev.landfall.load.TableLoad.Reseed;
 import dev.landfall.load.plan.AuditColumns;
 import dev.landfall.load.plan.Checkpoint;
+import dev.landfall.load.plan.HistoryPlanner;
 import dev.landfall.load.plan.Pass;
 import dev.landfall.load.plan.Plan;
 import dev.landfall.load.plan.Planner;
@@ -15,6 +16,7 @@ import dev.landfall.load.plan.ReplacePlanner;
 import dev.landfall.pipeline.LoadOptions;
 import dev.landfall.target.TableWriter;
 import dev.landfall.target.Target;
+import dev.landfall.target.WriteOptions;
 import dev.landfall.util.Cancellation;
 import dev.landfall.util.TempFolder;
 import java.util.ArrayList;
@@ -45,8 +47,14 @@ public final class PassPlanner {
                 ? ReplacePlanner.plan(previous.orElse(null), extract, options, run.purpose(), load.traits())
                 : Planner.plan(previous.orElse(null), extract, options, run.purpose(), load.traits());
         Extract.Slices division = divide(extract, plan, load);
+        WriteOptions write = load.spec().write();
         // Slices that are known in advance are ranges of keys. A chain of pages can show a key again.
-        writer.declare(plan.mapping().landed(), division.all().size() > 1 && !division.mayShareKeys());
+        writer.declare(
+                plan.mapping().landed(),
+                division.all().size() > 1 && !division.mayShareKeys(),
+                write.keepsHistory()
+                        ? HistoryPlanner.plan(write.historyColumns(), plan.mapping(), extract.origin(), run.began())
+                        : null);
         SliceQueue slices = new SliceQueue(division.all());
         TempFolder temp = input.context().temp();
         Ledger ledger = new Ledger(

@@ -6,9 +6,12 @@ import dev.landfall.ledger.Ledger;
 import dev.landfall.load.TableLoad.Reseed;
 import dev.landfall.load.plan.Plan;
 import dev.landfall.load.plan.Planner;
+import dev.landfall.pipeline.TableSpec;
 import dev.landfall.target.DamagedStateException;
+import dev.landfall.target.TableState;
 import dev.landfall.target.TableWriter;
 import dev.landfall.target.Target;
+import dev.landfall.target.TargetTable;
 import dev.landfall.util.Failure;
 import dev.landfall.util.TempFolder;
 import java.util.List;
@@ -31,9 +34,23 @@ public final class Reseeder {
             throw new Failure(
                     "The route has a new reseedEpoch, so its next run rebuilds the table. Compare after that.");
         }
+        if (due && !commanded && discardsHistory(load.spec(), load.target())) {
+            throw new Failure(
+                    "The route has a new reseedEpoch, but the table keeps history. Set it back, or confirm with: landfall reseed ID --yes");
+        }
         Stream<String> epochs = Stream.concat(had.orElse(List.of()).stream(), Stream.ofNullable(epoch));
         load.setReseed(due ? Reseed.DUE : Reseed.NOT_DUE, epochs.distinct().toList());
         return load;
+    }
+
+    /** By how the table landed, since the route may have another mode by now. */
+    public static boolean discardsHistory(TableSpec spec, TargetTable table) {
+        try {
+            return table.state().filter(TableState::keepsHistory).isPresent();
+        } catch (Failure e) {
+            // Its state is damaged, or it is another engine's. The reseed itself reports any other fault.
+            return spec.write().keepsHistory();
+        }
     }
 
     /** Only a command may rebuild a table whose state is lost: an epoch that it has had would look new. */

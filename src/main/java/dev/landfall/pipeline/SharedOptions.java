@@ -36,6 +36,7 @@ record SharedOptions(String route, String address, boolean hidesColumns, Setting
             RouteOption.flag("enabled", "false leaves it out."),
             RouteOption.text("target", "A name under landfall.targets. Default: landfall.target."),
             RouteOption.choice("writeMode", WriteMode.class, "How the table follows its source. Default: merge."),
+            RouteOption.texts("historyColumns", "The landed columns whose change opens a version. Default: all."),
             RouteOption.flag(
                     "deletionVectors", "true marks changed rows in a Delta table, in place of rewriting their files."),
             RouteOption.text("targetTable", "table or schema.table. Default: the source's name."),
@@ -101,11 +102,25 @@ record SharedOptions(String route, String address, boolean hidesColumns, Setting
                                     Names.suggestion(name, settings.targets().keySet())));
         }
         TargetSettings target = settings.targets().getOrDefault(name, settings.target());
-        WriteOptions write = new WriteOptions(ReadOptions.writeMode(options), options.flag("deletionVectors", false));
-        target.refusedOption(write)
-                .ifPresent(option -> options.problem(
-                        option, option + " needs a target of type delta. Remove it, or name another target."));
-        return new TableSpec.Placement(name, target, write);
+        WriteMode mode = ReadOptions.writeMode(options);
+        if (mode == WriteMode.HISTORY && !target.keepsHistory()) {
+            options.problem(
+                    "writeMode",
+                    "writeMode: history needs a target of type delta, since a mirror has one row for each key. Name another target.");
+        }
+        if (mode != WriteMode.HISTORY) {
+            options.unfit(
+                    "historyColumns", "historyColumns needs writeMode: history. Add that, or remove historyColumns.");
+        }
+        if (options.flag("deletionVectors", false) && !target.hasDeletionVectors()) {
+            options.unfit(
+                    "deletionVectors",
+                    "deletionVectors needs a target of type delta. Remove it, or name another target.");
+        }
+        return new TableSpec.Placement(
+                name,
+                target,
+                new WriteOptions(mode, options.flag("deletionVectors", false), options.texts("historyColumns")));
     }
 
     static Timing timing(Options options, boolean watchable) {

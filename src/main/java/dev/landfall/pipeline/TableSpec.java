@@ -90,6 +90,6 @@ public record TableSpec(
 
     /** Equal for two routes that would land in one table. */
     String identity() {
-        return targetName() + ":" + placement.settings.identityOf(target);
+        return targetName() + ":" + placement.settings.qualified(target).identity();
     }
 }

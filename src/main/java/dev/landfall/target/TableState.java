@@ -27,4 +27,9 @@ public interface TableState {
     default Optional<Long> version() {
         return Optional.empty();
     }
+
+    /** Whether it landed with {@code writeMode: history}. */
+    default boolean keepsHistory() {
+        return false;
+    }
 }

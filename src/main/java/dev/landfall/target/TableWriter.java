@@ -5,6 +5,7 @@ import dev.landfall.data.Schema;
 import dev.landfall.ledger.SegmentStore;
 import dev.landfall.util.TempFolder;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One pass's access to one table. What it stages is invisible until a commit names it. Thread-safe. */
 public interface TableWriter extends SegmentStore, AutoCloseable {
@@ -15,8 +16,9 @@ public interface TableWriter extends SegmentStore, AutoCloseable {
      * Called once, before any change. Refuses columns that the table cannot have.
      *
      * @param keysComeOnce a promise that no key is in two commits of this writer
+     * @param versioning set if the table keeps history
      */
-    default void declare(Schema schema, boolean keysComeOnce) {}
+    default void declare(Schema schema, boolean keysComeOnce, @Nullable Versioning versioning) {}
 
     /** Whether the table needs a commit even if neither its rows nor its checkpoint change. */
     default boolean needsCommit() {

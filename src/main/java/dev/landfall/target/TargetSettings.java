@@ -1,5 +1,6 @@
 package dev.landfall.target;
 
+import dev.landfall.data.Schema;
 import dev.landfall.data.TableName;
 import dev.landfall.fabric.FabricSettings;
 import java.nio.file.Path;
@@ -20,13 +21,22 @@ public interface TargetSettings {
         return Optional.empty();
     }
 
-    /** Equal for two names of one table. */
-    default String identityOf(TableName table) {
-        return table.identity();
+    default boolean hasDeletionVectors() {
+        return false;
     }
 
-    /** The option that it cannot honour, if there is one. */
-    default Optional<String> refusedOption(WriteOptions options) {
-        return Optional.of("deletionVectors").filter(any -> options.deletionVectors());
+    /** Whether it can take {@code writeMode: history}. */
+    default boolean keepsHistory() {
+        return false;
+    }
+
+    /** A table's name as SQL sees it. */
+    default TableName qualified(TableName table) {
+        return table;
+    }
+
+    /** The columns as SQL sees them, once they have landed. */
+    default Schema tableSchema(Schema landed, WriteOptions options) {
+        return landed;
     }
 }

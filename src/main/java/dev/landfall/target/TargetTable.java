@@ -37,7 +37,7 @@ public interface TargetTable {
      */
     default void drop(@Nullable String forEpoch) {}
 
-    /** Streams the rows as the target's readers see them. A column that the table lacks is NULL. */
+    /** Streams the rows as the target's readers see them; of a history, the current ones. A column that the table lacks is NULL. */
     void read(Schema schema, Consumer<Batch> consumer);
 
     /** Whether {@link #read} can still lack rows that the target has taken. */

@@ -22,7 +22,6 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * Gives rows without a key one: their checksum, and a number that tells equal rows apart. Numbering needs all the
@@ -42,10 +41,7 @@ public final class SyntheticKey extends ForwardingExtract {
 
     @Override
     public Schema schema() {
-        return new Schema(
-                Stream.concat(inner.schema().columns().stream(), Stream.of(COLUMN))
-                        .toList(),
-                List.of(COLUMN.name()));
+        return new Schema(inner.schema().plus(List.of(COLUMN)).columns(), List.of(COLUMN.name()));
     }
 
     @Override

@@ -11,7 +11,6 @@ import dev.landfall.util.TempFolder;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 
 /** A source as {@code writeMode: overwrite} sees it: its rows as they are now, with no key, watermark or deletes. */
 public final class WholeSource extends ForwardingExtract {
@@ -66,10 +65,7 @@ public final class WholeSource extends ForwardingExtract {
         Batch kept = new Batch(schema().newVectors());
         RowSelection live = new RowSelection();
         return batch -> {
-            live.setFirst(0);
-            IntStream.range(0, batch.rows())
-                    .filter(row -> !batch.isDeleted(row))
-                    .forEach(live::add);
+            live.choose(batch.rows(), row -> !batch.isDeleted(row));
             return live.size() == batch.rows() ? batch : kept.copyOf(batch, live);
         };
     }

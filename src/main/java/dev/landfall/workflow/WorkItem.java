@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.landfall.load.Purpose;
 import dev.landfall.load.Receipt;
 import dev.landfall.pipeline.Spec;
+import dev.landfall.pipeline.TableSpec;
 import dev.landfall.status.Outcome;
 import dev.landfall.util.CancelledException;
 import dev.landfall.util.Failure;
@@ -61,6 +62,14 @@ public abstract sealed class WorkItem permits TableWork, StepWork, PlainWork {
         return run.purpose() instanceof Purpose.Scheduled && Failure.of(error) instanceof CancelledException;
     }
 
+    /** Advice to reseed must not cost a table its history unannounced. */
+    private String explain(Throwable error) {
+        String message = Outcome.explain(error, spec().id());
+        return spec() instanceof TableSpec table && table.write().keepsHistory() && message.contains("reseed")
+                ? message + " (A reseed discards the table's history.)"
+                : message;
+    }
+
     /** {@code what} says what was done. */
     void done(String what) {
         receipt = Receipt.of(what);
@@ -81,7 +90,7 @@ public abstract sealed class WorkItem permits TableWork, StepWork, PlainWork {
         if (error == null && !isComplete()) {
             error = new Failure("The run ended before this %s was done. Run it again.".formatted(spec().kind()));
         }
-        String message = error == null ? null : Outcome.explain(error, spec().id());
+        String message = error == null ? null : explain(error);
         Receipt proof = receipt(message);
         Outcome.Status status = proof != null && proof.showsFaults() ? Outcome.Status.DIFFERS : Outcome.Status.OK;
         Outcome ended = new Outcome(

@@ -1,5 +1,6 @@
 package dev.landfall.load;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,9 +12,14 @@ import dev.landfall.support.Result;
 import dev.landfall.support.SettableClock;
 import dev.landfall.support.TestDatabase;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
@@ -45,6 +51,7 @@ class RandomHistoryTest extends OnPostgres {
     private Random random;
     private String route;
     private boolean delta;
+    private boolean keepsHistory;
     private int ids;
     private int columns;
     private int restores;
@@ -53,9 +60,9 @@ class RandomHistoryTest extends OnPostgres {
     private boolean needsReconcile;
     private boolean needsRepair;
 
-    /** One for each route and kind of target, unless {@code -Dseeds} asks for more. */
+    /** One for each route on a mirror, in a Delta table and with history, unless {@code -Dseeds} asks for more. */
     static IntStream seeds() {
-        return IntStream.range(0, Integer.getInteger("seeds", 2 * ROUTES.size()));
+        return IntStream.range(0, Integer.getInteger("seeds", 3 * ROUTES.size()));
     }
 
     @ParameterizedTest
@@ -67,9 +74,15 @@ class RandomHistoryTest extends OnPostgres {
                 .table("id int PRIMARY KEY, v int, gone boolean DEFAULT false, changed timestamptz DEFAULT "
                         + SettableClock.NOW + ", version bigint DEFAULT nextval('versions')");
         project.set("connections.db.url", relay.url()).set("target.max-rows-per-file", 3 + random.nextInt(8));
-        delta = seed / ROUTES.size() % 2 == 1;
+        delta = seed / ROUTES.size() % 3 > 0;
+        keepsHistory = seed / ROUTES.size() % 3 == 2;
+        if (keepsHistory) {
+            route = route.replace("appendOnly: true", "historyColumns: v");
+        }
         if (delta) {
-            project.delta().table("deletionVectors: " + random.nextBoolean() + ", " + route);
+            project.delta()
+                    .table((keepsHistory ? "writeMode: history, " : "") + "deletionVectors: " + random.nextBoolean()
+                            + ", " + route);
         } else {
             project.set("target.strict-update", random.nextBoolean()).table(route);
         }
@@ -122,7 +135,7 @@ class RandomHistoryTest extends OnPostgres {
             insert(db);
         } else if (kind < 5) {
             db.execute("UPDATE t SET v = " + value() + ", gone = false, " + STAMP + some);
-        } else if (kind == 5 && !route.isEmpty()) {
+        } else if (kind == 5 && route.contains("deletedFlag")) {
             db.execute("UPDATE t SET gone = true, " + STAMP + some);
         } else if (kind < 7 && (route.isEmpty() || route.contains("reconcileEvery"))) {
             db.execute("DELETE FROM t" + some);
@@ -215,7 +228,8 @@ class RandomHistoryTest extends OnPostgres {
         List<String> landed = delta
                 ? table.columns().stream().map(column -> column.split(" ")[0]).toList()
                 : List.copyOf(project.landed().columns().keySet());
-        List<String> rows = delta ? table.rows() : project.rows();
+        List<String> rows =
+                keepsHistory ? currentVersions(table.rows(), landed) : delta ? table.rows() : project.rows();
         List<String> mirrored = rows.stream()
                 .map(row -> compared().stream()
                         .map(name -> row.split("\\|")[landed.indexOf(name)])
@@ -227,5 +241,26 @@ class RandomHistoryTest extends OnPostgres {
         } else {
             assertThat(mirrored).as(route).containsExactlyInAnyOrderElementsOf(sourceRows());
         }
+    }
+
+    /** Each version of a key must end before the next begins, and only its last may be current. */
+    private static List<String> currentVersions(List<String> rows, List<String> columns) {
+        BiFunction<String, String, String> cell = (row, name) -> row.split("\\|")[columns.indexOf(name)];
+        Map<String, Instant> ends = new HashMap<>();
+        for (String row : rows.stream()
+                .sorted(Comparator.comparing(each -> Instant.parse(cell.apply(each, "_valid_from"))))
+                .toList()) {
+            Instant start = Instant.parse(cell.apply(row, "_valid_from"));
+            boolean open = cell.apply(row, "_valid_to").equals("NULL");
+            Instant end = open ? Instant.MAX : Instant.parse(cell.apply(row, "_valid_to"));
+            assertThat(cell.apply(row, "_is_current")).as(row).isEqualTo("" + open);
+            assertThat(start)
+                    .as(row)
+                    .isBefore(end)
+                    .isAfterOrEqualTo(requireNonNullElse(ends.put(cell.apply(row, "id"), end), Instant.MIN));
+        }
+        return rows.stream()
+                .filter(row -> cell.apply(row, "_is_current").equals("true"))
+                .toList();
     }
 }

@@ -179,7 +179,7 @@ public abstract class TargetContract {
     }
 
     private static TableWriter declared(TableWriter writer) {
-        writer.declare(SCHEMA, false);
+        writer.declare(SCHEMA, false, null);
         return writer;
     }
 

@@ -9,10 +9,12 @@ import dev.landfall.parquet.RollingEncoder;
 import dev.landfall.target.ChangeWriter;
 import dev.landfall.target.RowChanges;
 import dev.landfall.target.StagedChanges;
+import dev.landfall.target.Versioning;
 import dev.landfall.util.TempFolder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Encodes one slice: its upserts as the table's own data files, and its deletes as files of keys. */
 final class DeltaChanges implements ChangeWriter {
@@ -36,13 +38,20 @@ final class DeltaChanges implements ChangeWriter {
     private long rows;
     private long bytes;
 
-    /** The schema has the names that the columns have in the table. */
-    DeltaChanges(Schema schema, FileLimits limits, TempFolder temp, Stage stage) {
+    /** The schemas have the names that the columns have in the table. {@code ofDeletes} has some of those columns. */
+    DeltaChanges(Schema schema, Schema ofDeletes, FileLimits limits, TempFolder temp, Stage stage) {
         this.stage = stage;
-        this.keyColumns = schema.keyIndexes();
+        this.keyColumns = ofDeletes.names().stream().mapToInt(schema::indexOf).toArray();
         this.checksums = new RowChecksums(schema);
         this.upserts = NewFile.encoder(schema, limits, temp, file -> add(file, false));
-        this.deletes = NewFile.encoder(schema.onlyKeys(), limits, temp, file -> add(file, true));
+        this.deletes = NewFile.encoder(ofDeletes, limits, temp, file -> add(file, true));
+    }
+
+    static ChangeWriter of(
+            Schema schema, @Nullable Versioning versioning, FileLimits limits, TempFolder temp, Stage stage) {
+        return versioning == null
+                ? new DeltaChanges(schema, schema.onlyKeys(), limits, temp, stage)
+                : new VersionedChanges(schema, versioning, limits, temp, stage);
     }
 
     @Override

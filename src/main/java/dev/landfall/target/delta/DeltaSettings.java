@@ -1,5 +1,6 @@
 package dev.landfall.target.delta;
 
+import dev.landfall.data.Schema;
 import dev.landfall.data.TableName;
 import dev.landfall.fabric.Fabric;
 import dev.landfall.fabric.FabricSettings;
@@ -10,6 +11,7 @@ import dev.landfall.target.ClaimHolder;
 import dev.landfall.target.Target;
 import dev.landfall.target.TargetSettings;
 import dev.landfall.target.WriteOptions;
+import dev.landfall.target.delta.log.TableSchema;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -38,17 +40,23 @@ record DeltaSettings(
                 new Lakehouse(storage, this, pipeline, ClaimHolder.thisProcess(), Clock.systemUTC()), item);
     }
 
-    TableName qualified(TableName table) {
+    @Override
+    public TableName qualified(TableName table) {
         return table.schema() == null ? new TableName(defaultSchema, table.table()) : table;
     }
 
     @Override
-    public String identityOf(TableName table) {
-        return qualified(table).identity();
+    public boolean hasDeletionVectors() {
+        return true;
     }
 
     @Override
-    public Optional<String> refusedOption(WriteOptions options) {
-        return Optional.empty();
+    public boolean keepsHistory() {
+        return true;
+    }
+
+    @Override
+    public Schema tableSchema(Schema landed, WriteOptions options) {
+        return TableSchema.renamed(options.keepsHistory() ? HistoryColumns.addedTo(landed) : landed);
     }
 }

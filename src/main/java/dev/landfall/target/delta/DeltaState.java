@@ -78,6 +78,10 @@ record DeltaState(
                 Json.MAPPER.nullNode());
     }
 
+    boolean keepsHistory() {
+        return writeMode == WriteMode.HISTORY;
+    }
+
     boolean isCommitted() {
         return version >= 0;
     }

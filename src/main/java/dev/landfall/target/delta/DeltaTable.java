@@ -19,6 +19,7 @@ import dev.landfall.util.Formats;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -55,6 +56,11 @@ record DeltaTable(TableName name, Lakehouse lakehouse, Optional<Fabric> fabric) 
         @Override
         public Optional<Long> version() {
             return Optional.of(latest);
+        }
+
+        @Override
+        public boolean keepsHistory() {
+            return stored.keepsHistory();
         }
     }
 
@@ -117,7 +123,14 @@ record DeltaTable(TableName name, Lakehouse lakehouse, Optional<Fabric> fabric) 
 
     @Override
     public void read(Schema schema, Consumer<Batch> consumer) {
-        new DataFiles(folder()).read(folder().latest(lakehouse.pipeline()), TableSchema.renamed(schema), consumer);
+        DeltaFolder.Head head = folder().head(lakehouse.pipeline());
+        BiConsumer<Schema, Consumer<Batch>> all =
+                (columns, rows) -> new DataFiles(folder()).read(head.snapshot(), columns, rows);
+        if (head.state().filter(DeltaState::keepsHistory).isPresent()) {
+            HistoryColumns.readCurrent(TableSchema.renamed(schema), all, consumer);
+        } else {
+            all.accept(TableSchema.renamed(schema), consumer);
+        }
     }
 
     @Override

@@ -9,6 +9,7 @@ import dev.landfall.ledger.RowChecksums;
 import dev.landfall.target.ChangeWriter;
 import dev.landfall.target.StagedChanges;
 import dev.landfall.target.TableWriter;
+import dev.landfall.target.Versioning;
 import dev.landfall.target.WriteOptions;
 import dev.landfall.target.delta.log.AddFile;
 import dev.landfall.target.delta.log.Metadata;
@@ -34,6 +35,7 @@ final class DeltaWriter implements TableWriter {
     private final Set<String> disjoint = new HashSet<>();
 
     private volatile @Nullable Schema declared;
+    private volatile @Nullable Versioning versioning;
     private boolean keysComeOnce;
 
     DeltaWriter(TableSession session, WriteOptions options) {
@@ -48,8 +50,13 @@ final class DeltaWriter implements TableWriter {
     }
 
     @Override
-    public void declare(Schema schema, boolean comeOnce) {
-        declared = session.table().accept(schema, session.folder(), session.notes());
+    public void declare(Schema schema, boolean comeOnce, @Nullable Versioning newVersioning) {
+        versioning = newVersioning;
+        declared = session.table()
+                .accept(
+                        newVersioning == null ? schema : HistoryColumns.addedTo(schema),
+                        session.folder(),
+                        session.notes());
         keysComeOnce = comeOnce;
     }
 
@@ -80,8 +87,12 @@ final class DeltaWriter implements TableWriter {
 
     @Override
     public ChangeWriter newChanges(Schema schema, TempFolder temp) {
-        return new DeltaChanges(
-                requireNonNull(declared), session.lakehouse().settings().limits(), temp, staged);
+        return DeltaChanges.of(
+                requireNonNull(declared),
+                versioning,
+                session.lakehouse().settings().limits(),
+                temp,
+                staged);
     }
 
     /** The log has the columns, so no file is needed. */
@@ -94,28 +105,26 @@ final class DeltaWriter implements TableWriter {
     public void commit(StagedChanges changes, JsonNode checkpoint, List<String> stateFiles, boolean last) {
         FileChanges upserts = staged.take(changes.upserts());
         List<AddFile> deletes = staged.take(changes.deletes()).added();
-        Commit.Landed landed = new Commit.Landed(
-                deletes.stream().map(AddFile::path).toList(),
-                upserts.added().stream().map(AddFile::path).toList());
         Snapshot before = session.table().snapshot();
         boolean rebuilds = before.exists() && !session.table().state().isCommitted();
+        Commit done;
         try (TempFolder temp = new TempFolder()) {
-            session.commit(table -> {
+            done = session.commit(table -> {
                 Metadata metadata = metadata(table);
                 Protocol protocol = options.deletionVectors()
                         ? table.snapshot().protocol().withDeletionVectors()
                         : table.snapshot().protocol();
                 boolean replaces =
                         options.mode() == WriteMode.OVERWRITE || !table.state().isCommitted();
-                FileChanges files = upserts.plus(
-                        replaces
-                                ? new FileChanges(table.snapshot().files(), List.of(), RowChecksums.Total.NONE, true)
-                                : removeKeys(
-                                        table,
-                                        metadata,
-                                        Stream.concat(deletes.stream(), upserts.added().stream())
-                                                .toList(),
-                                        temp));
+                Merge.Result merged = replaces
+                        ? new Merge.Result(
+                                upserts,
+                                new FileChanges(table.snapshot().files(), List.of(), RowChecksums.Total.NONE, true))
+                        : merge(table, metadata, upserts, deletes, temp);
+                FileChanges files = merged.upserts().plus(merged.earlier());
+                Commit.Landed landed = new Commit.Landed(
+                        deletes.stream().map(AddFile::path).toList(),
+                        merged.upserts().added().stream().map(AddFile::path).toList());
                 // Steps go by the count of files, so emptying a table counts as one, and so does a repair.
                 int counted = Math.max(changes.files(), files.removed().isEmpty() && !table.adopts() ? 0 : 1);
                 DeltaState state = table.state()
@@ -129,7 +138,7 @@ final class DeltaWriter implements TableWriter {
             });
         }
         if (keysComeOnce) {
-            disjoint.addAll(landed.upserts());
+            disjoint.addAll(done.landed().upserts());
         }
         if (rebuilds) {
             session.notes().add("Its earlier rows can be read with: landfall query --as-of " + before.version());
@@ -147,14 +156,19 @@ final class DeltaWriter implements TableWriter {
         return options.deletionVectors() ? metadata.with(Metadata.ENABLE_DELETION_VECTORS, "true") : metadata;
     }
 
-    private FileChanges removeKeys(TableAccess table, Metadata metadata, List<AddFile> changes, TempFolder temp) {
+    private Merge.Result merge(
+            TableAccess table, Metadata metadata, FileChanges upserts, List<AddFile> deletes, TempFolder temp) {
         Schema schema = table.columns(metadata, session.folder());
         List<AddFile> live = table.snapshot().files().stream()
                 .filter(file -> !disjoint.contains(file.path()))
                 .toList();
-        return schema.keyed()
-                ? new Merge(session, schema, options.deletionVectors(), temp).removeKeysOf(changes, live)
-                : FileChanges.NONE;
+        Merge merge = new Merge(session, schema, options.deletionVectors(), temp);
+        if (versioning != null) {
+            return new HistoryMerge(merge, versioning).apply(upserts, deletes, live);
+        }
+        List<AddFile> changes =
+                Stream.concat(deletes.stream(), upserts.added().stream()).toList();
+        return new Merge.Result(upserts, schema.keyed() ? merge.removeKeysOf(changes, live) : FileChanges.NONE);
     }
 
     /** The rows have landed whatever becomes of this, and the next run tries again. */

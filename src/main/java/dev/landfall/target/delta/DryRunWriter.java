@@ -6,6 +6,7 @@ import dev.landfall.ledger.RowChecksums;
 import dev.landfall.target.ChangeWriter;
 import dev.landfall.target.StagedChanges;
 import dev.landfall.target.TableWriter;
+import dev.landfall.target.Versioning;
 import dev.landfall.target.delta.log.TableSchema;
 import dev.landfall.util.Json;
 import dev.landfall.util.TempFolder;
@@ -21,6 +22,7 @@ final class DryRunWriter implements TableWriter, DeltaChanges.Stage {
     private final DeltaFolder folder;
     private final @Nullable TableAccess table;
     private final List<String> notes = new ArrayList<>();
+    private volatile @Nullable Versioning versioning;
 
     /** Without {@code table}, what has landed is disregarded. */
     DryRunWriter(Lakehouse lakehouse, DeltaFolder folder, @Nullable TableAccess table) {
@@ -36,12 +38,18 @@ final class DryRunWriter implements TableWriter, DeltaChanges.Stage {
     }
 
     @Override
-    public void declare(Schema schema, boolean keysComeOnce) {
+    public void declare(Schema landed, boolean keysComeOnce, @Nullable Versioning newVersioning) {
+        versioning = newVersioning;
+        Schema schema = withHistory(landed);
         if (table == null) {
             TableAccess.renamed(schema);
         } else {
             table.accept(schema, folder, notes);
         }
+    }
+
+    private Schema withHistory(Schema landed) {
+        return versioning == null ? landed : HistoryColumns.addedTo(landed);
     }
 
     @Override
@@ -51,8 +59,12 @@ final class DryRunWriter implements TableWriter, DeltaChanges.Stage {
 
     @Override
     public ChangeWriter newChanges(Schema schema, TempFolder temp) {
-        return new DeltaChanges(
-                TableSchema.renamed(schema), lakehouse.settings().limits(), temp, this);
+        return DeltaChanges.of(
+                TableSchema.renamed(withHistory(schema)),
+                versioning,
+                lakehouse.settings().limits(),
+                temp,
+                this);
     }
 
     @Override

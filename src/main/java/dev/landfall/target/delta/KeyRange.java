@@ -128,7 +128,7 @@ record KeyRange(List<Bounds> columns) {
                         && Arrays.compareUnsigned(theirs.least, ours.greatest) <= 0);
     }
 
-    /** The batch has only the key columns. */
+    /** The batch begins with the key columns. */
     boolean admitsAny(Batch keys) {
         for (int row = 0; row < keys.rows(); row++) {
             int column = 0;

@@ -1,16 +1,16 @@
 package dev.landfall.target.delta;
 
+import dev.landfall.data.Batch;
 import dev.landfall.data.RowSelection;
 import dev.landfall.data.Schema;
 import dev.landfall.ledger.KeySet;
 import dev.landfall.ledger.RowChecksums;
 import dev.landfall.target.delta.log.AddFile;
 import dev.landfall.util.TempFolder;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
@@ -21,54 +21,67 @@ import org.roaringbitmap.RoaringBitmap;
  * @param marksRows whether to write deletion vectors in place of new files
  */
 record Merge(TableSession session, Schema schema, boolean marksRows, TempFolder temp) {
+    /** The files of the new rows, and what becomes of those that the table had. */
+    record Result(FileChanges upserts, FileChanges earlier) {}
+
     private DataFiles files() {
         return new DataFiles(session.folder());
     }
 
     /** {@code changes} are the staged files whose keys are to go from among the {@code live} ones. */
     FileChanges removeKeysOf(List<AddFile> changes, List<AddFile> live) {
-        Schema keyColumns = schema.onlyKeys();
-        List<KeyRange> changed =
-                changes.stream().map(file -> KeyRange.of(file, keyColumns)).toList();
-        Map<AddFile, KeyRange> unmatched = new LinkedHashMap<>();
-        for (AddFile file : changes.isEmpty() ? List.<AddFile>of() : live) {
-            KeyRange range = KeyRange.of(file, keyColumns);
-            if (changed.stream().anyMatch(range::overlaps)) {
-                unmatched.put(file, range);
-            }
-        }
-        if (unmatched.isEmpty()) {
-            return FileChanges.NONE;
-        }
-
-        List<AddFile> candidates = new ArrayList<>(unmatched.keySet());
-        KeySet.Builder keys = new KeySet.Builder(
-                keyColumns, changes.stream().mapToLong(files()::liveRows).sum(), temp);
-        for (AddFile file : changes) {
-            files().open(file).readAll(keyColumns, (batch, first) -> {
-                session.keepAlive();
-                unmatched.values().removeIf(range -> range.admitsAny(batch));
-                IntStream.range(0, batch.rows()).forEach(row -> keys.add(batch.columns(), row, 0, 0));
-            });
-        }
-        candidates.removeIf(unmatched::containsKey);
-        KeySet wanted = keys.build();
-        return FileWorkers.each(candidates, file -> remove(wanted, file));
+        return ChangedKeys.of(
+                        session,
+                        schema.onlyKeys(),
+                        changes,
+                        live,
+                        temp,
+                        (keys, file, batch) ->
+                                IntStream.range(0, batch.rows()).forEach(row -> keys.add(batch.columns(), row, 0, 0)))
+                .map(changed -> FileWorkers.each(changed.candidates(), file -> {
+                    DataFiles.Opened opened = files().open(file);
+                    return remove(file, opened, positionsOf(changed.keys(), opened), null);
+                }))
+                .orElse(FileChanges.NONE);
     }
 
-    private FileChanges remove(KeySet keys, AddFile file) {
-        DataFiles.Opened opened = files().open(file);
+    /** Takes the rows at these positions out of a file. {@code removed} is handed each that had not been deleted yet. */
+    FileChanges remove(
+            AddFile file,
+            DataFiles.Opened opened,
+            RoaringBitmap positions,
+            @Nullable BiConsumer<Batch, RowSelection> removed) {
         RoaringBitmap deleted = files().deleted(file);
-        RoaringBitmap matched = positionsOf(keys, opened);
-        matched.andNot(deleted);
+        RoaringBitmap matched = RoaringBitmap.andNot(positions, deleted);
         if (matched.isEmpty()) {
             return FileChanges.NONE;
         }
         RoaringBitmap gone = RoaringBitmap.or(deleted, matched);
+        RowSelection chosen = new RowSelection();
         // Readers would otherwise decode more dead rows than live ones.
-        return marksRows && gone.getLongCardinality() * 2 < opened.rows()
-                ? mark(file, opened, gone)
-                : rewrite(file, opened, matched, gone);
+        if (marksRows && gone.getLongCardinality() * 2 < opened.rows()) {
+            if (removed != null) {
+                opened.readAll(
+                        schema,
+                        (batch, first) -> removed.accept(batch, DataFiles.among(matched, first, batch.rows(), chosen)));
+            }
+            return mark(file, opened, gone);
+        }
+        RowChecksums checksums = new RowChecksums(schema);
+        try (Rewrite kept = new Rewrite(session, schema, temp)) {
+            opened.readAll(schema, (batch, first) -> {
+                checksums.add(batch, DataFiles.among(matched, first, batch.rows(), chosen));
+                if (removed != null) {
+                    removed.accept(batch, chosen);
+                }
+                kept.write(batch, DataFiles.outside(gone, first, batch.rows(), chosen));
+            });
+            return new FileChanges(
+                    List.of(file),
+                    kept.finish(opened.rows() - gone.getLongCardinality()),
+                    checksums.total().negated(),
+                    true);
+        }
     }
 
     private RoaringBitmap positionsOf(KeySet keys, DataFiles.Opened file) {
@@ -94,22 +107,5 @@ record Merge(TableSession session, Schema schema, boolean marksRows, TempFolder 
                 List.of(marked),
                 new RowChecksums.Total(file.deletedRows() - marked.deletedRows(), 0),
                 false);
-    }
-
-    private FileChanges rewrite(AddFile file, DataFiles.Opened opened, RoaringBitmap matched, RoaringBitmap gone) {
-        RowChecksums checksums = new RowChecksums(schema);
-
-        RowSelection chosen = new RowSelection();
-        try (Rewrite kept = new Rewrite(session, schema, temp)) {
-            opened.readAll(schema, (batch, first) -> {
-                checksums.add(batch, DataFiles.among(matched, first, batch.rows(), chosen));
-                kept.write(batch, DataFiles.outside(gone, first, batch.rows(), chosen));
-            });
-            return new FileChanges(
-                    List.of(file),
-                    kept.finish(opened.rows() - gone.getLongCardinality()),
-                    checksums.total().negated(),
-                    true);
-        }
     }
 }

@@ -116,8 +116,11 @@ record TableAccess(Snapshot snapshot, DeltaState state, boolean adopts, List<Str
                 keys -> keys.stream().map(Names::fold).collect(toSet());
         if (state.writeMode() != request.options().mode()) {
             throw new Failure(
-                    "The table landed with writeMode: %s, and the route now has %s. Set it back, or rebuild the table with: landfall reseed ID --yes"
-                            .formatted(state.writeMode(), request.options().mode()));
+                    "The table landed with writeMode: %s, and the route now has %s. Set it back, or rebuild the table%s with: landfall reseed ID --yes"
+                            .formatted(
+                                    state.writeMode(),
+                                    request.options().mode(),
+                                    state.keepsHistory() ? " without its history" : ""));
         }
         if (!folded.apply(state.keys()).equals(folded.apply(request.keys()))) {
             throw new Failure(

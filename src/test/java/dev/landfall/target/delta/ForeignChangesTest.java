@@ -234,7 +234,7 @@ class ForeignChangesTest extends OnDelta {
                         List.of(),
                         WriteRequest.Intent.CONTINUE,
                         new Cancellation()))) {
-            writer.declare(schema, false);
+            writer.declare(schema, false, null);
             ChangeWriter slice = writer.newChanges(schema, temp);
             slice.write(batch, changes);
             StagedChanges staged = slice.finish();

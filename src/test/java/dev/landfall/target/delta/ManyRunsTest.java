@@ -89,7 +89,7 @@ class ManyRunsTest {
                 List.of(),
                 WriteRequest.Intent.CONTINUE,
                 new Cancellation()))) {
-            writer.declare(SCHEMA, false);
+            writer.declare(SCHEMA, false, null);
             try (ChangeWriter slice = writer.newChanges(SCHEMA, temp)) {
                 slice.write(batch, changes);
                 writer.commit(slice.finish(), Json.MAPPER.createObjectNode().put("run", run), List.of(), true);
