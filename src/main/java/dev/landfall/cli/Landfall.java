@@ -155,8 +155,10 @@ public final class Landfall {
     }
 
     Pipeline config() {
-        return Pipeline.load(
+        Pipeline loaded = Pipeline.load(
                 new ConfigDir(configFolder(), profile, environment.variables(), environment.systemProperties()));
+        loaded.warnings().forEach(this::log);
+        return loaded;
     }
 
     CommandContext context() {

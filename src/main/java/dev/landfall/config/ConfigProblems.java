@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.Comparator;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -13,6 +14,16 @@ public final class ConfigProblems {
     private record Problem(Location place, String message) {}
 
     private final Set<Problem> found = new LinkedHashSet<>();
+    private final Set<String> warnings = new LinkedHashSet<>();
+
+    /** For what is allowed, but is probably a mistake. */
+    public void warn(Location place, String message) {
+        warnings.add(place + ": " + message);
+    }
+
+    public List<String> warnings() {
+        return List.copyOf(warnings);
+    }
 
     public void add(Location place, String message) {
         found.add(new Problem(place, message));

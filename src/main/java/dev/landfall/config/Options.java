@@ -3,6 +3,7 @@ package dev.landfall.config;
 import dev.landfall.util.Names;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +21,14 @@ import org.snakeyaml.engine.v2.nodes.SequenceNode;
 
 /** Typed access to one YAML mapping. A getter reports a bad value and goes on as if it were absent. */
 public final class Options {
+    /** An option's value for the routes that give none. */
+    public record Default(Node value, Location place) {}
+
     private final Map<String, NodeTuple> entries;
+
+    /** Where those of the entries are written that come from defaults. */
+    private final Map<String, Location> inherited = new HashMap<>();
+
     private final Location place;
     private final ConfigProblems problems;
 
@@ -91,7 +99,31 @@ public final class Options {
     private Options over(Options defaults) {
         Map<String, NodeTuple> merged = new LinkedHashMap<>(defaults.entries);
         merged.putAll(entries);
-        return new Options(merged, place, problems);
+        Options both = new Options(merged, place, problems);
+        both.inherited.putAll(defaults.inherited);
+        both.inherited.keySet().removeAll(entries.keySet());
+        return both;
+    }
+
+    /** Gives the option a value, unless it has one. */
+    public void inherit(String name, Default value) {
+        if (entries.putIfAbsent(name, new NodeTuple(Yaml.text(name), value.value)) == null) {
+            inherited.put(name, value.place);
+        }
+    }
+
+    /** Passes over the defaults for these options, which would not fit the route's own. */
+    public void ignoreDefaults(String... names) {
+        for (String name : names) {
+            if (inherited.remove(name) != null) {
+                entries.remove(name);
+            }
+        }
+    }
+
+    /** Whether the route itself gives the option. */
+    public boolean hasOwn(String name) {
+        return has(name) && !inherited.containsKey(name);
     }
 
     public Location place() {
@@ -100,7 +132,7 @@ public final class Options {
 
     public Location place(String name) {
         NodeTuple entry = entries.get(name);
-        return entry == null ? place : place.at(entry.getKeyNode());
+        return entry == null ? place : inherited.getOrDefault(name, place.at(entry.getKeyNode()));
     }
 
     public ConfigProblems problems() {
@@ -111,8 +143,9 @@ public final class Options {
         problems.add(place(name), message);
     }
 
-    /** For an option that does not go with the others, if it is given. */
+    /** For an option that does not go with the others. Only a route that gives it itself is at fault. */
     public void unfit(String name, String message) {
+        ignoreDefaults(name);
         if (has(name)) {
             problem(name, message);
         }
@@ -184,7 +217,7 @@ public final class Options {
         if (node(name).orElse(null) instanceof MappingNode mapping) {
             for (NodeTuple entry : mapping.getValue()) {
                 String column = Yaml.key(entry);
-                Location at = place.at(entry.getKeyNode());
+                Location at = place(name).at(entry.getKeyNode());
                 if (values.containsKey(column)) {
                     problems.add(at, "%s names '%s' twice. Remove one.".formatted(name, column));
                 }

@@ -7,6 +7,8 @@ import java.util.stream.Stream;
 public record RouteOption(String name, Form form, List<String> choices, String description) {
     public enum Form {
         TEXT,
+        /** A text in which a variable must not change the structure. */
+        SQL,
         FLAG,
         NUMBER,
         /** One text, or a list of them. */
@@ -18,6 +20,10 @@ public record RouteOption(String name, Form form, List<String> choices, String d
 
     public static RouteOption text(String name, String description) {
         return new RouteOption(name, Form.TEXT, List.of(), description);
+    }
+
+    public static RouteOption sql(String name, String description) {
+        return new RouteOption(name, Form.SQL, List.of(), description);
     }
 
     public static RouteOption flag(String name, String description) {

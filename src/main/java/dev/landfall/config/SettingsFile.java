@@ -1,7 +1,6 @@
 package dev.landfall.config;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
 import dev.landfall.util.Names;
@@ -22,7 +21,6 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.eclipse.microprofile.config.spi.ConfigSource;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
@@ -52,6 +50,7 @@ public final class SettingsFile {
     private final Location file;
     private final ConfigProblems problems;
     private final Map<String, String> values = new LinkedHashMap<>();
+    private final Map<String, List<String>> lists = new HashMap<>();
     private final Map<String, Location> places = new HashMap<>();
     private final String profile;
     private final SmallRyeConfig config;
@@ -109,9 +108,11 @@ public final class SettingsFile {
         } else if (key.isEmpty()) {
             problems.add(file.at(node), "The file must start with landfall: and settings below it.");
         } else if (node instanceof SequenceNode list) {
-            Stream<String> items =
-                    list.getValue().stream().map(item -> item instanceof ScalarNode scalar ? scalar.getValue() : "");
-            values.put(key, items.collect(joining(",")));
+            List<String> items = list.getValue().stream()
+                    .map(item -> item instanceof ScalarNode scalar ? scalar.getValue() : "")
+                    .toList();
+            lists.put(key, items);
+            values.put(key, String.join(",", items));
         } else if (node instanceof ScalarNode scalar && !Yaml.isNull(node)) {
             values.put(key, scalar.getValue());
         }
@@ -207,8 +208,7 @@ public final class SettingsFile {
     public Optional<String> text(String key) {
         ConfigValue value = config.getConfigValue(key);
         if (value.hasProblems()) {
-            Matcher variables =
-                    VARIABLE.matcher(values.getOrDefault("%" + profile + "." + key, values.getOrDefault(key, "")));
+            Matcher variables = VARIABLE.matcher(asWritten(key).orElse(""));
             String unset = variables
                     .results()
                     .map(variable -> variable.group(1))
@@ -221,6 +221,30 @@ public final class SettingsFile {
                             .formatted(key, unset));
         }
         return Optional.ofNullable(value.getValue()).filter(text -> !text.isEmpty());
+    }
+
+    /** As the file has it, with its expressions. */
+    public Optional<String> asWritten(String key) {
+        return Optional.ofNullable(values.get(inProfile(key)));
+    }
+
+    private String inProfile(String key) {
+        String own = "%" + profile + "." + key;
+        return values.containsKey(own) ? own : key;
+    }
+
+    /** The items of a list, or a single value. Quarkus joins a list with commas, which its items may have too. */
+    public List<String> texts(String key) {
+        List<String> items = lists.get(inProfile(key));
+        return text(key)
+                .map(text -> items == null
+                        ? List.of(text)
+                        : text.equals(String.join(",", items)) ? items : List.of(text.split(",", -1)))
+                .orElse(List.of());
+    }
+
+    public ConfigProblems problems() {
+        return problems;
     }
 
     public Optional<String> required(String key) {

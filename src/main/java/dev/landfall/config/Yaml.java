@@ -10,6 +10,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.common.FlowStyle;
 import org.snakeyaml.engine.v2.common.ScalarStyle;
@@ -88,8 +90,41 @@ public final class Yaml {
         return new MappingNode(Tag.MAP, true, entries, FlowStyle.BLOCK, mapping.getStartMark(), mapping.getEndMark());
     }
 
+    /** A copy with each value changed. {@code change} also gets the keys that lead to it, after those of {@code path}. */
+    public static Node mapTexts(Node node, List<String> path, BiFunction<List<String>, ScalarNode, String> change) {
+        if (node instanceof MappingNode mapping) {
+            List<NodeTuple> entries = mapping.getValue().stream()
+                    .map(entry -> new NodeTuple(
+                            entry.getKeyNode(),
+                            mapTexts(
+                                    entry.getValueNode(),
+                                    Stream.concat(path.stream(), Stream.of(key(entry)))
+                                            .toList(),
+                                    change)))
+                    .toList();
+            return new MappingNode(
+                    node.getTag(), true, entries, mapping.getFlowStyle(), node.getStartMark(), node.getEndMark());
+        } else if (node instanceof SequenceNode list) {
+            List<Node> items = list.getValue().stream()
+                    .map(item -> mapTexts(item, path, change))
+                    .toList();
+            return new SequenceNode(
+                    node.getTag(), true, items, list.getFlowStyle(), node.getStartMark(), node.getEndMark());
+        }
+        ScalarNode scalar = (ScalarNode) node;
+        String text = change.apply(path, scalar);
+        return text.equals(scalar.getValue())
+                ? node
+                : new ScalarNode(
+                        Tag.STR, true, text, ScalarStyle.DOUBLE_QUOTED, node.getStartMark(), node.getEndMark());
+    }
+
+    public static Node mapping() {
+        return new MappingNode(Tag.MAP, List.of(), FlowStyle.BLOCK);
+    }
+
     public static Node mapping(String key, String value) {
-        return new MappingNode(Tag.MAP, List.of(new NodeTuple(text(key), text(value))), FlowStyle.BLOCK);
+        return with(mapping(), key, text(value));
     }
 
     public static Node sequence(List<Node> items) {

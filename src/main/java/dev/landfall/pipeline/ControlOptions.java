@@ -19,7 +19,7 @@ final class ControlOptions {
     static final List<RouteOption> OPTIONS = RouteOption.both(
             List.of(
                     RouteOption.text("table", "The control table."),
-                    RouteOption.text("query", "A SELECT that gives the rows, in place of table."),
+                    RouteOption.sql("query", "A SELECT that gives the rows, in place of table."),
                     RouteOption.text("source", "The connection that has the tables. Default: the control table's."),
                     RouteOption.pairs("columns", "Your names for the control table's columns, by their usual names."),
                     RouteOption.flag("writeBack", "false leaves last_pipeline_runtime alone."),

@@ -32,7 +32,8 @@ public record Pipeline(
         List<UserRoute> routes,
         String fingerprint,
         List<Spec> specs,
-        Dependencies dependencies) {
+        Dependencies dependencies,
+        List<String> warnings) {
     private static final AtomicInteger REVISIONS = new AtomicInteger();
 
     /** Throws {@link ConfigException} with every problem that it can find without connecting to anything. */
@@ -70,7 +71,8 @@ public record Pipeline(
                 .flatMap(path -> reader.read(path, dir.place(path)).stream())
                 .toList();
         List<Spec> specs = specsOf(routes);
-        Pipeline config = new Pipeline(dir, file, settings, routes, fingerprint, specs, new Dependencies(specs));
+        Pipeline config = new Pipeline(
+                dir, file, settings, routes, fingerprint, specs, new Dependencies(specs), problems.warnings());
         config.refuseRepeats(problems);
         config.dependencies.check(problems);
         problems.throwIfAny();
@@ -89,7 +91,8 @@ public record Pipeline(
                 all.addAll(new ControlRows(control).read(rows.getOrDefault(control.id(), List.of()), all));
             }
         }
-        return new Pipeline(dir, file, settings, routes, fingerprint, List.copyOf(all), new Dependencies(all));
+        return new Pipeline(
+                dir, file, settings, routes, fingerprint, List.copyOf(all), new Dependencies(all), warnings);
     }
 
     private void refuseRepeats(ConfigProblems problems) {

@@ -31,6 +31,7 @@ record RouteReader(
         Node root = Yaml.read(path, file, problems).orElse(null);
         if (root instanceof SequenceNode items) {
             return items.getValue().stream()
+                    .map(new RouteVariables(settings.variables(), file, problems)::expand)
                     .flatMap(item -> route(item, file).stream())
                     .toList();
         }
@@ -78,6 +79,11 @@ record RouteReader(
         SharedOptions shared = new SharedOptions(id, address, hidesColumns(from), settings, dir);
         Node given = from.node("parameters").orElse(null);
         Options parameters = Options.of(given, kind.name(), RouteOption.names(kind.options()), from.place(), problems);
+        settings.defaults().forEach((name, value) -> {
+            if (RouteOption.names(kind.options()).contains(name)) {
+                parameters.inherit(name, value);
+            }
+        });
         List<? extends Spec> specs = kind.reader().read(shared, parameters);
         Map<String, ColumnStep> steps = new HashMap<>();
         boolean misplaced = Yaml.child(routeNode, "steps").isPresent();

@@ -2,7 +2,9 @@ package dev.landfall.pipeline;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.landfall.config.Options;
 import dev.landfall.source.ConnectionSettings;
+import dev.landfall.sql.Variables;
 import dev.landfall.target.TargetSettings;
 import dev.landfall.target.Targets;
 import dev.landfall.util.Secret;
@@ -16,7 +18,9 @@ public record Settings(
         Map<String, ConnectionSettings> connections,
         @Nullable Secret teamsWebhook,
         @Nullable Secret adminToken,
-        @Nullable AuditSpec audit) {
+        @Nullable AuditSpec audit,
+        Variables variables,
+        Map<String, Options.Default> defaults) {
 
     /** {@code landfall.target}, which is the first of the targets. */
     public TargetSettings target() {

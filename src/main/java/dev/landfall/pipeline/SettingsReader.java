@@ -1,6 +1,7 @@
 package dev.landfall.pipeline;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
 
 import dev.landfall.config.AuthReader;
 import dev.landfall.config.ConfigDir;
@@ -12,6 +13,7 @@ import dev.landfall.source.ConnectionSettings;
 import dev.landfall.source.SourceKind;
 import dev.landfall.source.SourceKind.SettingGroup;
 import dev.landfall.source.jdbc.DatabaseSettings;
+import dev.landfall.sql.Variables;
 import dev.landfall.target.TargetBlock;
 import dev.landfall.target.TargetKind;
 import dev.landfall.target.TargetSettings;
@@ -50,7 +52,9 @@ record SettingsReader(SettingsFile file, ConfigDir dir) {
     static List<String> keys(List<SourceKind> kinds) {
         List<String> keys = new ArrayList<>();
         BiConsumer<String, List<String>> add = (block, names) -> names.forEach(name -> keys.add(block + name));
-        add.accept("landfall.", List.of("pipeline", "teams.webhook-url", "admin-token", "admin-token-file"));
+        add.accept(
+                "landfall.",
+                List.of("pipeline", "teams.webhook-url", "admin-token", "admin-token-file", "variables.+"));
         add.accept("landfall.audit.", List.of("connection", "table", "view"));
         for (String block : List.of("landfall.target.", "landfall.targets.*.")) {
             add.accept(block, TargetBlock.COMMON);
@@ -68,7 +72,12 @@ record SettingsReader(SettingsFile file, ConfigDir dir) {
     }
 
     Settings read() {
-        file.refuseUnknown(keys(RouteKind.SOURCES));
+        file.refuseUnknown(Stream.concat(keys(RouteKind.SOURCES).stream(), DefaultsReader.keys().stream())
+                .toList());
+        Variables variables = new Variables(file.keysBelow("landfall.variables").stream()
+                .collect(toMap(
+                        name -> name,
+                        name -> file.text("landfall.variables." + name).orElse(""))));
         Map<String, ConnectionSettings> connections = new TreeMap<>();
         file.namesBelow("landfall.connections").forEach(name -> connections.put(name, connection(name)));
         file.required("landfall.pipeline");
@@ -84,7 +93,9 @@ record SettingsReader(SettingsFile file, ConfigDir dir) {
                 connections,
                 webhook(),
                 file.secret("landfall.admin-token").orElse(null),
-                audit(databases.keySet()).orElse(null));
+                audit(databases.keySet()).orElse(null),
+                variables,
+                new DefaultsReader(file, variables).read());
     }
 
     private Map<String, TargetSettings> targets(Map<String, DatabaseSettings> databases) {

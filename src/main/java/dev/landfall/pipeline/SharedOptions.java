@@ -124,18 +124,22 @@ record SharedOptions(String route, String address, boolean hidesColumns, Setting
     }
 
     static Timing timing(Options options, boolean watchable) {
+        if (!watchable && options.text("schedule").equals(Optional.of("on-arrival"))) {
+            options.unfit(
+                    "schedule", "on-arrival is for a file-drop from a local folder. Give an interval such as 1m.");
+        }
         ZoneId zone = options.value("timeZone", Parsers::zone).orElse(ZoneId.of("UTC"));
         Schedule schedule =
                 options.value("schedule", text -> Schedule.parse(text, zone)).orElse(Schedule.DEFAULT);
-        if (schedule instanceof Schedule.Every every && every.onArrival() && !watchable) {
-            options.problem(
-                    "schedule", "on-arrival is for a file-drop from a local folder. Give an interval such as 1m.");
-        }
+
         return new Timing(
                 schedule, options.value("staleAfter", Parsers::duration).orElse(null));
     }
 
     private TableSpec.@Nullable Archive archive(Options options, TargetSettings into) {
+        if (!options.has("archive")) {
+            options.ignoreDefaults("archiveRetention");
+        }
         Duration retention =
                 options.value("archiveRetention", Parsers::duration).orElse(null);
         if (retention != null && (retention.toDays() < 1 || !options.has("archive"))) {
@@ -179,10 +183,8 @@ record SharedOptions(String route, String address, boolean hidesColumns, Setting
                 ? List.of("keys", "deletedFlag")
                 : mode == WriteMode.OVERWRITE ? List.of("watermarkColumn") : List.of();
         String spelt = options.has("writeMode") ? "writeMode: " + mode : "appendOnly: true";
-        unfit.stream()
-                .filter(options::has)
-                .forEach(name ->
-                        options.problem(name, "%s does not go with %s. Remove one of them.".formatted(name, spelt)));
+        unfit.forEach(
+                name -> options.unfit(name, "%s does not go with %s. Remove one of them.".formatted(name, spelt)));
         return new ReadOptions(
                 options.texts("keys"),
                 mode == WriteMode.APPEND
@@ -195,8 +197,8 @@ record SharedOptions(String route, String address, boolean hidesColumns, Setting
         boolean hasWatermark = changes == Changes.OWN_WATERMARK || options.has("watermarkColumn");
         for (String name : List.of("overlap", "startAt", "maxAge", "reconcileEvery")) {
             boolean fits = hasWatermark || (name.equals("reconcileEvery") && changes == Changes.CHANGE_LOG);
-            if (options.has(name) && !fits) {
-                options.problem(name, name + " needs a watermarkColumn. Add one, or remove " + name + ".");
+            if (!fits) {
+                options.unfit(name, name + " needs a watermarkColumn. Add one, or remove " + name + ".");
             }
         }
         return new LoadOptions(

@@ -5,7 +5,7 @@ import dev.landfall.config.Parsers;
 import dev.landfall.config.RouteOption;
 import dev.landfall.fabric.FabricJob;
 import dev.landfall.source.jdbc.DatabaseSettings;
-import dev.landfall.sql.Script;
+import dev.landfall.sql.ScriptFile;
 import dev.landfall.storage.onelake.OneLakeUrl;
 import dev.landfall.util.Failure;
 import java.nio.file.Path;
@@ -40,6 +40,8 @@ final class StepOptions {
 
     static List<StepSpec> sqlStep(SharedOptions shared, Options options) {
         Settings settings = shared.settings();
+        // A default connection is a source's, where a step's SQL must not run unasked.
+        options.ignoreDefaults("connection");
         boolean builtIn = options.text("connection").orElse(StepSpec.WAREHOUSE).equals(StepSpec.WAREHOUSE);
         boolean defined = settings.connections().containsKey(StepSpec.WAREHOUSE);
         if (builtIn
@@ -50,15 +52,27 @@ final class StepOptions {
                     "The built-in warehouse is for local targets. Name a connection to a database, or add one called warehouse.");
         }
         options.require("file", "sql-step needs a file.");
-        Optional<Path> file = options.text("file").map(shared.dir()::resolve);
+        ScriptFile file = scriptFile(shared, options);
+        String connection = builtIn ? StepSpec.WAREHOUSE : shared.database(options, "connection");
+        StepSpec.Work work = new StepSpec.SqlFile(file, options.flag("refresh", true));
+        return step(shared, connection, work, options);
+    }
+
+    /** Read now only to find its faults. */
+    static ScriptFile scriptFile(SharedOptions shared, Options options) {
+        Optional<Path> path = options.text("file").map(shared.dir()::resolve);
+        ScriptFile file =
+                new ScriptFile(path.orElse(Path.of("")), shared.settings().variables());
         try {
-            file.ifPresent(Script::read);
+            if (path.isPresent()) {
+                file.read();
+                file.warnings()
+                        .forEach(warning -> options.problems().warn(shared.dir().place(file.path()), warning));
+            }
         } catch (Failure e) {
             options.problem("file", e.getMessage());
         }
-        String connection = builtIn ? StepSpec.WAREHOUSE : shared.database(options, "connection");
-        StepSpec.Work work = new StepSpec.SqlFile(file.orElse(Path.of("")), options.flag("refresh", true));
-        return step(shared, connection, work, options);
+        return file;
     }
 
     static List<StepSpec> fabricJob(SharedOptions shared, Options options) {
@@ -96,7 +110,7 @@ final class StepOptions {
                 options.texts("after"),
                 work,
                 SharedOptions.timing(options, false),
-                !options.has("schedule")));
+                !options.hasOwn("schedule")));
     }
 
     private static String guid(String text) {

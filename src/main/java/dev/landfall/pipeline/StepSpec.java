@@ -3,7 +3,7 @@ package dev.landfall.pipeline;
 import dev.landfall.config.Location;
 import dev.landfall.config.Timing;
 import dev.landfall.fabric.FabricJob;
-import java.nio.file.Path;
+import dev.landfall.sql.ScriptFile;
 import java.util.List;
 
 /**
@@ -30,7 +30,7 @@ public record StepSpec(
     public sealed interface Work {}
 
     /** With {@code refreshes}, the mirrored database's SQL endpoint is brought up to date first. */
-    public record SqlFile(Path path, boolean refreshes) implements Work {}
+    public record SqlFile(ScriptFile file, boolean refreshes) implements Work {}
 
     public record Job(FabricJob job) implements Work {}
 
@@ -41,8 +41,6 @@ public record StepSpec(
 
     @Override
     public String destination() {
-        return work instanceof Job job
-                ? job.job.toString()
-                : ((SqlFile) work).path.toFile().getName();
+        return work instanceof Job job ? job.job.toString() : ((SqlFile) work).file.name();
     }
 }

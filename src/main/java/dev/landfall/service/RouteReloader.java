@@ -41,6 +41,7 @@ final class RouteReloader {
             config = changed;
             problem = null;
             RunLog.LOG.info("The routes were read again.");
+            changed.warnings().forEach(RunLog.LOG::warn);
             return Optional.of(changed);
         } catch (Failure e) {
             problem = Secret.redact(e.getMessage());

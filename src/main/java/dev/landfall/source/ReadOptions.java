@@ -21,6 +21,9 @@ public record ReadOptions(
 
     /** A route's write mode, however it is spelt. */
     public static WriteMode writeMode(Options options) {
+        if (options.hasOwn("writeMode") || options.hasOwn("appendOnly")) {
+            options.ignoreDefaults("writeMode", "appendOnly");
+        }
         return options.value("writeMode", Parsers.oneOf(WriteMode.class))
                 .orElse(options.flag("appendOnly", false) ? WriteMode.APPEND : WriteMode.MERGE);
     }

@@ -92,7 +92,8 @@ public record StepPlanner(Targets targets, StepRunner runner, StepLog log, RunHi
                         input, input instanceof StepSpec ? "has never run" : "has not landed in full");
             }
         }
-        Script script = work.spec().work() instanceof StepSpec.SqlFile file ? Script.read(file.path()) : null;
+        Script script =
+                work.spec().work() instanceof StepSpec.SqlFile sql ? sql.file().read() : null;
         String digest = Origin.digest(List.of(
                 script != null
                         ? script.text()

@@ -45,7 +45,7 @@ public record StepRunner(Targets targets, Map<String, Connector> connectors, Can
         if (step.work() instanceof StepSpec.Job job) {
             work = "'" + targets.anyFabric().orElseThrow().scheduler(job.job()).check() + "'";
         } else {
-            Script script = Script.read(((StepSpec.SqlFile) step.work()).path());
+            Script script = ((StepSpec.SqlFile) step.work()).file().read();
             int count = script.calls(grammar(step), LocalDateTime.MIN, "").size();
             work = "%s (%s) on %s".formatted(script.name(), Formats.count(count, "statement"), step.connection());
         }

@@ -68,7 +68,7 @@ final class RouteSchema {
     /** Every value is read as text, so a number will do where text is wanted. */
     private static void describe(RouteOption option, String kind, ObjectNode json) {
         List<String> types = switch (option.form()) {
-            case TEXT -> List.of("string", "number");
+            case TEXT, SQL -> List.of("string", "number");
             case FLAG -> List.of("boolean");
             case NUMBER -> List.of("integer", "string");
             case TEXTS -> List.of("array", "string", "number");

@@ -19,8 +19,8 @@ public final class CompassKind extends JobKind {
                 "compass",
                 "table",
                 List.of("ionapi", "ionapi-file"),
-                RouteOption.text("query", "A SELECT, in place of table."),
-                RouteOption.text("where", "A SQL condition."));
+                RouteOption.sql("query", "A SELECT, in place of table."),
+                RouteOption.sql("where", "A SQL condition."));
     }
 
     @Override

@@ -54,9 +54,7 @@ public final class FileKind implements SourceKind {
         if (!options.has("keys") && ReadOptions.writeMode(options).needsKey()) {
             options.problem("keys", "Files have no primary key. Add keys, or " + ReadOptions.WITHOUT_KEY + ".");
         }
-        if (options.has("reconcileEvery")) {
-            options.problem("reconcileEvery", "Each file lands once, so there is nothing to reconcile. Remove it.");
-        }
+        options.unfit("reconcileEvery", "Each file lands once, so there is nothing to reconcile. Remove it.");
         FileSource.Order order =
                 options.value("order", Parsers.oneOf(FileSource.Order.class)).orElse(FileSource.Order.MODIFIED);
         if (order == FileSource.Order.NAME && options.has("watermarkColumn") && options.has("keys")) {

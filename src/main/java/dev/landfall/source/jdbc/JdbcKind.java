@@ -35,8 +35,8 @@ public final class JdbcKind implements SourceKind {
         return List.of(
                 RouteOption.text("table", "A table or view: name or schema.name."),
                 RouteOption.entries("tables", "Several tables, in place of table."),
-                RouteOption.text("query", "A SELECT, in place of table."),
-                RouteOption.text("where", "A SQL condition."),
+                RouteOption.sql("query", "A SELECT, in place of table."),
+                RouteOption.sql("where", "A SQL condition."),
                 RouteOption.text("splitColumn", "The column that a large read is sliced by."),
                 PARALLELISM,
                 RouteOption.flag("changeTracking", "true reads SQL Server's Change Tracking."));
@@ -47,6 +47,9 @@ public final class JdbcKind implements SourceKind {
         SourceName table = options.value("table", SourceName::parse).orElse(null);
         boolean changeTracking = options.flag("changeTracking", false);
         WriteMode mode = ReadOptions.writeMode(options);
+        if (changeTracking) {
+            options.ignoreDefaults("watermarkColumn");
+        }
         if (changeTracking && (options.has("query") || options.has("watermarkColumn") || !mode.needsKey())) {
             options.problem(
                     "changeTracking",
@@ -55,8 +58,8 @@ public final class JdbcKind implements SourceKind {
         if (options.has("query") && !options.has("keys") && mode.needsKey()) {
             options.problem("query", "A query has no primary key. Add keys, or " + ReadOptions.WITHOUT_KEY + ".");
         }
-        if (mode == WriteMode.OVERWRITE && options.has("splitColumn")) {
-            options.problem(
+        if (mode == WriteMode.OVERWRITE) {
+            options.unfit(
                     "splitColumn",
                     "An overwrite could miss a row that moves between slices. Remove splitColumn, and give keys to slice by.");
         }

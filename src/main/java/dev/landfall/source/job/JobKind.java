@@ -95,6 +95,9 @@ public abstract class JobKind implements SourceKind {
                     "writeMode",
                     "This source sends changed rows again, so they cannot be appended. Use merge or overwrite.");
         }
+        if (limits.snapshot()) {
+            given.ignoreDefaults("watermarkColumn");
+        }
         if (limits.snapshot() && given.has("watermarkColumn")) {
             given.problem("snapshot", "snapshot does not go with watermarkColumn. Remove one.");
         }

@@ -30,7 +30,7 @@ public final class ODataKind implements SourceKind {
                 RouteOption.text("entity", "An entity set."),
                 RouteOption.entries("entities", "Several entity sets, in place of entity."),
                 RouteOption.texts("select", "The properties to land. Default: all."),
-                RouteOption.text("filter", "An OData condition."),
+                RouteOption.sql("filter", "An OData condition."),
                 RouteOption.number("pageSize", "How many rows a request asks for. Default: 5000."),
                 RouteOption.choice("paging", EntitySource.Paging.class, "How the next page is found."),
                 RouteOption.flag("changeTracking", "true follows the service's delta links."),
@@ -41,6 +41,9 @@ public final class ODataKind implements SourceKind {
     public SourceTable table(Options options, boolean hidesColumns) {
         Optional<String> entity = options.text("entity");
         boolean changeTracking = options.flag("changeTracking", false);
+        if (changeTracking) {
+            options.ignoreDefaults("watermarkColumn", "companies", "keys");
+        }
         if (changeTracking
                 && (Stream.of("watermarkColumn", "appendOnly", "companies", "keys")
                                 .anyMatch(options::has)

@@ -22,7 +22,7 @@ public final class SalesforceKind extends JobKind {
                 "object",
                 List.of("api-version"),
                 RouteOption.texts("select", "The fields to land. Default: all that Bulk can return."),
-                RouteOption.text("where", "A SOQL condition."));
+                RouteOption.sql("where", "A SOQL condition."));
     }
 
     @Override
@@ -53,6 +53,7 @@ public final class SalesforceKind extends JobKind {
         if (!object.matches("\\w+")) {
             options.problem("object", "Write the object's API name, such as Account or Invoice__c.");
         }
+        options.ignoreDefaults("keys");
         if (!options.texts("keys").stream().allMatch("Id"::equalsIgnoreCase)) {
             options.problem(
                     "keys",
