@@ -1,8 +1,10 @@
 # The taxi example: ./landfall run --config config/taxi
 landfall:
   pipeline: taxi
-  target:
-    url: ./landing-zone
+  target: {type: delta, url: ./data/bronze}
+  targets:
+    silver: {type: delta, url: ./data/silver}
+    gold: {type: delta, url: ./data/gold}
   connections:
     rides:
       # An H2 database that fills itself. For PostgreSQL, run source.sql there and set the three variables.

@@ -1,3 +1,4 @@
+# Bronze: the tables that the control table lists, as they are, with readable names.
 - route:
     id: taxi
     from:
@@ -6,30 +7,47 @@
         connection: rides
         table: landing_control
         auditColumns: true
+        # A watermark cannot see deletes. These tables are small enough to read whole each time.
+        reconcileEvery: 0s
       steps:
         - to: {uri: "kamelet:rename-columns", parameters: {file: names.csv}}
         - to: direct:land
 
+# Silver: every version of each driver, and one row for each trip.
 - route:
     id: drivers
     from:
-      uri: kamelet:sql-step
-      parameters: {file: sql/drivers.sql, after: taxi.raw.drivers}
+      uri: kamelet:curated-table
+      parameters:
+        sql: SELECT driver_id, trim(driver_name) AS driver_name, upper(licence) AS licence FROM raw.drivers
+        after: taxi.raw.drivers
+        target: silver
+        keys: driver_id
+        writeMode: history
+      steps:
+        - to: direct:land
 
 - route:
     id: trips
     from:
-      uri: kamelet:sql-step
-      parameters: {file: sql/trips.sql, after: taxi.raw.trip_headers}
+      uri: kamelet:curated-table
+      parameters:
+        file: sql/trips.sql
+        after: [taxi.raw.trip_headers, taxi.raw.trip_lines]
+        target: silver
+        keys: trip_id
+      steps:
+        - to: direct:land
 
-- route:
-    id: charges
-    from:
-      uri: kamelet:sql-step
-      parameters: {file: sql/charges.sql, after: taxi.raw.trip_lines}
-
+# Gold: what a report reads.
 - route:
     id: takings
     from:
-      uri: kamelet:sql-step
-      parameters: {file: sql/takings.sql, after: [drivers, trips, charges]}
+      uri: kamelet:curated-table
+      parameters:
+        file: sql/takings.sql
+        after: [drivers, trips]
+        target: gold
+        keys: [driver_id, pickup_date]
+      steps:
+        - to: direct:land

@@ -22,7 +22,7 @@
         - bean: {ref: archiver, method: archive}
         - bean: {ref: targetWaiter, method: await}
         - filter:
-            method: {ref: controlTables, method: writesBack}
+            method: {ref: controlTables, method: "writesBack(${exchangeProperty.WorkItem})"}
             steps:
               - enrich:
                   constant: direct:write-back

@@ -26,6 +26,7 @@ public final class Bench implements Callable<Integer> {
     enum Suite {
         LOAD,
         DELTA,
+        CURATED,
         MARIADB,
         SNAPSHOT,
         INCREMENT,
@@ -91,6 +92,7 @@ public final class Bench implements Callable<Integer> {
                 switch (suite) {
                     case LOAD -> new Loads(this).postgres();
                     case DELTA -> new DeltaTables(this).run();
+                    case CURATED -> new CuratedTables(this).run();
                     case MARIADB -> new Loads(this).mariaDb();
                     case SNAPSHOT -> new Reruns(this).snapshot();
                     case INCREMENT -> new Reruns(this).increment();

@@ -6,7 +6,7 @@ import dev.landfall.engine.Engine;
 import dev.landfall.fabric.Fabric;
 import dev.landfall.load.Purpose;
 import dev.landfall.load.Receipt;
-import dev.landfall.pipeline.ControlSpec;
+import dev.landfall.pipeline.Listing;
 import dev.landfall.pipeline.Pipeline;
 import dev.landfall.pipeline.Settings;
 import dev.landfall.pipeline.Spec;
@@ -26,6 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -71,12 +72,12 @@ final class CheckCommand extends Subcommand {
                 context.announceTarget();
                 CommandContext.Listed listed = context.list(engine, ids, new Purpose.Check(true), RunListener.NONE);
                 List<Spec> specs = listed.config().select(ids).stream()
-                        .filter(spec -> spec.enabled() && !(spec instanceof ControlSpec))
+                        .filter(spec -> spec.enabled() && !(spec instanceof Listing))
                         .toList();
                 Purpose purpose = new Purpose.Check(checkTarget(list, context, Pipeline.tablesAmong(specs)));
                 List<Spec> tried = checkConnections(
                         list, engine, specs, settings.connections().keySet());
-                engine.run(engine.newRun(listed.config(), tried, purpose, RunListener.NONE))
+                engine.run(listed.run(tried, purpose))
                         .after(listed.readings())
                         .tables()
                         .forEach(outcome -> report(list, outcome, purpose));
@@ -127,8 +128,11 @@ final class CheckCommand extends Subcommand {
         Receipt receipt = outcome.receipt();
         String detail = String.valueOf(outcome.message());
         boolean ok = outcome.status() == Outcome.Status.OK;
-        if (ok && receipt != null && outcome.kind() != Spec.Kind.TABLE) {
-            detail = receipt.pass();
+        if (ok && receipt != null && !receipt.hasCounts()) {
+            detail = String.join(
+                    ". ",
+                    Stream.concat(Stream.of(receipt.pass()), receipt.notes().stream())
+                            .toList());
         } else if (ok && receipt != null) {
             String next = "next is %s (%s). %s"
                     .formatted(receipt.pass(), receipt.window(), String.join(" ", receipt.notes()));

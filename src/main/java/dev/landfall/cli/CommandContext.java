@@ -20,8 +20,12 @@ import java.util.function.ToIntFunction;
 
 /** A loaded config with its target: what most commands work on. */
 final class CommandContext {
-    /** The config with its control tables' rows, and how reading those went. */
-    record Listed(Pipeline config, List<Outcome> readings) {
+    /** The config with its listings' entries, the run that has read those, and how that went. */
+    record Listed(Pipeline config, Run reading, List<Outcome> readings) {
+        Run run(List<Spec> specs, Purpose purpose) {
+            return reading.followedBy(config, specs, purpose);
+        }
+
         boolean isWhole() {
             return readings.stream().allMatch(reading -> reading.status() == Outcome.Status.OK);
         }
@@ -66,18 +70,18 @@ final class CommandContext {
         });
     }
 
-    /** Reads the control tables that the globs need. */
+    /** Reads the listings that the globs need. */
     Listed list(Engine engine, List<String> globs, Purpose purpose, RunListener listener) {
-        List<Spec> controls = config.controlsFor(globs);
-        if (controls.isEmpty()) {
-            return new Listed(config, List.of());
-        }
+        List<Spec> listings = config.listingsFor(globs);
         Run reading = engine.newRun(
-                config, controls, purpose.writes() ? Purpose.Load.PLAIN : new Purpose.Check(true), listener);
+                config, listings, purpose.writes() ? Purpose.Load.PLAIN : new Purpose.Check(true), listener);
+        if (listings.isEmpty()) {
+            return new Listed(config, reading, List.of());
+        }
         List<Outcome> outcomes = engine.land(reading);
-        Listed listed = new Listed(config.withRows(reading.rows()), outcomes);
+        Listed listed = new Listed(config.withEntries(reading.entries()), reading, outcomes);
         if (listed.isWhole()) {
-            listed.config.requireRowsFor(globs);
+            listed.config.requireEntriesFor(globs);
         }
         return listed;
     }
@@ -89,8 +93,7 @@ final class CommandContext {
         Listed listed = list(engine, choice.globs(), purpose, printer);
         List<Spec> specs = ours(listed.config, choice.of(listed.config, listed.isWhole()));
         printer.begin(specs, listed.config.dependencies());
-        RunReport report = engine.run(engine.newRun(listed.config, specs, purpose, printer))
-                .after(listed.readings);
+        RunReport report = engine.run(listed.run(specs, purpose)).after(listed.readings);
         printer.end(report);
         return report.isGreen() ? Landfall.DONE : Landfall.FAILED;
     }
@@ -103,8 +106,8 @@ final class CommandContext {
 
     /** All that a command does which makes one run. */
     int runOnce(TableChoice choice, Purpose purpose) {
-        // Where no control table has a say, a mistake is known before Camel starts.
-        if (config.controlsFor(choice.globs()).isEmpty()
+        // Where no listing has a say, a mistake is known before Camel starts.
+        if (config.listingsFor(choice.globs()).isEmpty()
                 && ours(config, choice.of(config, true)).isEmpty()) {
             cli.log("No table falls to this shard.");
             return Landfall.DONE;

@@ -41,10 +41,14 @@ import dev.landfall.transform.HashColumns;
 import dev.landfall.transform.RenameColumns;
 import dev.landfall.workflow.AuditTrail;
 import dev.landfall.workflow.ControlTables;
+import dev.landfall.workflow.Curator;
 import dev.landfall.workflow.Run;
+import dev.landfall.workflow.StepChecker;
+import dev.landfall.workflow.StepClaims;
 import dev.landfall.workflow.StepLog;
 import dev.landfall.workflow.StepPlanner;
 import dev.landfall.workflow.StepRunner;
+import dev.landfall.workflow.TableLister;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.io.Console;
 
@@ -96,7 +100,9 @@ final class NativeImage {
                 TargetWaiter.class,
                 StepPlanner.class,
                 StepRunner.class,
-                StepLog.class,
+                StepChecker.class,
+                Curator.class,
+                TableLister.class,
                 ControlTables.class,
                 AuditTrail.class,
                 WorkItems.class,
@@ -123,6 +129,8 @@ final class NativeImage {
                 RunReport.class,
                 StatusFile.class,
                 StepLog.Success.class,
+                StepClaims.Stored.class,
+                TableLister.Seen.class,
                 Archive.class,
                 AlertState.class,
                 DiscoveredTable.class,

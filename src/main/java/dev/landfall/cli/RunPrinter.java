@@ -11,7 +11,6 @@ import dev.landfall.load.Purpose;
 import dev.landfall.load.Receipt;
 import dev.landfall.pipeline.Dependencies;
 import dev.landfall.pipeline.Spec;
-import dev.landfall.pipeline.StepSpec;
 import dev.landfall.service.RunLog;
 import dev.landfall.status.Outcome;
 import dev.landfall.status.RunReport;
@@ -49,7 +48,8 @@ final class RunPrinter implements RunListener {
     synchronized void begin(List<Spec> specs, Dependencies dependencies) {
         idWidth = specs.stream().mapToInt(spec -> spec.id().length()).max().orElse(0);
         bar.begin(specs.size());
-        if (purpose instanceof Purpose.DryRun && specs.stream().anyMatch(StepSpec.class::isInstance)) {
+        if (purpose instanceof Purpose.DryRun
+                && specs.stream().anyMatch(spec -> spec.asStep().isPresent())) {
             Consumer<String> out = cli.json ? cli::log : cli::print;
             int position = 0;
             out.accept("Order:");
@@ -96,11 +96,8 @@ final class RunPrinter implements RunListener {
         String status = outcome.status().isBad()
                 ? outcome.status().name()
                 : outcome.status().toString();
-        String detail = outcome.message() != null
-                ? outcome.message()
-                : outcome.kind() == Spec.Kind.TABLE && !(purpose instanceof Purpose.Maintain)
-                        ? describe(requireNonNull(receipt), outcome.millis())
-                        : requireNonNull(receipt).pass() + ", " + Formats.seconds(outcome.millis());
+        String detail =
+                outcome.message() != null ? outcome.message() : describe(requireNonNull(receipt), outcome.millis());
         cli.print(Formats.printable(
                 Formats.padded(status, 8) + Formats.padded(outcome.table() + "  ", idWidth + 2) + detail));
         if (receipt != null) {
@@ -117,6 +114,9 @@ final class RunPrinter implements RunListener {
     }
 
     private String describe(Receipt receipt, long millis) {
+        if (!receipt.hasCounts()) {
+            return receipt.pass() + ", " + Formats.seconds(millis);
+        }
         Counts counts = receipt.counts();
         Differences found = receipt.differences();
         Long lag = receipt.lagMillis();

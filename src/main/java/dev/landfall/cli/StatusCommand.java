@@ -12,9 +12,10 @@ import dev.landfall.fabric.Fabric;
 import dev.landfall.fabric.MirrorReport;
 import dev.landfall.fabric.TableReport;
 import dev.landfall.load.Purpose;
+import dev.landfall.load.Receipt;
 import dev.landfall.load.plan.Checkpoint;
-import dev.landfall.pipeline.ControlSpec;
-import dev.landfall.pipeline.InvalidControlRow;
+import dev.landfall.pipeline.InvalidEntry;
+import dev.landfall.pipeline.Pipeline;
 import dev.landfall.pipeline.Shard;
 import dev.landfall.pipeline.Spec;
 import dev.landfall.pipeline.TableSpec;
@@ -67,13 +68,16 @@ final class StatusCommand extends Subcommand {
     @Override
     int run(Landfall cli) {
         CommandContext context = cli.context();
-        return context.config.controlsFor(ids).isEmpty()
-                ? show(cli, context, new CommandContext.Listed(context.config, List.of()))
-                : context.withEngine(engine ->
-                        show(cli, context, context.list(engine, ids, new Purpose.Check(true), RunListener.NONE)));
+        if (context.config.listingsFor(ids).isEmpty()) {
+            return show(cli, context, context.config, List.of());
+        }
+        return context.withEngine(engine -> {
+            CommandContext.Listed listed = context.list(engine, ids, new Purpose.Check(true), RunListener.NONE);
+            return show(cli, context, listed.config(), listed.readings());
+        });
     }
 
-    private int show(Landfall cli, CommandContext context, CommandContext.Listed listed) {
+    private int show(Landfall cli, CommandContext context, Pipeline config, List<Outcome> readings) {
         Map<String, MirrorReport> reports = new HashMap<>();
         context.targets
                 .mirrors()
@@ -84,7 +88,7 @@ final class StatusCommand extends Subcommand {
                         Shard.WHOLE)
                 .readAll();
         List<TableStatus> tables = new ArrayList<>();
-        for (Spec spec : listed.config().select(ids)) {
+        for (Spec spec : config.select(ids)) {
             History history = histories.getOrDefault(spec.id(), History.NONE);
             tables.add(
                     spec instanceof TableSpec table
@@ -93,7 +97,7 @@ final class StatusCommand extends Subcommand {
                                     Optional.ofNullable(reports.get(table.targetName())),
                                     table,
                                     history)
-                            : status(spec, history, listed));
+                            : status(spec, history, readings));
         }
         if (cli.json) {
             cli.print(Json.text(tables));
@@ -154,21 +158,21 @@ final class StatusCommand extends Subcommand {
     }
 
     /** Of all but tables, whose state is in the target. */
-    private static TableStatus status(Spec spec, History history, CommandContext.Listed listed) {
+    private static TableStatus status(Spec spec, History history, List<Outcome> readings) {
         Optional<StatusFile.Entry> last = history.runs().stream().findFirst();
         String state = last.map(run -> run.status().toString()).orElse("not run");
-        Optional<String> note = last.map(StatusFile.Entry::message);
-        if (spec instanceof InvalidControlRow || spec instanceof ControlSpec) {
-            note = spec instanceof InvalidControlRow row
-                    ? Optional.of(row.problem())
-                    : listed.readings().stream()
-                            .filter(reading -> reading.table().equals(spec.id()))
-                            .findFirst()
-                            .map(Outcome::message);
-            state = note.isPresent() ? "failed" : "ok";
+        List<String> notes = last.map(StatusFile.Entry::message).stream().toList();
+        Optional<Outcome> reading =
+                readings.stream().filter(each -> each.table().equals(spec.id())).findFirst();
+        if (spec instanceof InvalidEntry entry) {
+            state = "failed";
+            notes = List.of(entry.problem());
+        } else if (reading.isPresent()) {
+            Receipt receipt = reading.get().receipt();
+            state = receipt == null ? "failed" : "ok";
+            notes = receipt == null ? List.of(String.valueOf(reading.get().message())) : receipt.notes();
         }
         state = spec.enabled() ? state : "disabled";
-        List<String> notes = note.stream().toList();
         return new TableStatus(
                 spec.id(),
                 spec.destination(),

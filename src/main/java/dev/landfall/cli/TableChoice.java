@@ -1,15 +1,14 @@
 package dev.landfall.cli;
 
 import dev.landfall.config.ConfigException;
-import dev.landfall.pipeline.ControlSpec;
+import dev.landfall.pipeline.Listing;
 import dev.landfall.pipeline.Pipeline;
 import dev.landfall.pipeline.Spec;
-import dev.landfall.pipeline.StepSpec;
 import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * What a command is to work on, which may be known only once control tables have been read.
+ * What a command is to work on, which may be known only once listings have been read.
  *
  * @param exactly whether the one glob is an id, for commands that must never hit more by accident
  * @param validation may refuse each of them
@@ -24,16 +23,15 @@ record TableChoice(List<String> globs, boolean exactly, boolean withSteps, Consu
     }
 
     /**
-     * Nothing to do is an error, since a green run suggests that work was done. Unless {@code whole}, a control table
-     * has failed, which says so already.
+     * Nothing to do is an error, since a green run suggests that work was done. Unless {@code whole}, a listing has failed, which says so already.
      */
     List<Spec> of(Pipeline config, boolean whole) {
         List<Spec> named = config.select(globs).stream()
                 .filter(spec -> !exactly || globs.contains(spec.id()))
-                .filter(spec -> !(spec instanceof ControlSpec && (spec.enabled() || exactly)))
+                .filter(spec -> !(spec instanceof Listing && (spec.enabled() || exactly)))
                 .toList();
         List<Spec> fitting = named.stream()
-                .filter(spec -> withSteps || !(spec instanceof StepSpec))
+                .filter(spec -> withSteps || spec.kind() != Spec.Kind.STEP)
                 .toList();
         List<Spec> enabled = fitting.stream().filter(Spec::enabled).toList();
         if (enabled.isEmpty() && whole) {

@@ -28,17 +28,23 @@ import dev.landfall.status.Outcome;
 import dev.landfall.status.RunHistory;
 import dev.landfall.status.RunReport;
 import dev.landfall.status.StatusFile;
+import dev.landfall.target.ClaimHolder;
 import dev.landfall.target.Targets;
 import dev.landfall.util.Cancellation;
 import dev.landfall.util.Secret;
 import dev.landfall.workflow.AuditTrail;
 import dev.landfall.workflow.ControlTables;
+import dev.landfall.workflow.Curator;
 import dev.landfall.workflow.Run;
 import dev.landfall.workflow.RunListener;
+import dev.landfall.workflow.StepChecker;
+import dev.landfall.workflow.StepClaims;
 import dev.landfall.workflow.StepLog;
 import dev.landfall.workflow.StepPlanner;
 import dev.landfall.workflow.StepRunner;
+import dev.landfall.workflow.TableLister;
 import dev.landfall.workflow.TableWork;
+import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -82,6 +88,7 @@ public final class Engine implements AutoCloseable {
     private final ExecutorService waiters = Executors.newFixedThreadPool(MOST_WAITING);
     private final Set<Run> running = ConcurrentHashMap.newKeySet();
     private final RunHistory runHistory;
+    private final StepClaims stepClaims;
     private final @Nullable AuditTrail auditTrail;
     private final Lock auditing = new ReentrantLock();
     private final RouteLoader loader;
@@ -96,6 +103,8 @@ public final class Engine implements AutoCloseable {
         this.targets = targets;
         this.runHistory =
                 new RunHistory(new StatusFile(targets.main().files(), settings.pipeline(), shard), settings.pipeline());
+        this.stepClaims = new StepClaims(
+                targets.main().files(), settings.pipeline(), ClaimHolder.thisProcess(), Clock.systemUTC());
         settings.connections().forEach((name, connection) -> connectors.put(name, connection.newConnector()));
         AuditSpec audit = settings.audit();
         this.auditTrail = audit == null
@@ -129,9 +138,12 @@ public final class Engine implements AutoCloseable {
 
         StepRunner stepRunner = new StepRunner(targets, connectors, cancellation);
         StepLog stepLog = new StepLog(targets.main().files(), settings.pipeline());
-        beans.bind("stepPlanner", new StepPlanner(targets, stepRunner, stepLog, runHistory));
+        StepPlanner stepPlanner = new StepPlanner(targets, stepRunner, stepLog, stepClaims, runHistory);
+        beans.bind("stepPlanner", stepPlanner);
         beans.bind("stepRunner", stepRunner);
-        beans.bind("stepLog", stepLog);
+        beans.bind("stepChecker", new StepChecker(stepRunner));
+        beans.bind("curator", new Curator(connectors, stepPlanner));
+        beans.bind("tableLister", new TableLister(connectors, targets.main().files(), settings.pipeline()));
         beans.bind("controlTables", new ControlTables(connectors));
         if (auditTrail != null) {
             beans.bind("auditTrail", auditTrail);
@@ -272,11 +284,13 @@ public final class Engine implements AutoCloseable {
                 .flatMap(run -> run.items().stream())
                 .filter(TableWork.class::isInstance)
                 .forEach(item -> ((TableWork) item).load().abandon());
+        stepClaims.close();
     }
 
     @Override
     public void close() {
         List.of(threads, dispatcher, waiters).forEach(ExecutorService::shutdown);
         connectors.values().forEach(Connector::close);
+        stepClaims.close();
     }
 }

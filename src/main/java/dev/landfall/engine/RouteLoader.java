@@ -1,7 +1,7 @@
 package dev.landfall.engine;
 
 import dev.landfall.config.ConfigException;
-import dev.landfall.pipeline.ControlSpec;
+import dev.landfall.pipeline.Listing;
 import dev.landfall.pipeline.Pipeline;
 import dev.landfall.pipeline.UserRoute;
 import dev.landfall.util.Failure;
@@ -37,18 +37,11 @@ final class RouteLoader extends YamlRoutesBuilderLoader {
             if (!route.steps().isEmpty()) {
                 loadBuiltIn("steps");
             }
-            if (!route.kind().lands()) {
-                loadBuiltIn("run-step");
+            if (route.specs().stream().anyMatch(Listing.class::isInstance)) {
+                loadBuiltIn("listing");
             }
-            if (!route.kind().lands() || route.kind().name().equals(ControlSpec.KIND)) {
-                loadBuiltIn("sql");
-            }
-            if (route.kind().lands()) {
-                loadBuiltIn(UserRoute.SOURCE_TEMPLATE);
-            }
-            if (!route.kind().lands() || route.kind().name().equals(ControlSpec.KIND)) {
-                loadBuiltIn(route.kind().name());
-            }
+            route.kind().needs().forEach(this::loadBuiltIn);
+            loadBuiltIn(route.kind().template());
         }
     }
 

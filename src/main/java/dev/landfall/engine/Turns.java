@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.landfall.load.TableLoad;
 import dev.landfall.pipeline.Settings;
+import dev.landfall.pipeline.StepSpec;
 import dev.landfall.util.Cancellation;
 import dev.landfall.workflow.StepWork;
 import dev.landfall.workflow.TableWork;
@@ -12,22 +13,27 @@ import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import org.apache.camel.Exchange;
 
 /**
- * Makes a work item wait for its turn without holding a thread: a table for room on its connection, and a step for its
- * inputs. Thread-safe.
+ * Makes a work item wait for its turn without holding a thread: a step for its inputs, a table for room on its connection,
+ * and a curated table for both. Thread-safe.
  */
 public final class Turns {
     private final Map<String, Slots> connections = new HashMap<>();
+    private final Set<WorkItem> inTurn = ConcurrentHashMap.newKeySet();
     private final Executor threads;
     private final Cancellation cancellation;
 
     Turns(Settings settings, Executor threads, Cancellation cancellation) {
         settings.connections()
                 .forEach((name, connection) -> connections.put(name, new Slots(connection.maxConcurrent())));
+        // Each DuckDB takes its full allowance of memory.
+        connections.put(StepSpec.DUCKDB, new Slots(1));
         this.threads = threads;
         this.cancellation = cancellation;
     }
@@ -35,8 +41,8 @@ public final class Turns {
     public CompletableFuture<?> await(Exchange exchange) {
         WorkItem item = WorkItems.of(exchange);
         CompletableFuture<Void> turn = item instanceof TableWork
-                ? slots(item).acquire()
-                : item instanceof StepWork step ? step.inputsEnded() : CompletableFuture.completedFuture(null);
+                ? item.inputsEnded().thenCompose(ended -> slots(item).acquire()).thenRun(() -> inTurn.add(item))
+                : item.inputsEnded();
         return turn.thenRunAsync(item::startClock, threads);
     }
 
@@ -55,7 +61,9 @@ public final class Turns {
         try {
             table.load().endPass();
         } finally {
-            slots(table).release();
+            if (inTurn.remove(table)) {
+                slots(table).release();
+            }
         }
         return table.load();
     }

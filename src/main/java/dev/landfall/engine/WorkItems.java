@@ -45,11 +45,11 @@ public final class WorkItems {
         exchange.setProperty(PROPERTY, item);
         // A route could ask the item, but Camel would work out anew how to for each of hundreds of tables.
         exchange.setProperty("WorkRoute", item.route());
-        exchange.setProperty(
-                "UserRoute",
-                item.spec() instanceof TableSpec table
-                        ? table.address()
-                        : item.spec() instanceof StepSpec step ? step.address() : "");
+        String address = item.spec() instanceof TableSpec table
+                ? table.address()
+                : item.spec() instanceof StepSpec step ? step.address() : "";
+        exchange.setProperty("UserRoute", address);
+        exchange.setProperty("StepRoute", item instanceof TableWork ? "load-curated" : "table-" + address);
         exchange.getExchangeExtension().addOnCompletion(new SynchronizationAdapter() {
             @Override
             public void onDone(Exchange done) {

@@ -24,6 +24,11 @@ public record FabricJob(
         }
     }
 
+    /** The same job for another item. */
+    public FabricJob of(String otherItem) {
+        return new FabricJob(type, workspace, otherItem, parameters, timeout);
+    }
+
     @Override
     public String toString() {
         return Names.fold(type.name()).replace('_', ' ') + " " + item;

@@ -1,10 +1,8 @@
 package dev.landfall.load;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.landfall.data.Origin;
 import dev.landfall.data.Times;
-import dev.landfall.pipeline.ControlSpec;
+import dev.landfall.pipeline.ControlColumn;
 import dev.landfall.pipeline.TableSpec;
 import dev.landfall.target.PipelineFiles;
 import dev.landfall.util.Names;
@@ -19,7 +17,9 @@ import java.util.stream.Stream;
  */
 public record AdoptedWatermarks(PipelineFiles stored) {
     static boolean adopts(TableSpec table) {
-        return table.controlRow() != null && table.controlRow().control().adoptsWatermarks();
+        return table.controlRow()
+                .filter(row -> row.control().adoptsWatermarks())
+                .isPresent();
     }
 
     /** By its target and by its source, so that a row which is edited or copied is still known. */
@@ -27,7 +27,7 @@ public record AdoptedWatermarks(PipelineFiles stored) {
         return Stream.of(
                         table.target().identity(),
                         table.connection() + ":"
-                                + Names.fold(requireNonNull(table.controlRow()).sourceTable()))
+                                + Names.fold(table.controlRow().orElseThrow().sourceTable()))
                 .map(name -> "_landfall_adopted_" + Origin.digest(List.of(name)));
     }
 
@@ -37,14 +37,13 @@ public record AdoptedWatermarks(PipelineFiles stored) {
 
     /** For a table that has no state. */
     Optional<String> startOf(TableSpec table) {
-        TableSpec.ControlRow listing = table.controlRow();
-        if (listing == null
-                || !adopts(table)
+        if (!adopts(table)
                 || table.read().watermarkColumn() == null
                 || files(table).anyMatch(this::exists)) {
             return Optional.empty();
         }
-        return listing.value(ControlSpec.Field.LAST_PIPELINE_RUNTIME)
+        return table.controlRow()
+                .flatMap(row -> row.value(ControlColumn.LAST_PIPELINE_RUNTIME))
                 .map(text -> Times.parseAsUtc(text)
                         .map(DateTimeFormatter.ISO_LOCAL_DATE_TIME::format)
                         .orElse(text));

@@ -21,7 +21,7 @@ public final class PassContext implements SourceContext, AutoCloseable {
     private final TableLoad load;
     private final TempFolder temp = new TempFolder();
     private volatile @Nullable TableWriter writer;
-    private @Nullable String window;
+    private @Nullable Plan plan;
     private @Nullable Result result;
     private boolean stateWasRead;
     private @Nullable String stateFile;
@@ -96,12 +96,12 @@ public final class PassContext implements SourceContext, AutoCloseable {
         return opened;
     }
 
-    void planned(Plan plan) {
-        window = plan.pass().window();
+    void planned(Plan decided) {
+        plan = decided;
     }
 
-    Optional<String> window() {
-        return Optional.ofNullable(window);
+    Optional<Plan> plan() {
+        return Optional.ofNullable(plan);
     }
 
     void finished(Receipt receipt, boolean leavesWork) {

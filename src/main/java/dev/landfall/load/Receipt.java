@@ -1,5 +1,6 @@
 package dev.landfall.load;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.time.Duration;
 import java.util.List;
@@ -21,9 +22,17 @@ public record Receipt(
         List<String> notes,
         @Nullable Differences differences,
         @Nullable Long lagMillis) {
+    private static final String NO_WINDOW = "none";
+
     /** For work that reads no rows, or has found none. */
     public static Receipt of(String done) {
-        return new Receipt(done, "none", null, null, Counts.NONE, List.of(), null, null);
+        return new Receipt(done, NO_WINDOW, null, null, Counts.NONE, List.of(), null, null);
+    }
+
+    /** False for work that made no pass over a source, whose counts say nothing. */
+    @JsonIgnore
+    public boolean hasCounts() {
+        return !window.equals(NO_WINDOW);
     }
 
     /** One receipt for a pass that left work, and the pass after it. */

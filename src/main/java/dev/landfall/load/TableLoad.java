@@ -2,6 +2,7 @@ package dev.landfall.load;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.landfall.data.Schema;
 import dev.landfall.data.WriteMode;
 import dev.landfall.pipeline.LoadOptions;
 import dev.landfall.pipeline.TableSpec;
@@ -40,6 +41,7 @@ public final class TableLoad {
     private @Nullable Receipt receipt;
     private String window = "not yet known";
     private boolean complete;
+    private @Nullable Schema plannedColumns;
     private int restarts;
     private boolean needsFullPass;
 
@@ -131,7 +133,7 @@ public final class TableLoad {
         return needsFullPass || run.purpose().reconciles() ? spec.options().reconcilingNow() : spec.options();
     }
 
-    PassContext beginPass() {
+    public PassContext beginPass() {
         PassContext begun = new PassContext(this);
         pass = begun;
         return begun;
@@ -153,7 +155,10 @@ public final class TableLoad {
         try (PassContext ended = pass) {
             pass = null;
             if (ended != null) {
-                window = ended.window().orElse(window);
+                ended.plan().ifPresent(plan -> {
+                    window = plan.pass().window();
+                    plannedColumns = plan.mapping().landed();
+                });
                 ended.result()
                         .ifPresent(result ->
                                 receipt = receipt == null ? result.receipt() : receipt.followedBy(result.receipt()));
@@ -173,7 +178,7 @@ public final class TableLoad {
     }
 
     /** For work that makes no pass. */
-    void completeWith(Receipt done) {
+    public void completeWith(Receipt done) {
         receipt = done;
         complete = true;
     }
@@ -199,5 +204,10 @@ public final class TableLoad {
     /** The watermark bounds of the latest pass, for people. */
     public String window() {
         return window;
+    }
+
+    /** As they land after the latest pass, even one that wrote nothing. */
+    public Optional<Schema> plannedColumns() {
+        return Optional.ofNullable(plannedColumns);
     }
 }

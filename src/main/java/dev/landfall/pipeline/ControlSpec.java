@@ -2,79 +2,83 @@ package dev.landfall.pipeline;
 
 import dev.landfall.config.Location;
 import dev.landfall.config.Timing;
-import dev.landfall.data.Values;
 import dev.landfall.source.jdbc.SourceName;
 import dev.landfall.sql.Row;
 import dev.landfall.util.Failure;
 import dev.landfall.util.Names;
+import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A {@code control-table} route. Exactly one of {@code table} and {@code query} is set.
+ * A {@code control-table} or {@code job-control-table} route. Exactly one of {@code table} and {@code query} is set.
  *
  * @param columns the names that differ from the usual ones
  * @param procedure is called in place of an UPDATE
- * @param pattern has the options that every row's table shares
  */
 public record ControlSpec(
         String connection,
         @Nullable SourceName table,
         @Nullable String query,
-        Map<Field, String> columns,
+        Map<ControlColumn, String> columns,
         boolean writesBack,
         @Nullable SourceName procedure,
-        boolean adoptsWatermarks,
-        TableSpec pattern)
-        implements Spec {
+        RowReader reader)
+        implements Listing {
+    /** What the rows stand for. */
+    public sealed interface RowReader permits TableRows, StepRows {
+        /** Has the options that every row shares. */
+        Spec model();
 
-    public static final String KIND = "control-table";
+        /** The column by which a row is written back. */
+        ControlColumn key();
 
-    public enum Field {
-        SOURCE_SCHEMA,
-        SOURCE_NAME,
-        DESTINATION_TABLE_NAME,
-        LOAD_TYPE,
-        INCREMENTAL_FIELD,
-        PRUNE_DAYS,
-        ENABLED,
-        LAST_PIPELINE_RUNTIME,
-        KEY_COLUMNS;
+        Set<ControlColumn> required();
 
-        @Override
-        public String toString() {
-            return Names.fold(name());
-        }
+        List<Spec> read(ControlSpec control, List<ControlRow> rows, Pipeline known);
     }
 
-    public String column(Field field) {
-        return columns.getOrDefault(field, field.toString());
+    public String nameOf(ControlColumn column) {
+        return columns.getOrDefault(column, column.toString());
     }
 
-    /** Without padding, and empty if it is blank. */
-    public Optional<String> value(Row row, Field field) {
-        return row.value(column(field)).map(String::strip).filter(text -> !text.isEmpty());
-    }
-
-    public boolean isSwitchedOff(Row row) {
-        return value(row, Field.ENABLED).flatMap(Values::truth).equals(Optional.of(false));
+    public boolean adoptsWatermarks() {
+        return reader instanceof TableRows tables && tables.adoptsWatermarks();
     }
 
     /** A column that is missing would otherwise be taken for one that is empty in every row. */
     public void requireColumns(Row row) {
-        for (Field field : Field.values()) {
-            boolean needed = columns.containsKey(field)
-                    || switch (field) {
-                        case SOURCE_NAME, DESTINATION_TABLE_NAME, LOAD_TYPE, ENABLED -> true;
-                        case LAST_PIPELINE_RUNTIME -> adoptsWatermarks || (writesBack && procedure == null);
-                        default -> false;
-                    };
-            if (needed && row.name(column(field)).isEmpty()) {
+        for (ControlColumn column : ControlColumn.values()) {
+            boolean needed = columns.containsKey(column)
+                    || reader.required().contains(column)
+                    || (column == ControlColumn.LAST_PIPELINE_RUNTIME
+                            && (adoptsWatermarks() || (writesBack && procedure == null)));
+            if (needed && row.name(nameOf(column)).isEmpty()) {
                 throw new Failure("%s: The control table has no column '%s'. Name yours with columns: {%s: NAME}. %s"
-                        .formatted(place(), column(field), field, Names.suggestion(column(field), row.names())));
+                        .formatted(place(), nameOf(column), column, Names.suggestion(nameOf(column), row.names())));
             }
         }
+    }
+
+    @Override
+    public List<Spec> expand(Entries entries, Pipeline known) {
+        return reader.read(
+                this,
+                entries.rows().stream().map(row -> new ControlRow(this, row)).toList(),
+                known);
+    }
+
+    InvalidEntry invalid(String id, String problem) {
+        return new InvalidEntry(
+                id,
+                this,
+                "Its row in the control table cannot be used: %s. Mend the row, or switch it off.".formatted(problem));
+    }
+
+    @Override
+    public boolean listsSteps() {
+        return reader instanceof StepRows;
     }
 
     @Override
@@ -84,21 +88,21 @@ public record ControlSpec(
 
     @Override
     public String id() {
-        return pattern.route();
+        return reader.model().route();
     }
 
     @Override
     public Location place() {
-        return pattern.place();
+        return reader.model().place();
     }
 
     @Override
     public boolean enabled() {
-        return pattern.enabled();
+        return reader.model().enabled();
     }
 
     @Override
     public Timing timing() {
-        return pattern.timing();
+        return reader.model().timing();
     }
 }

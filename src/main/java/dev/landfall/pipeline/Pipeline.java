@@ -6,11 +6,11 @@ import dev.landfall.config.ConfigDir;
 import dev.landfall.config.ConfigException;
 import dev.landfall.config.ConfigProblems;
 import dev.landfall.config.SettingsFile;
-import dev.landfall.sql.Row;
+import dev.landfall.transform.ColumnStep;
 import dev.landfall.util.Names;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +23,8 @@ import java.util.stream.Stream;
  * A config folder that has been read and found valid.
  *
  * @param fingerprint of the route files, taken before they were read
- * @param specs what the routes describe, and what control tables list as far as they have been read
+ * @param specs what the routes describe, and the entries of the listings that have been read
+ * @param read the ids of those listings
  */
 public record Pipeline(
         ConfigDir dir,
@@ -33,6 +34,7 @@ public record Pipeline(
         String fingerprint,
         List<Spec> specs,
         Dependencies dependencies,
+        Set<String> read,
         List<String> warnings) {
     private static final AtomicInteger REVISIONS = new AtomicInteger();
 
@@ -72,7 +74,15 @@ public record Pipeline(
                 .toList();
         List<Spec> specs = specsOf(routes);
         Pipeline config = new Pipeline(
-                dir, file, settings, routes, fingerprint, specs, new Dependencies(specs), problems.warnings());
+                dir,
+                file,
+                settings,
+                routes,
+                fingerprint,
+                specs,
+                new Dependencies(specs),
+                Set.of(),
+                problems.warnings());
         config.refuseRepeats(problems);
         config.dependencies.check(problems);
         problems.throwIfAny();
@@ -83,16 +93,50 @@ public record Pipeline(
         return routes.stream().<Spec>flatMap(route -> route.specs().stream()).toList();
     }
 
-    /** With the tables that these rows list, by the id of their control table, in place of any that it had. */
-    public Pipeline withRows(Map<String, List<Row>> rows) {
-        List<Spec> all = new ArrayList<>(specsOf(routes));
-        for (Spec spec : List.copyOf(all)) {
-            if (spec instanceof ControlSpec control && control.enabled()) {
-                all.addAll(new ControlRows(control).read(rows.getOrDefault(control.id(), List.of()), all));
+    /** With what these readings list, by the id of their listing, in place of anything that it had. */
+    public Pipeline withEntries(Map<String, Listing.Entries> readings) {
+        Pipeline known = with(specsOf(routes), readings.keySet());
+        for (Listing listing : known.listings()
+                .sorted(Comparator.comparing(Listing::listsSteps))
+                .toList()) {
+            Listing.Entries entries = readings.get(listing.id());
+            if (entries != null) {
+                known = known.with(
+                        Stream.concat(known.specs.stream(), listing.expand(entries, known).stream())
+                                .toList(),
+                        known.read);
             }
         }
+        return known.with(known.specs.stream().map(known::unlessInCycle).toList(), known.read);
+    }
+
+    private Pipeline with(List<Spec> newSpecs, Set<String> newRead) {
         return new Pipeline(
-                dir, file, settings, routes, fingerprint, List.copyOf(all), new Dependencies(all), warnings);
+                dir,
+                file,
+                settings,
+                routes,
+                fingerprint,
+                newSpecs,
+                new Dependencies(newSpecs),
+                Set.copyOf(newRead),
+                warnings);
+    }
+
+    /** The routes have no cycle, so each has a row in it. */
+    private Spec unlessInCycle(Spec spec) {
+        return spec.controlRow()
+                .<Spec>flatMap(row -> dependencies
+                        .cycleOf(spec)
+                        .map(cycle -> row.control().invalid(spec.id(), "these steps wait for each other: " + cycle)))
+                .orElse(spec);
+    }
+
+    private Stream<Listing> listings() {
+        return specs.stream()
+                .filter(Spec::enabled)
+                .filter(Listing.class::isInstance)
+                .map(Listing.class::cast);
     }
 
     private void refuseRepeats(ConfigProblems problems) {
@@ -126,12 +170,16 @@ public record Pipeline(
         }
     }
 
-    /** The control tables whose rows are known. */
-    public Set<String> listed() {
-        return specs.stream()
-                .filter(spec -> !spec.id().equals(spec.route()))
-                .map(Spec::route)
-                .collect(toSet());
+    public boolean isUnread(Listing listing) {
+        return listing.enabled() && !read.contains(listing.id());
+    }
+
+    /** In their order in the table's route. */
+    public List<ColumnStep> columnStepsOf(TableSpec table) {
+        return routes.stream()
+                .filter(route -> route.id().equals(table.route()))
+                .flatMap(route -> route.steps().values().stream())
+                .toList();
     }
 
     public List<TableSpec> tables() {
@@ -154,7 +202,7 @@ public record Pipeline(
         return this;
     }
 
-    /** What the globs name, by id or route; everything if there are none. A control table comes with any row it may have. */
+    /** What the globs name, by id or route; everything if there are none. A listing comes with any entry it may have. */
     public List<Spec> select(List<String> globs) {
         List<Predicate<Spec>> names = globs.stream().map(Dependencies::naming).toList();
         for (int index = 0; index < globs.size(); index++) {
@@ -167,19 +215,23 @@ public record Pipeline(
                 .toList();
     }
 
-    /** The control tables that must be read before what the globs name can run. */
-    public List<Spec> controlsFor(List<String> globs) {
-        return select(globs).stream()
+    /** The listings that must be read before what the globs name can run. */
+    public List<Spec> listingsFor(List<String> globs) {
+        Set<String> needed = select(globs).stream()
                 .flatMap(spec -> Stream.concat(Stream.of(spec), dependencies.inputsOf(spec).stream()))
-                .filter(spec -> spec instanceof ControlSpec && spec.enabled())
-                .distinct()
+                .map(Spec::id)
+                .collect(toSet());
+        boolean all = listings().anyMatch(listing -> listing.listsSteps() && needed.contains(listing.id()));
+        return listings()
+                .filter(listing -> all || needed.contains(listing.id()))
+                .map(Spec.class::cast)
                 .toList();
     }
 
-    /** Once the control tables have been read: refuses a glob that only one of their rows could have matched. */
-    public void requireRowsFor(List<String> globs) {
+    /** Once the listings have been read: refuses a glob that only one of their entries could have matched. */
+    public void requireEntriesFor(List<String> globs) {
         for (String glob : globs) {
-            if (Dependencies.namesOnlyRows(glob, specs)) {
+            if (Dependencies.namesOnlyEntries(glob, specs)) {
                 throw unknownId(glob);
             }
         }

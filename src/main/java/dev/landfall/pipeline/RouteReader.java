@@ -12,7 +12,7 @@ import dev.landfall.util.Names;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -74,7 +74,7 @@ record RouteReader(
                         && list.getValue().size() == 1
                         && uriOf(list.getValue().get(0)).equals(LAND)
                 : !from.has("steps");
-        String template = kind.lands() ? UserRoute.SOURCE_TEMPLATE : kind.name();
+        String template = kind.template();
         String address = revision + (bare ? "_" + template : "-" + id);
         SharedOptions shared = new SharedOptions(id, address, hidesColumns(from), settings, dir);
         Node given = from.node("parameters").orElse(null);
@@ -85,7 +85,7 @@ record RouteReader(
             }
         });
         List<? extends Spec> specs = kind.reader().read(shared, parameters);
-        Map<String, ColumnStep> steps = new HashMap<>();
+        Map<String, ColumnStep> steps = new LinkedHashMap<>();
         boolean misplaced = Yaml.child(routeNode, "steps").isPresent();
         Node newSteps = kind.lands() ? steps(from, address, steps, misplaced) : stepsAfterWork(from);
         Node newFrom = Yaml.with(fromNode, "uri", Yaml.text(KAMELET + template));

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.landfall.config.Options;
 import dev.landfall.source.ConnectionSettings;
+import dev.landfall.source.jdbc.DatabaseSettings;
 import dev.landfall.sql.Variables;
 import dev.landfall.target.TargetSettings;
 import dev.landfall.target.Targets;
@@ -25,5 +26,17 @@ public record Settings(
     /** {@code landfall.target}, which is the first of the targets. */
     public TargetSettings target() {
         return requireNonNull(targets.get(Targets.MAIN));
+    }
+
+    /** Whether there is an identity to start Fabric's jobs with. */
+    boolean reachesFabric() {
+        return targets.values().stream().anyMatch(target -> target.fabric().isPresent());
+    }
+
+    /** Whether the name is a database's, or the built-in warehouse's. */
+    boolean runsSqlOn(String connection) {
+        return connections.containsKey(connection)
+                ? connections.get(connection) instanceof DatabaseSettings
+                : connection.equals(StepSpec.WAREHOUSE) && target().folder().isPresent();
     }
 }

@@ -40,6 +40,7 @@ record SharedOptions(String route, String address, boolean hidesColumns, Setting
             RouteOption.flag(
                     "deletionVectors", "true marks changed rows in a Delta table, in place of rewriting their files."),
             RouteOption.text("targetTable", "table or schema.table. Default: the source's name."),
+            RouteOption.text("targetSchema", "The schema that tables land in, unless targetTable has one."),
             RouteOption.texts("keys", "The columns that identify a row. Default: the source's key."),
             RouteOption.flag("appendOnly", "true is writeMode: append."),
             RouteOption.text("watermarkColumn", "A column that every change raises. It makes the table incremental."),
@@ -87,6 +88,7 @@ record SharedOptions(String route, String address, boolean hidesColumns, Setting
                 options.value("parallelism", Parsers.between(1, 64)).orElse(null),
                 timing(options, watchable),
                 archive(options, placement.settings()),
+                null,
                 null);
     }
 

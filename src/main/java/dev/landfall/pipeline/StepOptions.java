@@ -4,7 +4,6 @@ import dev.landfall.config.Options;
 import dev.landfall.config.Parsers;
 import dev.landfall.config.RouteOption;
 import dev.landfall.fabric.FabricJob;
-import dev.landfall.source.jdbc.DatabaseSettings;
 import dev.landfall.sql.ScriptFile;
 import dev.landfall.storage.onelake.OneLakeUrl;
 import dev.landfall.util.Failure;
@@ -15,47 +14,54 @@ import java.util.Optional;
 
 /** Reads the parameters of {@code sql-step} and {@code fabric-job} routes. */
 final class StepOptions {
-    private static final List<RouteOption> OF_BOTH = RouteOption.both(
-            List.of(RouteOption.texts("after", "The tables and steps that it follows: ids, route ids or globs.")),
-            SharedOptions.only("enabled", "schedule", "timeZone", "staleAfter"));
+    static final RouteOption AFTER =
+            RouteOption.texts("after", "The tables and steps that it follows: ids, route ids or globs.");
+    static final RouteOption REFRESH =
+            RouteOption.flag("refresh", "false does not refresh the mirrored database's SQL endpoint first.");
+
+    static final List<RouteOption> OF_ANY_JOB = List.of(
+            RouteOption.text("workspace", "The id of the item's workspace. Default: the target's."),
+            RouteOption.pairs("jobParameters", "Texts for the job. :last_success and :run_id stand for their values."),
+            RouteOption.text("timeout", "When the job is cancelled. Default: 2h."));
+
+    static final List<RouteOption> OF_ANY_STEP =
+            RouteOption.both(List.of(AFTER), SharedOptions.only("enabled", "schedule", "timeZone", "staleAfter"));
 
     static final List<RouteOption> OF_SQL = RouteOption.both(
             List.of(
                     RouteOption.text("connection", "The database that runs the SQL. Default: warehouse."),
                     RouteOption.text("file", "The SQL file."),
-                    RouteOption.flag("refresh", "false does not refresh the mirrored database's SQL endpoint first.")),
-            OF_BOTH);
+                    REFRESH),
+            OF_ANY_STEP);
 
     static final List<RouteOption> OF_JOB = RouteOption.both(
             List.of(
                     RouteOption.text("notebook", "The id of the notebook to run."),
-                    RouteOption.text("pipeline", "The id of the pipeline to run, in place of notebook."),
-                    RouteOption.text("workspace", "The id of the item's workspace. Default: the target's."),
-                    RouteOption.pairs(
-                            "jobParameters", "Texts for the job. :last_success and :run_id stand for their values."),
-                    RouteOption.text("timeout", "When the job is cancelled. Default: 2h.")),
-            OF_BOTH);
+                    RouteOption.text("pipeline", "The id of the pipeline to run, in place of notebook.")),
+            RouteOption.both(OF_ANY_JOB, OF_ANY_STEP));
 
     private StepOptions() {}
 
     static List<StepSpec> sqlStep(SharedOptions shared, Options options) {
-        Settings settings = shared.settings();
         // A default connection is a source's, where a step's SQL must not run unasked.
         options.ignoreDefaults("connection");
-        boolean builtIn = options.text("connection").orElse(StepSpec.WAREHOUSE).equals(StepSpec.WAREHOUSE);
-        boolean defined = settings.connections().containsKey(StepSpec.WAREHOUSE);
-        if (builtIn
-                && !(settings.connections().get(StepSpec.WAREHOUSE) instanceof DatabaseSettings)
-                && (defined || settings.target().folder().isEmpty())) {
+        String connection = warehouse(shared, options, "connection");
+        options.require("file", "sql-step needs a file.");
+        StepSpec.Work work = new StepSpec.SqlFile(scriptFile(shared, options), options.flag("refresh", true));
+        return List.of(following(shared, connection, work, options));
+    }
+
+    /** The database that {@code option} names for a step's SQL. */
+    static String warehouse(SharedOptions shared, Options options, String option) {
+        if (!options.text(option).orElse(StepSpec.WAREHOUSE).equals(StepSpec.WAREHOUSE)) {
+            return shared.database(options, option);
+        }
+        if (!shared.settings().runsSqlOn(StepSpec.WAREHOUSE)) {
             options.problem(
-                    "connection",
+                    option,
                     "The built-in warehouse is for local targets. Name a connection to a database, or add one called warehouse.");
         }
-        options.require("file", "sql-step needs a file.");
-        ScriptFile file = scriptFile(shared, options);
-        String connection = builtIn ? StepSpec.WAREHOUSE : shared.database(options, "connection");
-        StepSpec.Work work = new StepSpec.SqlFile(file, options.flag("refresh", true));
-        return step(shared, connection, work, options);
+        return StepSpec.WAREHOUSE;
     }
 
     /** Read now only to find its faults. */
@@ -79,38 +85,44 @@ final class StepOptions {
         if (options.has("notebook") == options.has("pipeline")) {
             options.problem("pipeline", "fabric-job needs either notebook or pipeline.");
         }
-        boolean notebook = options.has("notebook");
-        FabricJob job = new FabricJob(
-                notebook ? FabricJob.Type.NOTEBOOK : FabricJob.Type.PIPELINE,
-                options.value("workspace", StepOptions::guid).orElse(null),
-                options.value(notebook ? "notebook" : "pipeline", StepOptions::guid)
-                        .orElse(""),
-                options.byColumn("jobParameters", text -> text),
-                options.value("timeout", Parsers::timeout).orElse(Duration.ofHours(2)));
-        return step(shared, "fabric", new StepSpec.Job(job), options);
-    }
-
-    private static List<StepSpec> step(SharedOptions shared, String connection, StepSpec.Work work, Options options) {
-        options.require("after", "A step runs when its inputs change, so it needs after.");
-        boolean enabled = options.flag("enabled", true);
-        if (enabled
-                && work instanceof StepSpec.Job
-                && shared.settings().targets().values().stream()
-                        .allMatch(target -> target.fabric().isEmpty())) {
+        if (options.flag("enabled", true) && !shared.settings().reachesFabric()) {
             options.problem(
                     "after",
                     "fabric-job signs in as the target does, and this target is a folder. Set enabled: false.");
         }
-        return List.of(new StepSpec(
+        boolean notebook = options.has("notebook");
+        String item = options.value(notebook ? "notebook" : "pipeline", StepOptions::guid)
+                .orElse("");
+        FabricJob job = job(notebook ? FabricJob.Type.NOTEBOOK : FabricJob.Type.PIPELINE, item, options);
+        return List.of(following(shared, StepSpec.FABRIC, new StepSpec.Job(job), options));
+    }
+
+    static FabricJob job(FabricJob.Type type, String item, Options options) {
+        return new FabricJob(
+                type,
+                options.value("workspace", StepOptions::guid).orElse(null),
+                item,
+                options.byColumn("jobParameters", text -> text),
+                options.value("timeout", Parsers::timeout).orElse(Duration.ofHours(2)));
+    }
+
+    static StepSpec following(SharedOptions shared, String connection, StepSpec.Work work, Options options) {
+        options.require("after", "A step runs when its inputs change, so it needs after.");
+        return spec(shared, connection, work, options);
+    }
+
+    static StepSpec spec(SharedOptions shared, String connection, StepSpec.Work work, Options options) {
+        return new StepSpec(
                 shared.route(),
                 shared.address(),
                 options.place("after"),
-                enabled,
+                options.flag("enabled", true),
                 connection,
                 options.texts("after"),
                 work,
                 SharedOptions.timing(options, false),
-                !options.hasOwn("schedule")));
+                !options.hasOwn("schedule"),
+                null);
     }
 
     private static String guid(String text) {

@@ -4,10 +4,13 @@ import dev.landfall.config.Location;
 import dev.landfall.config.Timing;
 import dev.landfall.fabric.FabricJob;
 import dev.landfall.sql.ScriptFile;
+import dev.landfall.sql.SqlText;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A {@code sql-step} or a {@code fabric-job}: work that follows on tables and other such work.
+ * Work that follows on tables and other such work: a {@code sql-step}, a {@code fabric-job}, or what makes a curated table.
  *
  * @param after ids, route ids and globs
  * @param followsInputs whether a service starts it as soon as its inputs have run
@@ -21,18 +24,47 @@ public record StepSpec(
         List<String> after,
         Work work,
         Timing timing,
-        boolean followsInputs)
+        boolean followsInputs,
+        @Nullable Provenance provenance)
         implements Spec {
-
     /** With a local target, the name of the built-in DuckDB, unless a connection has it. */
     public static final String WAREHOUSE = "warehouse";
 
+    /** In place of a connection, for a curated table that is made in this process. */
+    public static final String DUCKDB = "(duckdb)";
+
+    static final String FABRIC = "fabric";
+
     public sealed interface Work {}
 
-    /** With {@code refreshes}, the mirrored database's SQL endpoint is brought up to date first. */
-    public record SqlFile(ScriptFile file, boolean refreshes) implements Work {}
+    public sealed interface Sql extends Work {
+        SqlText text();
+
+        /** Whether its inputs' SQL endpoint is brought up to date first. */
+        boolean refreshes();
+    }
+
+    public record SqlFile(ScriptFile text, boolean refreshes) implements Sql {}
+
+    public record Select(SqlText text, boolean refreshes) implements Sql {}
 
     public record Job(FabricJob job) implements Work {}
+
+    /** With this one's other options, for a row of a job control table. */
+    StepSpec listed(
+            String newId, boolean isEnabled, String newConnection, List<String> inputs, Work newWork, ControlRow row) {
+        return new StepSpec(
+                newId,
+                address,
+                place,
+                isEnabled,
+                newConnection,
+                inputs,
+                newWork,
+                timing,
+                followsInputs && !inputs.isEmpty(),
+                new Provenance(row.control(), row));
+    }
 
     @Override
     public Kind kind() {
@@ -40,7 +72,19 @@ public record StepSpec(
     }
 
     @Override
+    public String route() {
+        return provenance == null ? id : provenance.listing().id();
+    }
+
+    @Override
+    public Optional<StepSpec> asStep() {
+        return Optional.of(this);
+    }
+
+    @Override
     public String destination() {
-        return work instanceof Job job ? job.job.toString() : ((SqlFile) work).file.name();
+        return work instanceof Job job
+                ? job.job.toString().strip()
+                : ((Sql) work).text().name();
     }
 }

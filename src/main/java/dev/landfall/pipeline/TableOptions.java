@@ -7,6 +7,8 @@ import dev.landfall.config.RouteOption;
 import dev.landfall.data.TableName;
 import dev.landfall.source.SourceKind;
 import dev.landfall.source.SourceTable;
+import dev.landfall.source.TableFilter;
+import dev.landfall.source.jdbc.JdbcSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -16,7 +18,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the parameters of a source's route into one spec per table. */
 record TableOptions(SourceKind kind) implements RouteKind.Reader {
-    private record Entry(SourceTable table, Options options) {}
+    private record Entry(SourceTable table, Options options) {
+        /** With a targetTable, the name is that of one table. */
+        Optional<String> pattern() {
+            return Optional.ofNullable(table.qualifiedName())
+                    .filter(name -> table.source() instanceof JdbcSource
+                            && TableFilter.isPattern(name)
+                            && !options.has("targetTable"));
+        }
+    }
 
     List<RouteOption> options() {
         return RouteOption.both(kind.options(), SharedOptions.OPTIONS).stream()
@@ -33,18 +43,57 @@ record TableOptions(SourceKind kind) implements RouteKind.Reader {
     }
 
     @Override
-    public List<TableSpec> read(SharedOptions shared, Options route) {
+    public List<Spec> read(SharedOptions shared, Options route) {
         Optional<List<Options>> listed = listOption(kind).flatMap(many -> listed(route, many));
         List<Entry> entries = listed.orElse(List.of(route)).stream()
                 .map(options -> new Entry(kind.table(options, shared.hidesColumns()), options))
                 // A listed table without a name has been reported.
                 .filter(entry -> listed.isEmpty() || entry.table.name() != null)
                 .toList();
-        return entries.stream()
-                .flatMap(entry ->
-                        spec(shared, shared.route() + (listed.isEmpty() ? "" : "." + idOf(entry.table, entries)), entry)
-                                .stream())
-                .toList();
+        List<Entry> named =
+                entries.stream().filter(entry -> entry.pattern().isEmpty()).toList();
+        List<Spec> specs = new ArrayList<>();
+        for (Entry entry : named) {
+            spec(shared, shared.route() + (listed.isEmpty() ? "" : "." + idOf(entry.table, named)), entry)
+                    .ifPresent(specs::add);
+        }
+        if (named.size() < entries.size()) {
+            specs.add(patterns(shared, entries));
+        } else {
+            route.unfit("exclude", "exclude is for tables with a wildcard, such as \"sales.*\". Remove it.");
+        }
+        return specs;
+    }
+
+    private TablePatterns patterns(SharedOptions shared, List<Entry> entries) {
+        List<TablePatterns.Entry> patterns = new ArrayList<>();
+        for (Entry entry : entries) {
+            entry.pattern().ifPresent(glob -> {
+                Options options = entry.options;
+                String connection = shared.connection(options, "connection", kind::canRead);
+                TableSpec model = shared.spec(
+                        shared.route(),
+                        entry.table.source(),
+                        connection,
+                        new TableName(null, "model"),
+                        entry.table.changes(),
+                        options);
+                if (patterns.stream()
+                        .anyMatch(other -> other.glob().equals(glob)
+                                || !other.model().connection().equals(connection)
+                                || !other.model().timing().equals(model.timing()))) {
+                    options.problem(
+                            "table",
+                            "A route's wildcards must differ, and share its connection and schedule. Move this one to a route of its own.");
+                }
+                boolean mayOverwrite = Stream.of(
+                                "writeMode", "appendOnly", "keys", "watermarkColumn", "changeTracking", "splitColumn")
+                        .noneMatch(options::has);
+                patterns.add(new TablePatterns.Entry(
+                        glob, options.texts("exclude"), targetSchema(options).orElse(null), model, mayOverwrite));
+            });
+        }
+        return new TablePatterns(patterns);
     }
 
     /** Empty if the route is for one table. */
@@ -79,12 +128,21 @@ record TableOptions(SourceKind kind) implements RouteKind.Reader {
         return target.map(any -> spec);
     }
 
-    private static Optional<TableName> target(Options options, @Nullable String schema, String table) {
+    private static Optional<String> targetSchema(Options options) {
+        return options.value("targetSchema", name -> {
+            TableName.check(name);
+            return name;
+        });
+    }
+
+    static Optional<TableName> target(Options options, @Nullable String schema, String table) {
+        Optional<String> given = targetSchema(options);
         if (options.has("targetTable")) {
-            return options.value("targetTable", TableName::parse);
+            return options.value("targetTable", TableName::parse)
+                    .map(name -> name.schema() == null ? new TableName(given.orElse(null), name.table()) : name);
         }
         try {
-            return Optional.of(new TableName(schema, table));
+            return Optional.of(new TableName(given.orElse(schema), table));
         } catch (IllegalArgumentException e) {
             options.problem(
                     "table",

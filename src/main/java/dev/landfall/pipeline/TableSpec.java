@@ -3,10 +3,9 @@ package dev.landfall.pipeline;
 import dev.landfall.config.Location;
 import dev.landfall.config.Timing;
 import dev.landfall.data.TableName;
+import dev.landfall.data.WriteMode;
 import dev.landfall.source.ReadOptions;
 import dev.landfall.source.Source;
-import dev.landfall.source.jdbc.SourceName;
-import dev.landfall.sql.Row;
 import dev.landfall.storage.onelake.OneLakeUrl;
 import dev.landfall.target.TargetSettings;
 import dev.landfall.target.Targets;
@@ -21,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param address that route's name in Camel
  * @param parallelism how many slices are read at once; null to decide by the machine
- * @param controlRow set if a control table lists it
+ * @param step what makes it, if it is a curated table
  */
 public record TableSpec(
         String id,
@@ -40,7 +39,8 @@ public record TableSpec(
         @Nullable Integer parallelism,
         Timing timing,
         @Nullable Archive archive,
-        @Nullable ControlRow controlRow)
+        @Nullable Provenance provenance,
+        @Nullable StepSpec step)
         implements Spec {
 
     /**
@@ -56,18 +56,64 @@ public record TableSpec(
     /** Which target has the table, and how it is written there. */
     public record Placement(String targetName, TargetSettings settings, WriteOptions write) {}
 
-    /** The row of a control table that a table comes from. */
-    public record ControlRow(ControlSpec control, Row row) {
-        public String sourceTable() {
-            return new SourceName(
-                            value(ControlSpec.Field.SOURCE_SCHEMA).orElse(null),
-                            value(ControlSpec.Field.SOURCE_NAME).orElseThrow())
-                    .toString();
-        }
+    /** With this one's other options, for a table that a listing names. */
+    TableSpec listed(
+            String newId,
+            TableName newTarget,
+            Source newSource,
+            ReadOptions newRead,
+            WriteMode mode,
+            LoadOptions newOptions,
+            boolean isEnabled,
+            Provenance from) {
+        Placement newPlacement =
+                new Placement(placement.targetName, placement.settings, placement.write.withMode(mode));
+        return new TableSpec(
+                newId,
+                route,
+                address,
+                place,
+                isEnabled,
+                connection,
+                newTarget,
+                newPlacement,
+                newSource,
+                newRead,
+                newOptions,
+                deletedFlag,
+                reseedEpoch,
+                parallelism,
+                timing,
+                archive,
+                from,
+                null);
+    }
 
-        public Optional<String> value(ControlSpec.Field field) {
-            return control.value(row, field);
-        }
+    TableSpec madeBy(StepSpec maker) {
+        return new TableSpec(
+                id,
+                route,
+                address,
+                place,
+                enabled,
+                connection,
+                target,
+                placement,
+                source,
+                read,
+                options,
+                deletedFlag,
+                reseedEpoch,
+                parallelism,
+                timing,
+                archive,
+                null,
+                maker);
+    }
+
+    @Override
+    public Optional<StepSpec> asStep() {
+        return Optional.ofNullable(step);
     }
 
     @Override

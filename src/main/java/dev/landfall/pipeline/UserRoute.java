@@ -24,7 +24,4 @@ public record UserRoute(
         Map<String, ColumnStep> steps) {
     /** Before the address in Camel's route id, so that a user's id cannot replace one of Landfall's own routes. */
     public static final String PREFIX = "source-";
-
-    /** The route template behind every kind of source. */
-    public static final String SOURCE_TEMPLATE = "source-table";
 }

@@ -23,8 +23,11 @@ public final class RunLog implements RunListener {
     public void finished(Run run, Outcome outcome) {
         Receipt receipt = outcome.receipt();
         String table = outcome.table();
-        if (receipt != null && outcome.kind() != Spec.Kind.TABLE) {
+        if (receipt != null && !receipt.hasCounts()) {
             log(receipt.pass().startsWith("ran ") ? Level.INFO : Level.DEBUG, run, table, receipt.pass());
+            receipt.notes()
+                    .forEach(note ->
+                            log(outcome.kind() == Spec.Kind.TABLE_LIST ? Level.WARN : Level.DEBUG, run, table, note));
         } else if (receipt != null) {
             Counts counts = receipt.counts();
             String summary = "%s: %d read, %d sent, %d deleted in %d ms. "

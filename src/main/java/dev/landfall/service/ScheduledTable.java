@@ -2,7 +2,6 @@ package dev.landfall.service;
 
 import dev.landfall.pipeline.Pipeline;
 import dev.landfall.pipeline.Spec;
-import dev.landfall.pipeline.TableSpec;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -85,10 +84,9 @@ final class ScheduledTable {
     }
 
     synchronized boolean uses(Pipeline config) {
-        Spec route = inUse instanceof TableSpec table && table.controlRow() != null
-                ? table.controlRow().control()
-                : inUse;
-        return route != null && config.specs().contains(route);
+        return inUse != null
+                && config.specs()
+                        .contains(inUse.listedBy().map(Spec.class::cast).orElse(inUse));
     }
 
     synchronized void setPaused(boolean now) {

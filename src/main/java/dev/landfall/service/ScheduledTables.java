@@ -6,32 +6,35 @@ import static java.util.stream.Collectors.toMap;
 import dev.landfall.config.Schedule;
 import dev.landfall.engine.Engine;
 import dev.landfall.engine.FileArrivalTrigger;
-import dev.landfall.pipeline.ControlSpec;
-import dev.landfall.pipeline.InvalidControlRow;
+import dev.landfall.pipeline.InvalidEntry;
+import dev.landfall.pipeline.Listing;
 import dev.landfall.pipeline.Pipeline;
 import dev.landfall.pipeline.Shard;
 import dev.landfall.pipeline.Spec;
 import dev.landfall.pipeline.StepSpec;
+import dev.landfall.pipeline.TablePatterns;
 import dev.landfall.pipeline.TableSpec;
 import dev.landfall.source.Source;
-import dev.landfall.sql.Row;
 import dev.landfall.status.RunHistory;
 import dev.landfall.status.StatusFile;
 import dev.landfall.workflow.Run;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
-/** The service's tables, kept in step with the routes and the control tables. Thread-safe. */
+/** The service's tables, kept in step with the routes and what their listings hold. Thread-safe. */
 final class ScheduledTables {
     /** Starts a table's run. With {@code evenIfRunning}, one that is under way is followed by another. */
     interface Starter {
@@ -45,7 +48,7 @@ final class ScheduledTables {
     private final Starter starter;
     private final Consumer<ScheduledTable> whenAdded;
     private final Map<String, ScheduledTable> byId = new ConcurrentSkipListMap<>();
-    private final Map<String, List<Row>> rows = new HashMap<>();
+    private final Map<String, Listing.Entries> entries = new HashMap<>();
     private volatile Pipeline config;
 
     ScheduledTables(
@@ -64,7 +67,7 @@ final class ScheduledTables {
         this.whenAdded = whenAdded;
     }
 
-    /** With the rows as they were last read. */
+    /** With the entries as they were last read. */
     Pipeline config() {
         return config;
     }
@@ -79,17 +82,23 @@ final class ScheduledTables {
     }
 
     synchronized void apply(Pipeline changed) {
-        update(changed, spec -> true).forEach(this::runIfDue);
+        // What wildcards match depends on the routes, so those tables wait for the next reading, which is due now.
+        update(
+                        changed,
+                        spec -> spec.listedBy()
+                                .filter(TablePatterns.class::isInstance)
+                                .isEmpty())
+                .forEach(this::runIfDue);
     }
 
-    /** After a control table has been read. The first time, only what is due runs, as for any table at a start. */
-    private void list(ControlSpec control, List<Row> read) {
-        boolean first = rows.put(control.id(), read) == null;
-        for (ScheduledTable scheduled :
-                update(config, spec -> spec.route().equals(control.id()) && !(spec instanceof ControlSpec))) {
+    /** After a listing has been read. The first time, only what is due runs, as for any table at a start. */
+    private void list(String listing, Listing.Entries read) {
+        boolean first = entries.put(listing, read) == null;
+        for (ScheduledTable scheduled : update(
+                config, spec -> spec.listedBy().isPresent() && spec.route().equals(listing))) {
             if (first) {
                 runIfDue(scheduled);
-            } else {
+            } else if (!awaitsInput(scheduled.spec())) {
                 starter.ask(scheduled, false);
             }
         }
@@ -97,12 +106,11 @@ final class ScheduledTables {
 
     /** Returns the tables that {@code concerns} picks. All are in place before any of them runs. */
     private List<ScheduledTable> update(Pipeline changed, Predicate<Spec> concerns) {
-        config = changed.withRows(rows);
+        config = changed.withEntries(entries);
         Map<String, Spec> wanted = config.specs().stream()
-                .filter(spec ->
-                        spec.enabled() && (spec instanceof ControlSpec || shard.has(spec, config.dependencies())))
+                .filter(spec -> spec.enabled() && (spec instanceof Listing || shard.has(spec, config.dependencies())))
                 .collect(toMap(Spec::id, spec -> spec, (one, other) -> one, TreeMap::new));
-        rows.keySet().retainAll(wanted.keySet());
+        entries.keySet().retainAll(wanted.keySet());
         byId.forEach((id, scheduled) -> {
             if (!wanted.containsKey(id) && !scheduled.isRetired()) {
                 RunLog.LOG.warn(id + " has left the routes, and no longer runs.");
@@ -146,26 +154,24 @@ final class ScheduledTables {
         return scheduled;
     }
 
-    /** Whose schedule starts it. The rows of a control table run when that has been read. */
+    /** Whose schedule starts it. The entries of a listing run when that has been read. */
     static String scheduleOwner(Spec spec) {
-        return spec instanceof InvalidControlRow || (spec instanceof TableSpec table && table.controlRow() != null)
-                ? spec.route()
-                : spec.id();
+        return spec.listedBy().map(Listing::id).orElse(spec.id());
     }
 
     /** A failing one too, since a restart or a changed route is how it is mended. */
     private void runIfDue(ScheduledTable scheduled) {
         Spec spec = scheduled.spec();
-        // One of these inputs is about to run, and starts the step when it ends.
-        if (followsInputs(spec) && inputsOf(spec).anyMatch(input -> input.isBusy() || followsInputs(input.spec()))) {
+        if (awaitsInput(spec)) {
             return;
         }
         StatusFile.History history = runHistory.of(spec.id());
         if (history.lastSuccess() == null
                 || history.runs().get(0).status().isBad()
                 || !spec.timing().schedule().after(history.lastSuccess()).isAfter(Instant.now())
-                || (spec instanceof ControlSpec && !rows.containsKey(spec.id()))
-                || spec instanceof InvalidControlRow
+                || (spec instanceof Listing && !entries.containsKey(spec.id()))
+                || spec instanceof TablePatterns
+                || spec instanceof InvalidEntry
                 || followsInputs(spec)) {
             starter.ask(scheduled, false);
         }
@@ -173,22 +179,36 @@ final class ScheduledTables {
 
     /** Of a step's inputs that run together, the last to end starts it. */
     synchronized void ended(Spec spec, Run run) {
-        if (spec instanceof ControlSpec control && find(control.id()).isPresent()) {
-            run.rows().values().forEach(read -> list(control, read));
+        if (find(spec.id()).isPresent()) {
+            run.entries().forEach(this::list);
         }
         for (StepSpec step : config.dependencies().followersOf(spec)) {
-            if (step.followsInputs() && inputsOf(step).noneMatch(ScheduledTable::isBusy)) {
+            if (follows(step, spec) && !awaitsInput(step)) {
                 find(step.id()).ifPresent(scheduled -> starter.ask(scheduled, true));
             }
         }
     }
 
     private static boolean followsInputs(Spec spec) {
-        return spec instanceof StepSpec step && step.followsInputs();
+        return spec.asStep().filter(StepSpec::followsInputs).isPresent();
     }
 
-    private Stream<ScheduledTable> inputsOf(Spec spec) {
-        return config.dependencies().inputsOf(spec).stream().flatMap(input -> find(input.id()).stream());
+    /** The rows of a job control table follow each other whatever its schedule. */
+    private static boolean follows(Spec step, Spec input) {
+        return followsInputs(step)
+                || (input.listedBy().isPresent() && step.route().equals(input.route()));
+    }
+
+    /** Whether something is under way whose end will start it, at once or by way of other steps. */
+    private boolean awaitsInput(Spec spec) {
+        Set<String> seen = new HashSet<>();
+        for (Deque<Spec> open = new ArrayDeque<>(List.of(spec)); !open.isEmpty(); ) {
+            Spec follower = open.remove();
+            config.dependencies().inputsOf(follower).stream()
+                    .filter(input -> follows(follower, input) && seen.add(input.id()))
+                    .forEach(open::add);
+        }
+        return seen.stream().flatMap(id -> find(id).stream()).anyMatch(ScheduledTable::isBusy);
     }
 
     /** Returns the ids of the retired tables that have stopped running. */

@@ -14,7 +14,6 @@ import dev.landfall.pipeline.Pipeline;
 import dev.landfall.pipeline.Settings;
 import dev.landfall.pipeline.Shard;
 import dev.landfall.pipeline.Spec;
-import dev.landfall.pipeline.StepSpec;
 import dev.landfall.pipeline.TableSpec;
 import dev.landfall.status.Outcome;
 import dev.landfall.target.Targets;
@@ -176,7 +175,7 @@ public final class Server {
     private void queue(ScheduledTable scheduled) {
         try {
             Spec spec = scheduled.spec();
-            requireNonNull(queues.get(spec instanceof StepSpec ? "" : spec.connection()))
+            requireNonNull(queues.get(spec.asStep().isPresent() ? "" : spec.connection()))
                     .execute(() -> run(scheduled));
         } catch (RejectedExecutionException e) {
             // The service is stopping.

@@ -10,6 +10,13 @@ public interface Connector extends AutoCloseable {
     /** Proposes a route for everything that can be read, except what {@code routed} already covers. */
     List<DiscoveredTable> discover(List<Source> routed);
 
+    /** Only for the tables that the filter matches. */
+    default List<DiscoveredTable> discover(List<Source> routed, TableFilter filter) {
+        return discover(routed).stream()
+                .filter(table -> filter.matches(table.schema(), table.table()))
+                .toList();
+    }
+
     @Override
     default void close() {}
 }

@@ -18,8 +18,8 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A user's SQL file. */
-public record Script(String name, String text) {
+/** A user's SQL. */
+public record Script(String name, String text) implements SqlText {
     private static final long LARGEST_FILE = 4 << 20;
     private static final Pattern PARAMETER = Pattern.compile("(?<![:\\w]):(last_success|run_id)\\b");
     private static final Pattern SEPARATOR = Pattern.compile("(?im)^\\h*(GO|/)\\h*$");
@@ -49,6 +49,11 @@ public record Script(String name, String text) {
         }
     }
 
+    @Override
+    public Script read() {
+        return this;
+    }
+
     /** Cut at lines of {@code GO} or {@code /} if there are any, and otherwise at semicolons. */
     public List<SqlCall> calls(Grammar grammar, LocalDateTime lastSuccess, String runId) {
         String code = new SqlLexer(text, grammar, this::place).code();
@@ -76,6 +81,20 @@ public record Script(String name, String text) {
             throw new Failure(name + " has no statement. Write one, or set enabled: false on the step.");
         }
         return calls;
+    }
+
+    /** For a curated table: its one statement, which has no parameters. */
+    public String select(Grammar grammar) {
+        String code = new SqlLexer(text, grammar, this::place).code();
+        String statement = code.replaceFirst("[;\\s]+$", "");
+        Matcher parameter = PARAMETER.matcher(code);
+        if (statement.isBlank() || statement.contains(";")) {
+            throw new Failure(name + " must be one SELECT. For several statements, use a sql-step.");
+        } else if (parameter.find()) {
+            throw new Failure("%s: %s is for a sql-step. A curated table selects all of its rows, so take it out."
+                    .formatted(place(parameter.start()), parameter.group()));
+        }
+        return text.substring(0, statement.length());
     }
 
     private SqlCall call(String code, int from, int to, Grammar grammar, LocalDateTime lastSuccess, String runId) {

@@ -5,11 +5,13 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** A user's SQL file, which is read again for each run. */
-public record ScriptFile(Path path, Variables variables) {
+public record ScriptFile(Path path, Variables variables) implements SqlText {
+    @Override
     public String name() {
         return path.toFile().getName();
     }
 
+    @Override
     public Script read() {
         try {
             return new Script(name(), variables.inSql(Script.read(path).text()));

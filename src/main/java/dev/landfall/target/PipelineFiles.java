@@ -11,4 +11,7 @@ public interface PipelineFiles {
 
     /** Writes or replaces a file atomically. */
     void write(String name, byte[] content);
+
+    /** If it exists. */
+    void delete(String name);
 }

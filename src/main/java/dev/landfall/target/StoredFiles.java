@@ -22,4 +22,9 @@ public record StoredFiles(Storage storage, String folder) implements PipelineFil
     public void write(String name, byte[] content) {
         storage.publish(folder, name, draft -> storage.write(draft, content));
     }
+
+    @Override
+    public void delete(String name) {
+        storage.delete(Storage.join(folder, name));
+    }
 }

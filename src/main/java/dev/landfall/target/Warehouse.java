@@ -12,4 +12,11 @@ public interface Warehouse {
 
     /** It can also read the tables of {@code otherTargets}, as far as {@code sql} names them. */
     SqlTransaction begin(Map<String, List<SqlTable>> otherTargets, String sql);
+
+    /**
+     * A copy of its tables and the landed ones with no rows, on which each statement takes effect by itself and can reach no file.
+     *
+     * @param more by the name of their target. Each takes the place of an earlier table of its name
+     */
+    SqlTransaction emptyCopy(Map<String, List<SqlTable>> more);
 }

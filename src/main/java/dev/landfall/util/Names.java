@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Matches names that users typed with names that exist. */
@@ -59,6 +60,11 @@ public final class Names {
         return known.stream()
                 .min(Comparator.comparingInt(name -> distance(typed, name)))
                 .filter(name -> distance(typed, name) <= Math.max(2, Math.max(typed.length(), name.length()) * 2 / 5));
+    }
+
+    /** In which {@code *} and {@code ?} match, and nothing else is special. */
+    public static Pattern glob(String glob) {
+        return Pattern.compile(Pattern.quote(glob).replace("*", "\\E.*\\Q").replace("?", "\\E.\\Q"), Pattern.DOTALL);
     }
 
     public static String fold(String name) {

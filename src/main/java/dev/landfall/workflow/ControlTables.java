@@ -3,10 +3,12 @@ package dev.landfall.workflow;
 import static java.util.Objects.requireNonNull;
 
 import dev.landfall.load.AdoptedWatermarks;
-import dev.landfall.load.TableLoad;
+import dev.landfall.load.Purpose;
+import dev.landfall.pipeline.ControlColumn;
+import dev.landfall.pipeline.ControlRow;
 import dev.landfall.pipeline.ControlSpec;
-import dev.landfall.pipeline.ControlSpec.Field;
-import dev.landfall.pipeline.InvalidControlRow;
+import dev.landfall.pipeline.InvalidEntry;
+import dev.landfall.pipeline.Listing;
 import dev.landfall.pipeline.TableSpec;
 import dev.landfall.source.Connector;
 import dev.landfall.source.jdbc.Database;
@@ -45,56 +47,61 @@ public record ControlTables(Map<String, Connector> connectors) {
         }
         ControlSpec control = (ControlSpec) reading.spec();
         control.requireColumns(rows.get(0));
-        long enabled = rows.stream().filter(row -> !control.isSwitchedOff(row)).count();
-        reading.run.rows().put(control.id(), rows);
+        long enabled = rows.stream()
+                .filter(row -> !new ControlRow(control, row).isSwitchedOff())
+                .count();
+        reading.run.entries().put(control.id(), new Listing.Entries(rows, Map.of()));
         reading.done("%d of its %d rows are enabled".formatted(enabled, rows.size()));
     }
 
     @SuppressWarnings("DoNotCallSuggester") // The route calls it in order to fail.
-    public void refuseRow(PlainWork row) {
-        throw new Failure(((InvalidControlRow) row.spec()).problem());
+    public void refuseEntry(PlainWork entry) {
+        throw new Failure(((InvalidEntry) entry.spec()).problem());
     }
 
-    public boolean writesBack(TableLoad load) {
-        TableSpec.ControlRow listing = load.spec().controlRow();
-        return listing != null
-                && listing.control().writesBack()
-                && load.run().purpose().writes()
-                && !load.run().purpose().compares();
+    public boolean writesBack(WorkItem item) {
+        Purpose purpose = item.run.purpose();
+        return purpose.writes()
+                && !purpose.compares()
+                && item.spec()
+                        .controlRow()
+                        .filter(row -> row.control().writesBack())
+                        .isPresent();
     }
 
-    /** The time is the run's start, so whatever changed before it has landed. */
-    public SqlBatch writeBack(TableLoad load) {
-        TableSpec.ControlRow listing = requireNonNull(load.spec().controlRow());
-        ControlSpec control = listing.control();
-        new AdoptedWatermarks(load.run().targets().main().files()).end(load.spec());
+    /** The time is the run's start, so whatever changed before it has been dealt with. */
+    public SqlBatch writeBack(WorkItem item) {
+        ControlRow listed = item.spec().controlRow().orElseThrow();
+        ControlSpec control = listed.control();
+        if (item.spec() instanceof TableSpec table) {
+            new AdoptedWatermarks(item.run.context().targets().main().files()).end(table);
+        }
+
         Database database = database(control);
         Dialect dialect = database.dialect();
         LocalDateTime began =
-                LocalDateTime.ofInstant(load.run().began(), ZoneOffset.UTC).truncatedTo(ChronoUnit.SECONDS);
-        String destination = listing.row()
-                .value(control.column(Field.DESTINATION_TABLE_NAME))
-                .orElseThrow();
-        Function<Field, String> quoted =
-                field -> dialect.quote(listing.row().name(control.column(field)).orElseThrow());
-        String what = "Writing back " + control.column(Field.LAST_PIPELINE_RUNTIME);
+                LocalDateTime.ofInstant(item.run.began(), ZoneOffset.UTC).truncatedTo(ChronoUnit.SECONDS);
+        ControlColumn key = control.reader().key();
+        String name = listed.row().value(control.nameOf(key)).orElseThrow();
+        Function<ControlColumn, String> quoted = column ->
+                dialect.quote(listed.row().name(control.nameOf(column)).orElseThrow());
+        String what = "Writing back " + control.nameOf(ControlColumn.LAST_PIPELINE_RUNTIME);
         SqlCall call = control.procedure() != null
-                ? SqlCall.of(what, dialect.call(control.procedure().asTyped(dialect), "?, ?"), destination, began)
+                ? SqlCall.of(what, dialect.call(control.procedure().asTyped(dialect), "?, ?"), name, began)
                 : SqlCall.of(
                         what,
                         "UPDATE %s SET %s = ? WHERE %s = ?"
                                 .formatted(
                                         database.resolve(requireNonNull(control.table())),
-                                        quoted.apply(Field.LAST_PIPELINE_RUNTIME),
-                                        quoted.apply(Field.DESTINATION_TABLE_NAME)),
+                                        quoted.apply(ControlColumn.LAST_PIPELINE_RUNTIME),
+                                        quoted.apply(key)),
                         began,
-                        destination);
+                        name);
         return new SqlBatch(database::beginInTurn, List.of(call));
     }
 
-    public void requireWrittenBack(SqlBatch result, TableWork table) {
-        ControlSpec control = requireNonNull(table.spec().controlRow()).control();
-        if (control.procedure() == null && result.changed() == 0) {
+    public void requireWrittenBack(SqlBatch result, WorkItem item) {
+        if (item.spec().controlRow().orElseThrow().control().procedure() == null && result.changed() == 0) {
             throw new Failure(
                     "Writing back changed no row of the control table. Check that the row is still there, and that this user may update it.");
         }

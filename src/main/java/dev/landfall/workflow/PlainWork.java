@@ -2,7 +2,7 @@ package dev.landfall.workflow;
 
 import dev.landfall.pipeline.Spec;
 
-/** A work item that keeps no state of its own: reading a control table, refusing one of its rows, or writing the audit trail. */
+/** A work item that keeps no state of its own: reading a listing, refusing one of its entries, or writing the audit trail. */
 public final class PlainWork extends WorkItem {
     private final Spec spec;
     private final String route;

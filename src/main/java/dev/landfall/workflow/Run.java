@@ -4,12 +4,13 @@ import dev.landfall.load.Purpose;
 import dev.landfall.load.RunContext;
 import dev.landfall.load.TableLoad;
 import dev.landfall.pipeline.ControlSpec;
-import dev.landfall.pipeline.InvalidControlRow;
+import dev.landfall.pipeline.InvalidEntry;
+import dev.landfall.pipeline.Listing;
 import dev.landfall.pipeline.Pipeline;
 import dev.landfall.pipeline.Spec;
 import dev.landfall.pipeline.StepSpec;
+import dev.landfall.pipeline.TablePatterns;
 import dev.landfall.pipeline.TableSpec;
-import dev.landfall.sql.Row;
 import dev.landfall.target.Targets;
 import dev.landfall.util.Cancellation;
 import java.time.Instant;
@@ -33,7 +34,7 @@ public final class Run {
     private final RunContext context;
     private final RunListener listener;
     private final Map<String, WorkItem> items = new LinkedHashMap<>();
-    private final Map<String, List<Row>> rows = new ConcurrentHashMap<>();
+    private final Map<String, Listing.Entries> entries = new ConcurrentHashMap<>();
 
     public Run(
             Pipeline pipeline,
@@ -42,12 +43,29 @@ public final class Run {
             Targets targets,
             Cancellation cancellation,
             RunListener listener) {
-        Instant began = Instant.now().truncatedTo(ChronoUnit.MICROS);
-        String id = ID_TIME.format(began) + "-" + UUID.randomUUID().toString().substring(0, 8);
+        this(pipeline, specs, begin(purpose, targets, cancellation, listener), listener);
+    }
+
+    private Run(Pipeline pipeline, List<Spec> specs, RunContext context, RunListener listener) {
         this.pipeline = pipeline;
-        this.context = new RunContext(id, began, purpose, targets, cancellation, listener);
+        this.context = context;
         this.listener = listener;
         specs.forEach(spec -> items.put(spec.id(), itemFor(spec)));
+    }
+
+    private static RunContext begin(Purpose purpose, Targets targets, Cancellation cancellation, RunListener listener) {
+        Instant began = Instant.now().truncatedTo(ChronoUnit.MICROS);
+        String id = ID_TIME.format(began) + "-" + UUID.randomUUID().toString().substring(0, 8);
+        return new RunContext(id, began, purpose, targets, cancellation, listener);
+    }
+
+    /** The rest of a run that began by reading its listings. It has the same id. */
+    public Run followedBy(Pipeline listed, List<Spec> specs, Purpose purpose) {
+        return new Run(
+                listed,
+                specs,
+                new RunContext(id(), began(), purpose, context.targets(), context.cancellation(), listener),
+                listener);
     }
 
     private WorkItem itemFor(Spec spec) {
@@ -61,7 +79,9 @@ public final class Run {
                 spec,
                 spec instanceof ControlSpec
                         ? "read-control"
-                        : spec instanceof InvalidControlRow ? "refuse-row" : "audit");
+                        : spec instanceof TablePatterns
+                                ? "list-tables"
+                                : spec instanceof InvalidEntry ? "refuse-entry" : "audit");
     }
 
     Pipeline pipeline() {
@@ -96,8 +116,8 @@ public final class Run {
         return Optional.ofNullable(items.get(spec.id()));
     }
 
-    /** The rows of each control table that has been read, by its id. */
-    public Map<String, List<Row>> rows() {
-        return rows;
+    /** Of each listing that has been read, by its id. */
+    public Map<String, Listing.Entries> entries() {
+        return entries;
     }
 }

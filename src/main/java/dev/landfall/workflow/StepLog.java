@@ -42,24 +42,22 @@ public final class StepLog {
         this.pipeline = pipeline;
     }
 
-    /** Digested, since two ids may differ in case alone. */
+    /** Digested, since two ids may differ in case alone, and a row's may hold anything. */
     private String file(Spec step) {
-        return "_landfall_step_%s_%s.json".formatted(step.id(), Origin.digest(List.of(pipeline, step.id())));
+        return "_landfall_step_%s_%s.json".formatted(step.route(), Origin.digest(List.of(pipeline, step.id())));
     }
 
     public Optional<Success> of(Spec step) {
         return files.read(file(step)).map(content -> StateFormat.read(content, Success.class, file(step)));
     }
 
-    public void record(DueStep due) {
-        Spec step = due.step().spec();
+    void record(Spec step, Success success) {
         try {
-            files.write(file(step), Json.bytes(due.next()));
+            files.write(file(step), Json.bytes(success));
         } catch (Failure e) {
             throw new Failure(
                     "The step has run, but that could not be recorded, so it will run again. " + e.getMessage(), e);
         }
-        due.step().done("ran " + step.destination());
     }
 
     void confirm(Spec step, Instant asOf) {

@@ -1,10 +1,12 @@
 package dev.landfall.workflow;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.landfall.data.Origin;
 import dev.landfall.load.Purpose;
 import dev.landfall.load.plan.Checkpoint;
-import dev.landfall.pipeline.ControlSpec;
-import dev.landfall.pipeline.InvalidControlRow;
+import dev.landfall.pipeline.InvalidEntry;
+import dev.landfall.pipeline.Listing;
 import dev.landfall.pipeline.Pipeline;
 import dev.landfall.pipeline.Spec;
 import dev.landfall.pipeline.StepSpec;
@@ -14,108 +16,189 @@ import dev.landfall.status.Outcome;
 import dev.landfall.status.RunHistory;
 import dev.landfall.status.StatusFile;
 import dev.landfall.target.StateFormat;
+import dev.landfall.target.TableState;
 import dev.landfall.target.Targets;
 import dev.landfall.util.Failure;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Decides whether a step waits, is skipped or runs. */
-public record StepPlanner(Targets targets, StepRunner runner, StepLog log, RunHistory runHistory) {
+/** Decides whether a step or a curated table waits, is skipped or runs. */
+public record StepPlanner(Targets targets, StepRunner runner, StepLog log, StepClaims claims, RunHistory runHistory) {
     /** Before any row, and within the range of every database's times. */
     private static final Instant NEVER = Instant.parse("1900-01-01T00:00:00Z");
 
     /** An input as it is now. Rows that it gains later were all ingested after {@code wholeUntil}. */
     private record InputState(StepLog.Mark mark, Instant wholeUntil) {}
 
-    public StepPlan plan(StepWork work) {
-        requireInputs(work);
-        boolean writes = work.run.purpose().writes();
-        Optional<DueStep> due = writes ? dueStep(work, runner.warehouseIdentity(work.spec())) : Optional.empty();
-        if (due.isPresent()) {
-            return due.get();
+    public WorkItem requireInputs(WorkItem item) {
+        Purpose purpose = item.run.purpose();
+        Pipeline pipeline = item.run.pipeline();
+        for (Spec input : item.inputs()) {
+            Optional<Outcome.Status> status =
+                    item.run.find(input).map(other -> other.outcome().join().status());
+            // For an input that is not in the same run, its latest run counts.
+            if (status.isEmpty() && purpose.writes() && input.enabled() && !(input instanceof Listing)) {
+                status = runHistory.of(input.id()).runs().stream().findFirst().map(StatusFile.Entry::status);
+            }
+            if (input instanceof InvalidEntry || (input instanceof Listing listing && pipeline.isUnread(listing))) {
+                status = Optional.of(Outcome.Status.FAILED);
+            }
+            if (status.filter(known -> known != Outcome.Status.OK).isPresent()
+                    && purpose.readsRows()
+                    && !(purpose instanceof Purpose.Compare)) {
+                throw new InputNotReadyException(input, status.get().isBad() ? "has failed" : "is " + status.get());
+            }
         }
-        work.done(writes ? "skipped, since no input has changed" : runner.describe(work.spec()));
-        return new StepPlan.NotDue();
+        if (item.inputs().stream().noneMatch(input -> input instanceof Listing listing && pipeline.isUnread(listing))) {
+            pipeline.dependencies().missingEntry(item.step()).ifPresent(problem -> {
+                throw new Failure(item.step().place() + ": " + problem);
+            });
+        }
+        return item;
+    }
+
+    public boolean onlyChecks(WorkItem item) {
+        return !item.run.purpose().writes();
+    }
+
+    public boolean isPending(WorkItem item) {
+        return !item.isComplete();
+    }
+
+    public WorkItem claim(DueStep due) {
+        claims.take(due.spec().id());
+        return due.item();
+    }
+
+    public void release(WorkItem item) {
+        claims.release(item.spec().id());
+    }
+
+    public StepPlan plan(WorkItem item) {
+        // Before the inputs are looked at: a landing that begins in between is then covered twice, and not missed.
+        Instant asOf = Instant.now().truncatedTo(ChronoUnit.MICROS).minus(1, ChronoUnit.MICROS);
+        Map<String, StepLog.Mark> marks = new TreeMap<>();
+        for (Spec input : item.inputs()) {
+            Optional<InputState> state = requireState(input);
+            if (state.isPresent()) {
+                marks.put(input.id(), state.get().mark);
+                asOf = Collections.min(List.of(asOf, state.get().wholeUntil));
+            }
+        }
+        Script script =
+                item.step().work() instanceof StepSpec.Sql sql ? sql.text().read() : null;
+        String digest = digestOf(item, script);
+        String warehouse = runner.warehouseIdentity(item.step());
+        Optional<StepLog.Success> last = startsAfresh(item)
+                ? Optional.empty()
+                : log.of(item.spec()).filter(success -> stillHolds(success, warehouse, marks));
+        Map<String, StepLog.Mark> seen = last.map(StepLog.Success::inputs).orElse(Map.of());
+        // Nothing tells when a step without inputs is out of date.
+        if (!item.inputs().isEmpty()
+                && seen.equals(marks)
+                && last.filter(success -> success.work().equals(digest) && isIntact(item, success))
+                        .isPresent()) {
+            log.confirm(item.spec(), asOf);
+            item.done("skipped, since no input has changed");
+            return new StepPlan.NotDue();
+        }
+
+        Instant lastSuccess = last.map(StepLog.Success::asOf).orElse(NEVER);
+        StepLog.Mark own = new StepLog.Mark(
+                last.map(success -> success.mark().generation()).orElse(item.run.id()), item.run.id());
+        Instant seenUntil = Collections.max(List.of(asOf, lastSuccess));
+        StepLog.Success next = new StepLog.Success(StateFormat.VERSION, own, seenUntil, digest, warehouse, marks);
+        List<TableSpec> changed = Pipeline.tablesAmong(item.inputs()).stream()
+                .filter(input -> !Objects.equals(marks.get(input.id()), seen.get(input.id())))
+                .toList();
+        return new DueStep(item, lastSuccess, changed, next, script);
     }
 
     public boolean isDue(StepPlan plan) {
         return plan instanceof DueStep;
     }
 
-    /** For inputs that are not in the same run, their latest run counts. */
-    private void requireInputs(StepWork work) {
-        Purpose purpose = work.run.purpose();
-        Pipeline pipeline = work.run.pipeline();
-        for (Spec input : work.inputs()) {
-            Optional<Outcome.Status> status =
-                    work.run.find(input).map(item -> item.outcome().join().status());
-            if (status.isEmpty() && purpose.writes() && input.enabled() && !(input instanceof ControlSpec)) {
-                status = runHistory.of(input.id()).runs().stream().findFirst().map(StatusFile.Entry::status);
-            }
-            boolean unread = input instanceof ControlSpec
-                    && input.enabled()
-                    && !pipeline.listed().contains(input.id());
-            if (unread || input instanceof InvalidControlRow) {
-                status = Optional.of(Outcome.Status.FAILED);
-            }
-            if (status.filter(known -> known != Outcome.Status.OK).isPresent() && purpose.readsRows()) {
-                throw new StepWork.InputNotReadyException(
-                        input, status.get().isBad() ? "has failed" : "is " + status.get());
-            }
-        }
-        pipeline.dependencies().missingRow(work.spec()).ifPresent(problem -> {
-            throw new Failure(work.spec().place() + ": " + problem);
-        });
+    private static boolean startsAfresh(WorkItem item) {
+        Purpose purpose = item.run.purpose();
+        return item instanceof TableWork
+                ? !(purpose instanceof Purpose.Load || purpose instanceof Purpose.Scheduled)
+                : purpose instanceof Purpose.Reseed;
     }
 
-    /** Empty if neither an input nor the step itself has changed. */
-    private Optional<DueStep> dueStep(StepWork work, String warehouse) {
-        List<Spec> inputs = work.inputs();
-        // Before the inputs are looked at: a landing that begins in between is then covered twice, and not missed.
-        Instant asOf = Instant.now().truncatedTo(ChronoUnit.MICROS).minus(1, ChronoUnit.MICROS);
-        Map<String, StepLog.Mark> marks = new TreeMap<>();
-        for (Spec input : inputs) {
-            Optional<InputState> state = input instanceof TableSpec table
-                    ? stateOf(table)
-                    : input instanceof StepSpec step ? stateOf(step) : Optional.empty();
-            if (state.isPresent()) {
-                marks.put(input.id(), state.get().mark);
-                asOf = Collections.min(List.of(asOf, state.get().wholeUntil));
-            } else if (input.enabled() && !(input instanceof ControlSpec)) {
-                throw new StepWork.InputNotReadyException(
-                        input, input instanceof StepSpec ? "has never run" : "has not landed in full");
-            }
-        }
-        Script script =
-                work.spec().work() instanceof StepSpec.SqlFile sql ? sql.file().read() : null;
-        String digest = Origin.digest(List.of(
+    /** A curated table is also made again when its route has changed. */
+    private static String digestOf(WorkItem item, @Nullable Script script) {
+        List<String> parts = new ArrayList<>();
+        parts.add(
                 script != null
                         ? script.text()
-                        : "" + ((StepSpec.Job) work.spec().work()).job().parameters()));
-        Optional<StepLog.Success> last = work.run.purpose() instanceof Purpose.Reseed
-                ? Optional.empty()
-                : log.of(work.spec()).filter(success -> stillHolds(success, warehouse, marks));
-        Map<String, StepLog.Mark> seen = last.map(StepLog.Success::inputs).orElse(Map.of());
-        if (last.filter(success -> success.work().equals(digest) && seen.equals(marks))
-                .isPresent()) {
-            log.confirm(work.spec(), asOf);
-            return Optional.empty();
+                        : "" + ((StepSpec.Job) item.step().work()).job().parameters());
+        if (item.spec() instanceof TableSpec table) {
+            Stream.of(
+                            table.destination(),
+                            table.write(),
+                            table.read(),
+                            table.options(),
+                            table.reseedEpoch(),
+                            table.archive(),
+                            item.run.pipeline().columnStepsOf(table))
+                    .map(String::valueOf)
+                    .forEach(parts::add);
         }
-        Instant lastSuccess = last.map(StepLog.Success::asOf).orElse(NEVER);
-        StepLog.Mark own = new StepLog.Mark(
-                last.map(success -> success.mark().generation()).orElse(work.run.id()), work.run.id());
-        Instant seenUntil = Collections.max(List.of(asOf, lastSuccess));
-        StepLog.Success next = new StepLog.Success(StateFormat.VERSION, own, seenUntil, digest, warehouse, marks);
-        List<TableSpec> changed = Pipeline.tablesAmong(inputs).stream()
-                .filter(input -> !Objects.equals(marks.get(input.id()), seen.get(input.id())))
-                .toList();
-        return Optional.of(new DueStep(work, lastSuccess, changed, next, script));
+        return Origin.digest(parts);
+    }
+
+    /** Whether a curated table is still as that success left it. */
+    private boolean isIntact(WorkItem item, StepLog.Success success) {
+        return !(item.spec() instanceof TableSpec table) || versionOf(table).equals(Optional.of(success.mark()));
+    }
+
+    /** It also moves with another engine's commit. */
+    private Optional<StepLog.Mark> versionOf(TableSpec table) {
+        return wholeState(table)
+                .map(state -> new StepLog.Mark(
+                        state.generation(), Long.toString(state.version().orElse(state.files()))));
+    }
+
+    public void record(DueStep due) {
+        if (due.item() instanceof TableWork work) {
+            TableSpec table = work.spec();
+            StepLog.Success next = requireNonNull(work.due()).next();
+            log.record(
+                    table,
+                    new StepLog.Success(
+                            next.format(),
+                            versionOf(table).orElse(next.mark()),
+                            next.asOf(),
+                            next.work(),
+                            next.warehouse(),
+                            next.inputs()));
+        } else {
+            log.record(due.spec(), due.next());
+            due.item().done("ran " + due.spec().destination());
+        }
+    }
+
+    /** After the inputs were read: one that has been dropped meanwhile may have shown only some of its rows. */
+    void requireSameInputs(DueStep due) {
+        for (TableSpec input : Pipeline.tablesAmong(due.item().inputs())) {
+            Optional<String> planned =
+                    Optional.ofNullable(due.next().inputs().get(input.id())).map(StepLog.Mark::generation);
+            if (!stateOf(input)
+                    .filter(state -> !state.isDropping())
+                    .map(TableState::generation)
+                    .equals(planned)) {
+                throw new InputNotReadyException(input, "is being rebuilt");
+            }
+        }
     }
 
     /** An input that is new to the step, or was rebuilt, has old rows that it has not seen; another warehouse has seen none. */
@@ -129,22 +212,34 @@ public record StepPlanner(Targets targets, StepRunner runner, StepLog log, RunHi
         return success.warehouse().equals(warehouse);
     }
 
-    /** Empty while a load is half done, or a crash has left part of it invisible. Under a claim, rows of any time may come. */
-    private Optional<InputState> stateOf(TableSpec table) {
-        return targets.named(table.targetName())
-                .table(table.target())
-                .state()
+    /** Empty for a listing, and for what was switched off before it had a state. Under a claim, rows of any time may come. */
+    private Optional<InputState> requireState(Spec input) {
+        Optional<InputState> found = input instanceof TableSpec table
+                ? wholeState(table)
+                        // Stored marks hold the number of the table's next file.
+                        .map(state -> new InputState(
+                                new StepLog.Mark(state.generation(), Long.toString(state.files() + 1)),
+                                state.isClaimed() ? NEVER : Instant.MAX))
+                : input.asStep()
+                        .flatMap(log::of)
+                        .map(success -> new InputState(success.mark(), log.currentAsOf(input, success)));
+        if (found.isEmpty() && input.enabled() && !(input instanceof Listing)) {
+            throw new InputNotReadyException(
+                    input, input instanceof StepSpec ? "has never run" : "has not landed in full");
+        }
+        return found;
+    }
+
+    /** Empty while a load is half done, or a crash has left part of it invisible. */
+    private Optional<TableState> wholeState(TableSpec table) {
+        return stateOf(table)
                 .filter(state -> Checkpoint.from(state.checkpoint())
                         .filter(known -> known.pending() == null)
                         .isPresent())
-                .filter(state -> state.isVisible() && !state.isDropping())
-                // Stored marks hold the number of the table's next file.
-                .map(state -> new InputState(
-                        new StepLog.Mark(state.generation(), Long.toString(state.files() + 1)),
-                        state.isClaimed() ? NEVER : Instant.MAX));
+                .filter(state -> state.isVisible() && !state.isDropping());
     }
 
-    private Optional<InputState> stateOf(StepSpec step) {
-        return log.of(step).map(success -> new InputState(success.mark(), log.currentAsOf(step, success)));
+    private Optional<TableState> stateOf(TableSpec table) {
+        return targets.named(table.targetName()).table(table.target()).state();
     }
 }

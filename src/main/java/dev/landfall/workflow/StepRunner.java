@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.landfall.pipeline.Pipeline;
+import dev.landfall.pipeline.Spec;
 import dev.landfall.pipeline.StepSpec;
 import dev.landfall.pipeline.TableSpec;
 import dev.landfall.source.Connector;
@@ -12,9 +13,9 @@ import dev.landfall.source.jdbc.dialect.Grammar;
 import dev.landfall.sql.Script;
 import dev.landfall.sql.SqlBatch;
 import dev.landfall.target.Targets;
+import dev.landfall.target.Warehouse;
 import dev.landfall.target.query.SqlTable;
 import dev.landfall.util.Cancellation;
-import dev.landfall.util.Formats;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -25,34 +26,26 @@ import java.util.stream.Collectors;
 
 /** Does a step's work: its SQL, or its job in Fabric. */
 public record StepRunner(Targets targets, Map<String, Connector> connectors, Cancellation cancellation) {
-    private Optional<Database> database(StepSpec step) {
+    Optional<Database> database(StepSpec step) {
         return Optional.ofNullable(connectors.get(step.connection()) instanceof Database database ? database : null);
     }
 
-    /** Tells where a step puts its results. */
+    /** Tells where a step puts its results, or where a curated table's SQL runs. */
     String warehouseIdentity(StepSpec step) {
         return step.work() instanceof StepSpec.Job
                 ? step.destination()
                 : database(step)
                         .map(database -> database.settings().identity())
-                        .orElseGet(
-                                () -> targets.main().warehouse().orElseThrow().identity());
+                        .orElseGet(() -> step.work() instanceof StepSpec.Select
+                                ? step.connection()
+                                : warehouse().identity());
     }
 
-    /** Tries what can be tried without doing the work. */
-    String describe(StepSpec step) {
-        String work;
-        if (step.work() instanceof StepSpec.Job job) {
-            work = "'" + targets.anyFabric().orElseThrow().scheduler(job.job()).check() + "'";
-        } else {
-            Script script = ((StepSpec.SqlFile) step.work()).file().read();
-            int count = script.calls(grammar(step), LocalDateTime.MIN, "").size();
-            work = "%s (%s) on %s".formatted(script.name(), Formats.count(count, "statement"), step.connection());
-        }
-        return "runs %s after %s".formatted(work, String.join(", ", step.after()));
+    Warehouse warehouse() {
+        return targets.main().warehouse().orElseThrow();
     }
 
-    private Grammar grammar(StepSpec step) {
+    Grammar grammar(StepSpec step) {
         return database(step).map(database -> database.dialect().grammar()).orElse(Grammar.STANDARD);
     }
 
@@ -67,7 +60,8 @@ public record StepRunner(Targets targets, Map<String, Connector> connectors, Can
 
     /** The endpoint can lag the tables by minutes, and a step that read it then would miss rows for good. */
     public DueStep refreshEndpoint(DueStep due) {
-        if (!due.changed().isEmpty() && ((StepSpec.SqlFile) due.step().spec().work()).refreshes()) {
+        if (((StepSpec.Sql) due.spec().work()).refreshes()
+                && !due.spec().connection().equals(StepSpec.DUCKDB)) {
             due.changed().stream()
                     .collect(groupingBy(
                             TableSpec::targetName, Collectors.mapping(TableSpec::target, Collectors.toList())))
@@ -79,27 +73,23 @@ public record StepRunner(Targets targets, Map<String, Connector> connectors, Can
     }
 
     public SqlBatch statements(DueStep due) {
-        StepSpec step = due.step().spec();
+        StepSpec step = due.spec();
+        Script script = requireNonNull(due.script());
         return new SqlBatch(
                 () -> database(step)
                         .map(database -> database.begin(true))
-                        .orElseGet(() -> targets.main()
-                                .warehouse()
-                                .orElseThrow()
-                                .begin(
-                                        otherTargets(due),
-                                        requireNonNull(due.script()).text())),
-                requireNonNull(due.script())
-                        .calls(
-                                grammar(step),
-                                LocalDateTime.ofInstant(due.lastSuccess(), ZoneOffset.UTC),
-                                due.step().run.id()));
+                        .orElseGet(
+                                () -> warehouse().begin(otherTargets(due.item().inputs()), script.text())),
+                script.calls(
+                        grammar(step),
+                        LocalDateTime.ofInstant(due.lastSuccess(), ZoneOffset.UTC),
+                        due.item().run.id()));
     }
 
-    /** The tables of those named targets that the step has an input in. */
-    private Map<String, List<SqlTable>> otherTargets(DueStep due) {
+    /** The tables of those named targets that have one of these inputs. */
+    Map<String, List<SqlTable>> otherTargets(List<Spec> inputs) {
         Map<String, List<SqlTable>> tables = new TreeMap<>();
-        Pipeline.tablesAmong(due.step().inputs()).stream()
+        Pipeline.tablesAmong(inputs).stream()
                 .map(TableSpec::targetName)
                 .distinct()
                 .filter(name -> !name.equals(Targets.MAIN))
@@ -107,15 +97,19 @@ public record StepRunner(Targets targets, Map<String, Connector> connectors, Can
         return tables;
     }
 
+    public boolean isJob(DueStep due) {
+        return due.spec().work() instanceof StepSpec.Job;
+    }
+
     public DueStep runJob(DueStep due) {
         Map<String, String> values = Map.of(
                 ":last_success",
                 due.lastSuccess().toString(),
                 ":run_id",
-                due.step().run.id());
+                due.item().run.id());
         targets.anyFabric()
                 .orElseThrow()
-                .scheduler(((StepSpec.Job) due.step().spec().work()).job())
+                .scheduler(((StepSpec.Job) due.spec().work()).job())
                 .run(text -> values.getOrDefault(text, text), cancellation);
         return due;
     }

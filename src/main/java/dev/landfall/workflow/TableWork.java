@@ -5,7 +5,6 @@ import dev.landfall.load.Receipt;
 import dev.landfall.load.TableLoad;
 import dev.landfall.pipeline.TableSpec;
 import dev.landfall.status.Outcome;
-import dev.landfall.target.TableHeldException;
 import dev.landfall.util.Failure;
 import dev.landfall.util.RestartException;
 import dev.landfall.util.Secret;
@@ -15,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** One table within a run. */
 public final class TableWork extends WorkItem {
     private final TableLoad load;
+    private @Nullable DueStep due;
 
     TableWork(Run run, TableLoad load) {
         super(run);
@@ -32,24 +32,31 @@ public final class TableWork extends WorkItem {
 
     @Override
     public String route() {
-        return run.purpose() instanceof Purpose.Maintain ? "maintain-table" : "load-table";
+        return run.purpose() instanceof Purpose.Maintain
+                ? "maintain-table"
+                : spec().asStep().isPresent() ? "curate-table" : "load-table";
+    }
+
+    /** When only what follows the rows is tried again, the plan that they were made by stands. */
+    void planned(DueStep plan) {
+        due = load.isComplete() ? due : plan;
+    }
+
+    /** What a curated table is being made from. Null in a run that writes nothing. */
+    @Nullable
+    DueStep due() {
+        return due;
+    }
+
+    @Override
+    void done(Receipt receipt) {
+        load.completeWith(receipt);
     }
 
     @Override
     public boolean mayRetry(Throwable error, int allowed) {
         return (Failure.of(error) instanceof RestartException request && load.restart(request))
                 || super.mayRetry(error, allowed);
-    }
-
-    /** Being held is harmless only if the holder will do the same work. */
-    @Override
-    public Outcome.Status statusAfter(Throwable error) {
-        boolean routine = run.purpose().equals(Purpose.Load.PLAIN)
-                || run.purpose() instanceof Purpose.Scheduled
-                || run.purpose() instanceof Purpose.Maintain;
-        return routine && Failure.of(error) instanceof TableHeldException
-                ? Outcome.Status.HELD
-                : super.statusAfter(error);
     }
 
     @Override

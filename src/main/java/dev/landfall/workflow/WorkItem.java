@@ -5,10 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.landfall.load.Purpose;
 import dev.landfall.load.Receipt;
 import dev.landfall.pipeline.Spec;
+import dev.landfall.pipeline.StepSpec;
 import dev.landfall.pipeline.TableSpec;
 import dev.landfall.status.Outcome;
+import dev.landfall.target.TableHeldException;
 import dev.landfall.util.CancelledException;
 import dev.landfall.util.Failure;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -36,6 +39,23 @@ public abstract sealed class WorkItem permits TableWork, StepWork, PlainWork {
     /** The route that makes one try at it. */
     public abstract String route();
 
+    /** For a step or a curated table. */
+    StepSpec step() {
+        return spec().asStep().orElseThrow();
+    }
+
+    List<Spec> inputs() {
+        return run.pipeline().dependencies().inputsOf(spec());
+    }
+
+    /** Completes when those of its inputs that are in the same run have ended. */
+    public CompletableFuture<Void> inputsEnded() {
+        return CompletableFuture.allOf(inputs().stream()
+                .flatMap(input -> run.find(input).stream())
+                .map(WorkItem::outcome)
+                .toArray(CompletableFuture<?>[]::new));
+    }
+
     /** Time spent waiting for a turn does not count. */
     public void startClock() {
         beganNanos = beganNanos == 0 ? System.nanoTime() : beganNanos;
@@ -55,7 +75,17 @@ public abstract sealed class WorkItem permits TableWork, StepWork, PlainWork {
     }
 
     public Outcome.Status statusAfter(Throwable error) {
-        return wasOnlyStopped(error) ? Outcome.Status.HELD : Outcome.Status.FAILED;
+        Failure cause = Failure.of(error);
+        if (cause instanceof InputNotReadyException) {
+            return Outcome.Status.WAITING;
+        }
+        // Being held is harmless only if the holder will do the same work.
+        boolean routine = run.purpose().equals(Purpose.Load.PLAIN)
+                || run.purpose() instanceof Purpose.Scheduled
+                || run.purpose() instanceof Purpose.Maintain;
+        return wasOnlyStopped(error) || (routine && cause instanceof TableHeldException)
+                ? Outcome.Status.HELD
+                : Outcome.Status.FAILED;
     }
 
     public boolean wasOnlyStopped(Throwable error) {
@@ -72,7 +102,11 @@ public abstract sealed class WorkItem permits TableWork, StepWork, PlainWork {
 
     /** {@code what} says what was done. */
     void done(String what) {
-        receipt = Receipt.of(what);
+        done(Receipt.of(what));
+    }
+
+    void done(Receipt proof) {
+        receipt = proof;
     }
 
     boolean isComplete() {

@@ -219,4 +219,58 @@ class ServeIT extends OnPostgres {
             project.table("").start(List.of(), "serve").await().fails(1, "port is taken", "" + taken.getLocalPort());
         }
     }
+
+    @Test
+    void landsATableThatAppearsAndThenCuratesItAndRunsJobsInOrder() {
+        db.execute("""
+                CREATE SCHEMA s; CREATE TABLE s.one AS SELECT 1 AS id; CREATE TABLE log (n serial, step text);
+                CREATE TABLE jobs (notebook_name text, notebook_level int, dependent_table_name text, enabled int, last_pipeline_runtime timestamp);
+                INSERT INTO jobs VALUES ('b.sql', 2, 'total', 1), ('a.sql', 1, 'total', 1)""");
+        project.delta()
+                .route("w", "tables: ['s.*'], schedule: 2s")
+                .write(
+                        "sources/total.yaml",
+                        "- route: {id: total, from: {uri: 'kamelet:curated-table', parameters: {sql: 'SELECT sum(id) AS n FROM one', after: w.one}, steps: [{to: 'direct:land'}]}}")
+                .write("a.sql", "SELECT pg_sleep(0.5); INSERT INTO log (step) VALUES ('a')")
+                .write("b.sql", "INSERT INTO log (step) VALUES ('b')")
+                .task("job-control-table", "j", "connection: db, table: jobs, warehouse: db");
+
+        try (Served service = new Served(project)) {
+            service.awaitState("j.b.sql", "ok");
+            db.execute("CREATE TABLE s.two AS SELECT 2 AS id", "INSERT INTO s.one VALUES (5)");
+            service.awaitState("w.two", "ok");
+            Unchecked.await(() -> db.select("SELECT step FROM log").size() == 4);
+            db.execute("DROP TABLE s.two");
+            Unchecked.await(() -> service.log().contains("s.two is gone from the source"));
+            project.route(
+                    "w",
+                    "tables: ['s.*', {table: s.one, writeMode: overwrite, where: id > 1, allowMassDelete: true}], schedule: 2s");
+            Unchecked.await(() -> db.select("SELECT step FROM log").size() == 6);
+            service.stop();
+        }
+
+        assertThat(project.deltaTable("total").rows()).containsExactly("5");
+        assertThat(db.select("SELECT step FROM log ORDER BY n")).containsExactly("a", "b", "a", "b", "a", "b");
+    }
+
+    @Test
+    void aStepThatAServiceIsRunningIsNotRunByACommandToo() {
+        db.execute("CREATE TABLE log ()", "SELECT pg_advisory_lock(7)");
+        project.table("")
+                .write("a.sql", "SELECT pg_advisory_xact_lock(7); INSERT INTO log DEFAULT VALUES")
+                .task("sql-step", "a", "connection: db, file: a.sql, after: t");
+
+        try (Served service = new Served(project)) {
+            Unchecked.await(() -> !db.select(
+                            "SELECT 1 FROM pg_locks WHERE locktype = 'advisory' AND NOT granted AND database = (SELECT oid FROM pg_database WHERE datname = current_database())")
+                    .isEmpty());
+            assertThat(project.execute("run").ok().out())
+                    .contains("a is held by process " + service.app.process().pid());
+            db.execute("SELECT pg_advisory_unlock(7)");
+            service.awaitState("a", "ok");
+        }
+
+        assertThat(project.land().passes().get("a")).startsWith("skipped");
+        assertThat(db.select("SELECT count(*) FROM log")).containsExactly("1");
+    }
 }

@@ -61,4 +61,9 @@ record MemoryTarget(Contents contents, TargetContract.Calls calls) implements Ta
     public void write(String name, byte[] content) {
         contents.files.put(name, content);
     }
+
+    @Override
+    public void delete(String name) {
+        contents.files.remove(name);
+    }
 }

@@ -168,4 +168,44 @@ class ControlTableTest extends OnPostgres {
         assertThat(project.rows()).containsExactly("5");
         assertThat(db.select("SELECT name FROM calls")).containsExactly("t");
     }
+
+    @Test
+    void aRowSetsAFilterTypesAndAModeOnlyInColumnsThatTheRouteNames() {
+        db.execute("ALTER TABLE control ADD \"where\" text, ADD types text, ADD mode text");
+        String rest = "'full', NULL, NULL, true, NULL, NULL, ";
+        row("t", "one", rest + "'id = 2', '{id: \"decimal(12,2)\", at: string}', 'History'");
+        project.delta().land();
+        assertThat(project.deltaTable("one").rows()).hasSize(2);
+
+        db.execute("UPDATE control SET destination_table_name = 'two'");
+        row("t", "three", rest + "NULL, 'id: decimal(12, 2)'");
+        row("t", "bad", rest + "NULL, 'id long'");
+        row("t", "worse", "'append', NULL, NULL, true, NULL, NULL, NULL, NULL, 'merge'");
+        control("table: control, columns: {where: where, types: types, write_mode: mode}");
+
+        project.execute("run")
+                .fails(
+                        1,
+                        "types cannot be 'id long'",
+                        "mode cannot be 'merge': it does not go with the load type append",
+                        "3 ok, 2 failed");
+        assertThat(project.deltaTable("two").rows())
+                .singleElement()
+                .asString()
+                .startsWith("2.00|")
+                .endsWith("|true");
+        assertThat(project.deltaTable("two").columns()).startsWith("id decimal(12,2)", "at string");
+        assertThat(project.deltaTable("three").columns()).startsWith("id decimal(12,2)");
+    }
+
+    @Test
+    void itsAuditRowHasTheIdOfTheRun() {
+        full("t", "one");
+
+        String run =
+                project.set("audit.connection", "db").land().json().get("runId").asText();
+
+        assertThat(db.select("SELECT table_id, run_id FROM landfall_runs"))
+                .containsExactlyInAnyOrder("c|" + run, "c.one|" + run);
+    }
 }

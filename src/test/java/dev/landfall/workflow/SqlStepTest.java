@@ -3,6 +3,7 @@ package dev.landfall.workflow;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.landfall.storage.LocalStorage;
 import dev.landfall.support.Crashes;
 import dev.landfall.support.OnPostgres;
 import dev.landfall.support.Result;
@@ -10,8 +11,11 @@ import dev.landfall.support.Server;
 import dev.landfall.support.TestDatabase;
 import dev.landfall.support.Unchecked;
 import dev.landfall.support.Webhook;
+import dev.landfall.target.ClaimHolder;
+import dev.landfall.target.StoredFiles;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.time.Clock;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -220,5 +224,27 @@ class SqlStepTest extends OnPostgres {
         IntStream.range(0, 6).forEach(n -> project.route("u" + n, "table: t, targetTable: u" + n));
         step("a", "'u*'", "");
         assertThat(project.land("--shard", "0/4").passes()).containsKeys("a", "u0", "u1", "u2", "u3", "u4", "u5");
+    }
+
+    @Test
+    void isHeldWhileAnotherProcessRunsIt() {
+        step("a", "t", "");
+        step("b", "a", "");
+        project.land("t");
+
+        try (StepClaims other = new StepClaims(
+                new StoredFiles(new LocalStorage(project.zone()), ""),
+                "test",
+                new ClaimHolder("elsewhere", 7, 1),
+                Clock.systemUTC())) {
+            other.take("a");
+            project.execute("run").fails(1, "a is held by process 7 on elsewhere", "It waits for a, which is held");
+            project.execute("reseed", "a", "--yes").fails(1, "FAILED");
+            assertThat(ran()).isEmpty();
+        }
+
+        project.land();
+        assertThat(ran()).containsExactly("a", "b");
+        assertThat(project.everythingStored()).doesNotContain("_landfall_claim_");
     }
 }

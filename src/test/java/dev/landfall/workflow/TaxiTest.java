@@ -3,7 +3,6 @@ package dev.landfall.workflow;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.support.OnPostgres;
-import dev.landfall.support.Result;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,8 +31,8 @@ class TaxiTest extends OnPostgres {
         project.environment.putAll(Map.of("TAXI_URL", db.url(), "TAXI_USER", db.user()));
     }
 
-    private List<String> query(String sql) {
-        return project.execute("query", "--format", "csv", sql)
+    private List<String> query(String target, String sql) {
+        return project.execute("query", "--target", target, "--format", "csv", sql)
                 .ok()
                 .out()
                 .lines()
@@ -46,36 +45,39 @@ class TaxiTest extends OnPostgres {
         assertThat(project.execute("run", "--dry-run").ok().out()).contains("""
                 Order:
                   1. taxi.raw.drivers, taxi.raw.trip_headers, taxi.raw.trip_lines
-                  2. drivers, trips, charges
+                  2. drivers, trips
                   3. takings
                 """);
         assertThat(project.execute("check").ok().out())
-                .contains("control table taxi", "step takings: runs takings.sql");
-        assertThat(project.execute("run").ok().out()).contains("3 tables, 4 steps, 1 control table: 8 ok");
-        assertThat(query("FROM curated.takings ORDER BY ALL"))
-                .containsExactly("Driver 1,2026-03-01,2,30.75", "Driver 2,2026-03-02,1,58.94");
+                .contains("control table taxi", "table takings: lands in gold:takings");
+        assertThat(project.execute("run").ok().out()).contains("6 tables, 1 control table: 7 ok");
+        assertThat(query("gold", "FROM takings ORDER BY ALL"))
+                .containsExactly("1,2026-03-01,Driver 1,2,30.75", "2,2026-03-02,Driver 2,1,58.94");
         assertThat(project.execute("status").ok().out())
-                .containsPattern("takings +takings.sql +ok")
+                .containsPattern("takings +gold:takings +ok")
                 .containsPattern("taxi.raw.drivers +raw.drivers +ok");
         project.execute("compare").ok();
     }
 
     @Test
-    void mergesOnlyWhatHasChanged() throws IOException {
+    void changesAndDeletesReachGoldAndSilverKeepsHistory() throws IOException {
         usePostgres();
         project.land();
         db.execute("INSERT INTO trip_ln VALUES (101, 2, 'TIP', 2, now() AT TIME ZONE 'UTC')");
 
-        Result second = project.land();
+        assertThat(project.land().passes().get("drivers")).startsWith("skipped");
+        assertThat(query("gold", "SELECT amount FROM takings ORDER BY ALL")).containsExactly("32.75", "58.94");
 
-        assertThat(second.passes())
-                .containsEntry("charges", "ran charges.sql")
-                .containsEntry("takings", "ran takings.sql");
-        assertThat(second.passes().get("trips")).startsWith("skipped");
-        assertThat(query("SELECT amount FROM curated.takings ORDER BY ALL")).containsExactly("32.75", "58.94");
-        assertThat(query("SELECT trip_id, line_number FROM curated.charges WHERE run_id = '"
-                        + second.json().get("runId").asText() + "'"))
-                .containsExactly("101,2");
-        assertThat(project.land().passes().values()).noneMatch(pass -> pass.startsWith("ran"));
+        db.execute("UPDATE drv SET drv_nm = 'Driver One' WHERE drv_no = 1", "DELETE FROM trip_hdr WHERE trip_no = 102");
+        project.land();
+
+        assertThat(query("gold", "SELECT driver_name, amount FROM takings")).containsExactly("Driver One,32.75");
+        assertThat(query(
+                        "silver",
+                        "SELECT driver_name, _is_current FROM drivers WHERE driver_id = 1 ORDER BY _valid_from"))
+                .containsExactly("Driver 1,false", "Driver One,true");
+        assertThat(project.land().passes().values())
+                .filteredOn(pass -> pass.startsWith("skipped"))
+                .hasSize(3);
     }
 }

@@ -6,7 +6,9 @@ import dev.landfall.data.SourceIdentity;
 import dev.landfall.source.Connector;
 import dev.landfall.source.DiscoveredTable;
 import dev.landfall.source.Source;
+import dev.landfall.source.TableFilter;
 import dev.landfall.source.jdbc.dialect.Dialect;
+import dev.landfall.source.jdbc.dialect.Grammar;
 import dev.landfall.source.jdbc.dialect.Sql;
 import dev.landfall.source.jdbc.dialect.WireFormat;
 import dev.landfall.util.Failure;
@@ -96,8 +98,13 @@ public final class Database implements Connector {
 
     @Override
     public List<DiscoveredTable> discover(List<Source> routed) {
+        return discover(routed, TableFilter.ALL);
+    }
+
+    @Override
+    public List<DiscoveredTable> discover(List<Source> routed, TableFilter filter) {
         Stream<SourceName> tables = routed.stream().flatMap(source -> Stream.ofNullable(((JdbcSource) source).table()));
-        return Discovery.of(this, tables.toList());
+        return Discovery.of(this, tables.toList(), filter);
     }
 
     @Override
@@ -117,6 +124,13 @@ public final class Database implements Connector {
                 return true;
             }
         });
+    }
+
+    /** Oracle runs DDL as it parses it, SQL Server's driver describes only a SELECT, and PostgreSQL's simple protocol cannot describe. */
+    public boolean preparesWithoutRunning() {
+        return dialect.grammar() != Grammar.ORACLE
+                && dialect.grammar() != Grammar.TRANSACT
+                && !settings.url().contains("preferQueryMode");
     }
 
     /** A table's real name, quoted. */

@@ -5,6 +5,7 @@ import static java.util.function.Predicate.not;
 import dev.landfall.data.Extract;
 import dev.landfall.data.Watermark;
 import dev.landfall.source.DiscoveredTable;
+import dev.landfall.source.TableFilter;
 import dev.landfall.source.jdbc.dialect.ColumnMapping;
 import dev.landfall.source.jdbc.dialect.Dialect;
 import dev.landfall.source.jdbc.dialect.SourceColumn;
@@ -18,9 +19,10 @@ import java.util.stream.Stream;
 /** Looks through a database for tables to land, and proposes options for each. */
 record Discovery(Database database, Inheritance inheritance) {
     /** {@code leftOut} are names as routes have them, so perhaps without a schema or in another case. */
-    static List<DiscoveredTable> of(Database database, List<SourceName> leftOut) {
-        Inheritance inheritance =
-                database.with(session -> Inheritance.read(session, new Catalog(session).userTablesExcept(leftOut)));
+    static List<DiscoveredTable> of(Database database, List<SourceName> leftOut, TableFilter filter) {
+        Inheritance inheritance = database.with(
+                        session -> Inheritance.read(session, new Catalog(session).userTablesExcept(leftOut)))
+                .within(filter);
         return inheritance.unrouted().stream()
                 .filter(table -> inheritance.landsWith(table).equals(table))
                 .map(new Discovery(database, inheritance)::propose)

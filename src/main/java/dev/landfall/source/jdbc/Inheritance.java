@@ -1,12 +1,17 @@
 package dev.landfall.source.jdbc;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.landfall.source.TableFilter;
 import dev.landfall.source.jdbc.dialect.Dialect;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -25,6 +30,18 @@ record Inheritance(List<Link> links, List<SourceName> unrouted) {
                     child, new SourceName(row.get(2), row.get(3)), !row.get(4).isEmpty()));
         }
         return new Inheritance(links, unrouted);
+    }
+
+    /** A table that the filter does not match will get no route, so its parent lands its rows as any parent does. */
+    Inheritance within(TableFilter filter) {
+        Map<Boolean, List<SourceName>> matching = unrouted.stream()
+                .collect(Collectors.partitioningBy(name -> filter.matches(name.schema(), name.table())));
+        Set<SourceName> others = Set.copyOf(requireNonNull(matching.get(false)));
+        return new Inheritance(
+                links.stream()
+                        .filter(link -> !others.contains(link.child) && !others.contains(link.parent))
+                        .toList(),
+                requireNonNull(matching.get(true)));
     }
 
     /** The table whose route lands these rows: a child that adds nothing to its only parent needs none of its own. */

@@ -34,7 +34,8 @@ public final class JdbcKind implements SourceKind {
     public List<RouteOption> options() {
         return List.of(
                 RouteOption.text("table", "A table or view: name or schema.name."),
-                RouteOption.entries("tables", "Several tables, in place of table."),
+                RouteOption.entries("tables", "Several tables, in place of table. * and ? match."),
+                RouteOption.texts("exclude", "Tables that a wildcard is not to match. * and ? match."),
                 RouteOption.sql("query", "A SELECT, in place of table."),
                 RouteOption.sql("where", "A SQL condition."),
                 RouteOption.text("splitColumn", "The column that a large read is sliced by."),

@@ -26,4 +26,10 @@ public record JdbcSource(
         Relation relation = database.with(session -> Relation.describe(session, this, options, database.settings()));
         return new JdbcExtract(database, this, relation);
     }
+
+    /** With the same options, for a table that a pattern has matched. {@code condition} narrows it further. */
+    public JdbcSource forTable(SourceName name, @Nullable String condition) {
+        String both = where == null ? condition : condition == null ? where : "(" + where + "\n) AND " + condition;
+        return new JdbcSource(name, null, both, splitColumn, changeTracking);
+    }
 }

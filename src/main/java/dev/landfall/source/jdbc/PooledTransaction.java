@@ -63,6 +63,16 @@ final class PooledTransaction implements SqlTransaction {
     }
 
     @Override
+    public Fault recoverFrom(SQLException error) {
+        try {
+            connection.rollback();
+        } catch (SQLException e) {
+            throw explain("The check", e);
+        }
+        return SqlErrors.faultOfStatement(error);
+    }
+
+    @Override
     public Failure explain(String what, SQLException error) {
         return errors.whileWriting(what, error);
     }

@@ -6,9 +6,11 @@ import dev.landfall.source.jdbc.dialect.Dialect;
 import dev.landfall.source.jdbc.dialect.Dialect.Fault;
 import dev.landfall.util.Failure;
 import dev.landfall.util.Secret;
+import dev.landfall.util.SqlTransaction;
 import java.net.SocketTimeoutException;
 import java.security.cert.CertificateException;
 import java.sql.SQLException;
+import java.util.Set;
 
 /** Decides, in one place, what a database error means and whether it is worth another try. */
 record SqlErrors(DatabaseSettings settings, Dialect dialect) {
@@ -78,6 +80,17 @@ record SqlErrors(DatabaseSettings settings, Dialect dialect) {
             // Class 08 is the connection; class 40 is a transaction that the database rolled back.
             return state.startsWith("08") || state.startsWith("40") ? Fault.TRANSIENT : Fault.PERMANENT;
         });
+    }
+
+    /** The states are PostgreSQL's and X/Open's. The codes are MySQL's and H2's, whose state for syntax stands for more. */
+    static SqlTransaction.Fault faultOfStatement(SQLException error) {
+        String state = requireNonNullElse(error.getSQLState(), "");
+        if (state.equals("42601") || Set.of(1064, 42000, 42001).contains(error.getErrorCode())) {
+            return SqlTransaction.Fault.SYNTAX;
+        }
+        return state.matches("42P01|42703|3F000|42S0[234]|42S22")
+                ? SqlTransaction.Fault.UNKNOWN_NAME
+                : SqlTransaction.Fault.OTHER;
     }
 
     /** Drivers give it the state of a lost connection. */

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.landfall.data.Batch;
 import dev.landfall.data.Column;
 import dev.landfall.data.ColumnType;
+import dev.landfall.data.DuckTypes;
 import dev.landfall.data.LongVector;
 import dev.landfall.data.RowSelection;
 import dev.landfall.data.Schema;
@@ -51,8 +52,10 @@ record DeltaView(DeltaFolder folder, Optional<AsOf> asOf) implements SqlTable.Se
         List<String> parts = new ArrayList<>(List.of(fields.stream()
                 .map(field -> "NULL"
                         + TableSchema.type(field)
-                                .map(type -> "::" + sqlType(type))
-                                .orElse("") + " AS " + identifier(TableSchema.name(field)))
+                                .map(type ->
+                                        "::" + (type.equals(ColumnType.TIMESTAMP) ? "TIMESTAMPTZ" : DuckTypes.of(type)))
+                                .orElse("")
+                        + " AS " + identifier(TableSchema.name(field)))
                 .collect(joining(", ", "SELECT ", " WHERE false"))));
         List<Path> plain = new ArrayList<>();
         for (AddFile file : snapshot.files()) {
@@ -140,15 +143,6 @@ record DeltaView(DeltaFolder folder, Optional<AsOf> asOf) implements SqlTable.Se
             encoder.finish();
         }
         return files;
-    }
-
-    private static String sqlType(ColumnType type) {
-        return switch (type.kind()) {
-            case LONG -> "BIGINT";
-            case BINARY -> "BLOB";
-            case TIMESTAMP -> "TIMESTAMPTZ";
-            default -> type.toString();
-        };
     }
 
     /** Fabric's SQL endpoint shows a timestamp as its reading in UTC. */

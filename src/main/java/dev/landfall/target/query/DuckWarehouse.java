@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
@@ -50,18 +51,50 @@ public final class DuckWarehouse implements Warehouse {
     /** What a step creates goes to the warehouse's file, and what it reads may come from the landed tables. */
     @Override
     public SqlTransaction begin(Map<String, List<SqlTable>> otherTargets, String sql) {
+        return open((duck, transaction) -> {
+            TableViews views = new TableViews(duck, sql).add(tables.get()).addAll(otherTargets);
+            attach(duck, CATALOG, "");
+            views.use(List.of(CATALOG + ".main"), List.of());
+            transaction.begin();
+        });
+    }
+
+    @Override
+    public SqlTransaction emptyCopy(Map<String, List<SqlTable>> more) {
+        return open((duck, transaction) -> {
+            Map<String, List<SqlTable>> empty = new TreeMap<>(more);
+            empty.replaceAll((target, own) -> withoutRows(own));
+            TableViews views =
+                    new TableViews(duck, "").add(withoutRows(tables.get())).addAll(empty);
+            duck.execute("ATTACH ':memory:' AS " + CATALOG);
+            views.use(List.of(CATALOG + ".main"), List.of());
+            if (Files.exists(storage.resolve(FILE))) {
+                attach(duck, "landfall_original", " (READ_ONLY)");
+                duck.execute(
+                        "COPY FROM DATABASE landfall_original TO " + CATALOG + " (SCHEMA); DETACH landfall_original");
+            }
+            duck.execute("SET enable_external_access = false");
+        });
+    }
+
+    /** A remote table's columns would cost a download. */
+    private static List<SqlTable> withoutRows(List<SqlTable> all) {
+        return all.stream()
+                .map(table -> table.remote() ? table : table.withoutRows())
+                .toList();
+    }
+
+    private interface Preparation {
+        void prepare(DuckDb duck, WarehouseTransaction transaction) throws SQLException;
+    }
+
+    private SqlTransaction open(Preparation preparation) {
         turn.acquireUninterruptibly();
         WarehouseTransaction opened = null;
         try {
             DuckDb duck = new DuckDb();
             opened = new WarehouseTransaction(duck, turn::release);
-            TableViews views = new TableViews(duck, sql).add(tables.get());
-            for (Map.Entry<String, List<SqlTable>> other : otherTargets.entrySet()) {
-                views.add(other.getKey(), other.getValue());
-            }
-            attach(duck, "");
-            views.use(List.of(CATALOG + ".main"), List.of());
-            opened.begin();
+            preparation.prepare(duck, opened);
             return opened;
         } catch (SQLException | RuntimeException e) {
             if (opened == null) {
@@ -83,7 +116,7 @@ public final class DuckWarehouse implements Warehouse {
         if (!Files.exists(storage.resolve(FILE))) {
             return List.of();
         }
-        attach(duck, " (READ_ONLY)");
+        attach(duck, CATALOG, " (READ_ONLY)");
         return duck
                 .column("SELECT schema_name FROM duckdb_schemas() WHERE database_name = " + literal(CATALOG))
                 .stream()
@@ -91,7 +124,7 @@ public final class DuckWarehouse implements Warehouse {
                 .toList();
     }
 
-    private void attach(DuckDb duck, String options) throws SQLException {
-        duck.execute("ATTACH " + literal(storage.resolve(FILE).toString()) + " AS " + CATALOG + options);
+    private void attach(DuckDb duck, String name, String options) throws SQLException {
+        duck.execute("ATTACH " + literal(storage.resolve(FILE).toString()) + " AS " + name + options);
     }
 }

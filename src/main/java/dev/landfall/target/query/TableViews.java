@@ -6,11 +6,13 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.landfall.data.TableName;
+import dev.landfall.target.Targets;
 import dev.landfall.util.Failure;
 import dev.landfall.util.duckdb.DuckDb;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -31,10 +33,16 @@ public final class TableViews {
         return create("memory", tables);
     }
 
-    /** In a catalog of their own, so that {@code gold.orders} tells a table from another target's {@code orders}. */
-    public TableViews add(String target, List<SqlTable> tables) throws SQLException {
-        duck.execute("ATTACH ':memory:' AS " + identifier(target));
-        return create(identifier(target), tables);
+    /** By the name of their target. A named one has a catalog, so that {@code gold.orders} tells its table from another's. */
+    public TableViews addAll(Map<String, List<SqlTable>> byTarget) throws SQLException {
+        add(byTarget.getOrDefault(Targets.MAIN, List.of()));
+        for (Map.Entry<String, List<SqlTable>> target : byTarget.entrySet()) {
+            if (!target.getKey().equals(Targets.MAIN)) {
+                duck.execute("ATTACH ':memory:' AS " + identifier(target.getKey()));
+                create(identifier(target.getKey()), target.getValue());
+            }
+        }
+        return this;
     }
 
     private TableViews create(String catalog, List<SqlTable> tables) throws SQLException {

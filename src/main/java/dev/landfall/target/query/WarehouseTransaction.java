@@ -53,6 +53,16 @@ final class WarehouseTransaction implements SqlTransaction {
         }
     }
 
+    /** What a step creates exists already if the step has run before. */
+    @Override
+    public Fault recoverFrom(SQLException error) {
+        String reason = DuckDb.reason(error);
+        if (reason.startsWith("Parser Error")) {
+            return Fault.SYNTAX;
+        }
+        return DuckDb.isAboutSql(error) && !reason.contains("already exists") ? Fault.UNKNOWN_NAME : Fault.OTHER;
+    }
+
     @Override
     public Failure explain(String what, SQLException error) {
         return new Failure(

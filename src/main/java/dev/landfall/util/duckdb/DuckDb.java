@@ -2,6 +2,7 @@ package dev.landfall.util.duckdb;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.landfall.util.Cancellation;
 import dev.landfall.util.Failure;
 import dev.landfall.util.TempFolder;
 import java.nio.file.Path;
@@ -14,6 +15,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 
 /** An in-memory DuckDB that never goes to the network, and spills to a temporary folder. */
 public final class DuckDb implements AutoCloseable {
@@ -58,6 +62,31 @@ public final class DuckDb implements AutoCloseable {
         }
     }
 
+    /** For a statement that may take long. */
+    @SuppressWarnings("FutureReturnValueIgnored") // It ends with its executor.
+    public void execute(String sql, Cancellation cancellation) throws SQLException {
+        ScheduledExecutorService watcher = Executors.newSingleThreadScheduledExecutor();
+        try (Statement statement = connection.createStatement()) {
+            watcher.scheduleWithFixedDelay(() -> stopIf(cancellation, statement), 1, 1, TimeUnit.SECONDS);
+            statement.execute(sql);
+        } catch (SQLException e) {
+            cancellation.throwIfCancelled();
+            throw e;
+        } finally {
+            watcher.shutdownNow();
+        }
+    }
+
+    private static void stopIf(Cancellation cancellation, Statement statement) {
+        try {
+            if (cancellation.isCancelled()) {
+                statement.cancel();
+            }
+        } catch (SQLException e) {
+            // It has just ended.
+        }
+    }
+
     /** The names and types of a query's columns. */
     public Map<String, String> describe(String select) throws SQLException {
         Map<String, String> types = new LinkedHashMap<>();
@@ -99,6 +128,11 @@ public final class DuckDb implements AutoCloseable {
 
     public static String identifier(String name) {
         return '"' + name.replace("\"", "\"\"") + '"';
+    }
+
+    /** Whether the statement was refused before it read any row. */
+    public static boolean isAboutSql(SQLException error) {
+        return reason(error).matches("(Parser|Binder|Catalog) Error: .*");
     }
 
     /** What DuckDB says, without its echo of the statement. */

@@ -113,14 +113,16 @@ class StoredFormatTest {
         try (Connection source = DriverManager.getConnection("jdbc:h2:mem:format-2-delta", "sa", "");
                 Statement statement = source.createStatement()) {
             statement.execute(Files.readString(stored.resolve("database.sql")));
-            statement.execute("DELETE FROM marked WHERE id = 2; UPDATE versioned SET v = 'third', at = '2025-03-01' WHERE id = 1");
+            statement.execute(
+                    "DELETE FROM marked WHERE id = 2; UPDATE versioned SET v = 'third', at = '2025-03-01' WHERE id = 1");
 
             assertThat(project.execute("run").ok().out())
                     .contains("snapshot: 18 read, 0 sent, 1 deleted", "overwrite: 2 read, 0 sent");
             assertThat(project.execute("compare").ok().out()).contains("3 tables: 3 ok");
         }
         assertThat(project.deltaTable("marked").rowsAt(0)).hasSize(20);
-        assertThat(project.deltaTable("versioned").rows()).extracting(row -> row.replaceAll("\\|2025[^|]*", ""))
+        assertThat(project.deltaTable("versioned").rows())
+                .extracting(row -> row.replaceAll("\\|2025[^|]*", ""))
                 .containsExactlyInAnyOrder("1|first|false", "1|second|false", "1|third|NULL|true", "2|only|NULL|true");
     }
 }

@@ -3,6 +3,7 @@ package dev.landfall.source.file.format;
 import static java.util.stream.Collectors.joining;
 
 import dev.landfall.data.ColumnType;
+import dev.landfall.data.DuckTypes;
 import dev.landfall.util.Failure;
 import dev.landfall.util.duckdb.DuckDb;
 import java.io.IOException;
@@ -54,30 +55,20 @@ final class ParquetRecords implements Records {
         }
     }
 
-    private static Field field(String type) {
+    private static Field field(String duckType) {
+        ColumnType type = DuckTypes.landing(duckType);
         String asText = "{}::VARCHAR";
-        if (type.endsWith("]") || type.matches("(?s)(STRUCT|MAP|UNION)\\(.*")) {
-            return new Field(ColumnType.STRING, Cells.Form.TEXT, "to_json({})::VARCHAR");
-        }
-        if (type.startsWith("DECIMAL")) {
-            return new Field(ColumnType.parse(type), Cells.Form.NUMBER, asText);
-        }
-        if (type.startsWith("TIMESTAMP")) {
-            return new Field(ColumnType.TIMESTAMP, Cells.Form.TEXT, asText);
-        }
-        String asDouble =
-                "replace(replace(replace({}::DOUBLE::VARCHAR, 'inf', 'Infinity'), '-nan', 'nan'), 'nan', 'NaN')";
-        return switch (type) {
-            case "BOOLEAN" -> new Field(ColumnType.BOOLEAN, Cells.Form.BOOLEAN, asText);
-            case "TINYINT", "UTINYINT", "SMALLINT", "USMALLINT", "INTEGER" ->
-                new Field(ColumnType.INT, Cells.Form.NUMBER, asText);
-            case "UINTEGER", "BIGINT" -> new Field(ColumnType.LONG, Cells.Form.NUMBER, asText);
-            case "UBIGINT" -> new Field(ColumnType.decimal(20, 0), Cells.Form.NUMBER, asText);
-            case "FLOAT" -> new Field(ColumnType.FLOAT, Cells.Form.FLOATING, asDouble);
-            case "DOUBLE" -> new Field(ColumnType.DOUBLE, Cells.Form.FLOATING, asDouble);
-            case "DATE" -> new Field(ColumnType.DATE, Cells.Form.TEXT, asText);
-            case "BLOB" -> new Field(ColumnType.BINARY, Cells.Form.HEX, "hex({})");
-            default -> new Field(ColumnType.STRING, Cells.Form.TEXT, asText);
+        return switch (type.kind()) {
+            case BOOLEAN -> new Field(type, Cells.Form.BOOLEAN, asText);
+            case INT, LONG, DECIMAL -> new Field(type, Cells.Form.NUMBER, asText);
+            case FLOAT, DOUBLE ->
+                new Field(
+                        type,
+                        Cells.Form.FLOATING,
+                        "replace(replace(replace({}::DOUBLE::VARCHAR, 'inf', 'Infinity'), '-nan', 'nan'), 'nan', 'NaN')");
+            case BINARY -> new Field(type, Cells.Form.HEX, "hex({})");
+            case STRING, DATE, TIMESTAMP ->
+                new Field(type, Cells.Form.TEXT, DuckTypes.isNested(duckType) ? "to_json({})::VARCHAR" : asText);
         };
     }
 

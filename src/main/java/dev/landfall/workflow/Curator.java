@@ -1,0 +1,97 @@
+package dev.landfall.workflow;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.landfall.data.Column;
+import dev.landfall.data.Extract;
+import dev.landfall.load.PassContext;
+import dev.landfall.load.TableLoad;
+import dev.landfall.load.plan.AuditColumns;
+import dev.landfall.pipeline.InvalidEntry;
+import dev.landfall.pipeline.Listing;
+import dev.landfall.pipeline.Pipeline;
+import dev.landfall.pipeline.Spec;
+import dev.landfall.pipeline.StepSpec;
+import dev.landfall.pipeline.TableSpec;
+import dev.landfall.source.Connector;
+import dev.landfall.source.jdbc.Database;
+import dev.landfall.source.jdbc.JdbcSource;
+import dev.landfall.source.jdbc.dialect.Grammar;
+import dev.landfall.sql.Script;
+import dev.landfall.target.query.DuckSelect;
+import dev.landfall.target.query.SqlTable;
+import dev.landfall.transform.DropColumns;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** Makes the SELECT of a curated table its source. */
+public record Curator(Map<String, Connector> connectors, StepPlanner planner) {
+    private static final DropColumns WITHOUT_AUDIT_COLUMNS =
+            new DropColumns(AuditColumns.COLUMNS.stream().map(Column::name).toList(), true);
+
+    /** Whether there is something to try the SQL on. If there is not, the run says so and is done. */
+    public boolean canTry(TableWork table) {
+        InputTables tables = new InputTables(table.run);
+        Predicate<TableSpec> known = database(table).isPresent()
+                ? tables::hasLanded
+                : input -> tables.columnsOf(input).isPresent();
+        Optional<Spec> unknown = table.inputs().stream()
+                .filter(input -> input instanceof InvalidEntry
+                        || (input instanceof Listing listing
+                                && table.run.pipeline().isUnread(listing))
+                        || (input instanceof TableSpec other && other.enabled() && !known.test(other)))
+                .findFirst();
+        if (unknown.isPresent() && table.run.purpose().compares()) {
+            throw new InputNotReadyException(unknown.get(), "has not landed in full");
+        }
+        unknown.ifPresent(input -> table.done("its SQL cannot be checked until " + input.id() + " has landed"));
+        return unknown.isEmpty();
+    }
+
+    /** For a run that writes nothing. */
+    public TableLoad trial(TableWork table) {
+        return table.load();
+    }
+
+    public TableLoad load(DueStep due) {
+        TableWork table = (TableWork) due.item();
+        table.planned(due);
+        return table.load();
+    }
+
+    public Extract open(TableWork table) {
+        DueStep due = table.due();
+        TableSpec spec = table.spec();
+        Script script = due != null
+                ? requireNonNull(due.script())
+                : ((StepSpec.Sql) table.step().work()).text().read();
+        PassContext pass = table.load().beginPass();
+        Extract result = database(table)
+                .map(database -> new JdbcSource(
+                                null, script.select(database.dialect().grammar()), null, null, false)
+                        .open(database, spec.read()))
+                .orElseGet(() -> inDuckDb(table, script, pass));
+        if (due != null) {
+            planner.requireSameInputs(due);
+        }
+        // An input's own, which SELECT * brings along.
+        return spec.options().auditColumns() ? WITHOUT_AUDIT_COLUMNS.apply(result) : result;
+    }
+
+    private static Extract inDuckDb(TableWork table, Script script, PassContext pass) {
+        InputTables tables = new InputTables(table.run);
+        boolean readsRows = table.run.purpose().readsRows();
+        Map<String, List<SqlTable>> inputs = InputTables.byTarget(
+                Pipeline.tablesAmong(table.inputs()),
+                input -> readsRows ? Optional.of(tables.landed(input)) : tables.empty(input));
+        DuckSelect.Result result = new DuckSelect(script.name(), script.select(Grammar.STANDARD), inputs)
+                .run(table.spec().read().keys(), pass.temp().newFile(), pass.cancellation());
+        return new CuratedExtract(result, table.spec().id(), table.spec().read());
+    }
+
+    private Optional<Database> database(TableWork table) {
+        return Optional.ofNullable((Database) connectors.get(table.spec().connection()));
+    }
+}
