@@ -77,6 +77,10 @@ final class DiscoverCommand extends Subcommand {
         } else {
             discoveredTables.forEach(discovered -> cli.print(writer.route(discovered)));
         }
+        if (discoveredTables.isEmpty() && !include.isEmpty() && !onlyNew) {
+            throw new ConfigException("No table matches %s. Give --include once for each pattern."
+                    .formatted(String.join(" or ", include)));
+        }
         cli.log("Found %s. Save the routes in a file under %s."
                 .formatted(
                         Formats.count(discoveredTables.size(), onlyNew ? "new table" : "table"),

@@ -170,8 +170,9 @@ public record Pipeline(
         }
     }
 
-    public boolean isUnread(Listing listing) {
-        return listing.enabled() && !read.contains(listing.id());
+    /** Whether it is a listing whose entries are not known. */
+    public boolean isUnread(Spec spec) {
+        return spec instanceof Listing && spec.enabled() && !read.contains(spec.id());
     }
 
     /** In their order in the table's route. */

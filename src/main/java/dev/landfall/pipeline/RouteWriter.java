@@ -41,7 +41,9 @@ public final class RouteWriter {
 
     /** Whether a wildcard of the config lands it already. */
     public boolean isMatched(DiscoveredTable table) {
-        return wildcards.stream().anyMatch(patterns -> patterns.matches(table));
+        return wildcards.stream()
+                .anyMatch(patterns ->
+                        patterns.entryFor(SourceName.parse(table.name())).isPresent());
     }
 
     public String route(DiscoveredTable table) {

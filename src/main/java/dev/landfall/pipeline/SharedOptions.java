@@ -108,7 +108,8 @@ record SharedOptions(String route, String address, boolean hidesColumns, Setting
         if (mode == WriteMode.HISTORY && !target.keepsHistory()) {
             options.problem(
                     "writeMode",
-                    "writeMode: history needs a target of type delta, since a mirror has one row for each key. Name another target.");
+                    "writeMode: history needs a target of type delta, since a mirror has one row for each key. Give route '%s' another target or writeMode."
+                            .formatted(route));
         }
         if (mode != WriteMode.HISTORY) {
             options.unfit(

@@ -1,5 +1,6 @@
 package dev.landfall.pipeline;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.landfall.config.Options;
@@ -53,14 +54,17 @@ record TableOptions(SourceKind kind) implements RouteKind.Reader {
         List<Entry> named =
                 entries.stream().filter(entry -> entry.pattern().isEmpty()).toList();
         List<Spec> specs = new ArrayList<>();
-        for (Entry entry : named) {
-            spec(shared, shared.route() + (listed.isEmpty() ? "" : "." + idOf(entry.table, named)), entry)
-                    .ifPresent(specs::add);
-        }
         if (named.size() < entries.size()) {
-            specs.add(patterns(shared, entries));
+            TablePatterns patterns = patterns(shared, entries);
+            specs.add(patterns);
+            named.forEach(entry -> spec(
+                            shared, patterns.idOf(entry.table.schema(), requireNonNull(entry.table.name())), entry)
+                    .ifPresent(specs::add));
         } else {
             route.unfit("exclude", "exclude is for tables with a wildcard, such as \"sales.*\". Remove it.");
+            named.forEach(entry -> spec(
+                            shared, shared.route() + (listed.isEmpty() ? "" : "." + idOf(entry.table, named)), entry)
+                    .ifPresent(specs::add));
         }
         return specs;
     }

@@ -1,6 +1,7 @@
 package dev.landfall.pipeline;
 
 import static java.util.stream.Collectors.toCollection;
+import static java.util.stream.Collectors.toSet;
 
 import dev.landfall.config.Location;
 import dev.landfall.config.Timing;
@@ -13,9 +14,11 @@ import dev.landfall.source.TableFilter;
 import dev.landfall.source.jdbc.JdbcSource;
 import dev.landfall.source.jdbc.SourceName;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -34,65 +37,110 @@ public record TablePatterns(List<Entry> entries) implements Listing {
             return new TableFilter(List.of(glob), exclude);
         }
 
-        /** The tables that have an entry or a route of their own into the same target, even one that is switched off. */
+        /** The tables that it leaves alone: those with an entry in its route, or with a route that lands them where it would. */
         public List<Source> routedIn(Pipeline config) {
             return config.tables().stream()
-                    .filter(table -> table.listedBy().isEmpty()
-                            && table.connection().equals(model.connection())
-                            && table.targetName().equals(model.targetName()))
+                    .filter(table ->
+                            table.listedBy().isEmpty() && table.connection().equals(model.connection()))
+                    .filter(table -> table.route().equals(model.route()) || landsAlike(table))
                     .map(TableSpec::source)
                     .toList();
         }
+
+        private boolean landsAlike(TableSpec other) {
+            SourceName name = other.source() instanceof JdbcSource source ? source.table() : null;
+            try {
+                return name != null
+                        && other.targetName().equals(model.targetName())
+                        && other.target()
+                                .identity()
+                                .equals(target(name.ownSchema().orElse(null), name.table())
+                                        .identity());
+            } catch (IllegalArgumentException e) {
+                // It could not land the table at all.
+                return true;
+            }
+        }
+
+        private TableName target(@Nullable String schema, String table) {
+            return new TableName(targetSchema == null ? schema : targetSchema, table);
+        }
     }
 
-    /** Whether it would land this table of its connection. */
-    boolean matches(DiscoveredTable table) {
-        SourceName name = SourceName.parse(table.name());
-        return entries.stream().anyMatch(entry -> entry.filter().matches(name.schema(), name.table()));
+    /** A table that several wildcards match takes the options of the last. */
+    public Optional<Entry> entryFor(SourceName table) {
+        return entries.stream()
+                .filter(entry -> entry.filter().matches(table.schema(), table.table()))
+                .reduce((earlier, later) -> later);
     }
 
     private record Match(Entry entry, DiscoveredTable table) {}
 
-    /** A table that several patterns match takes the options of the last. */
+    /** A table that has vanished is switched off: what follows it reads its landed rows, and no other takes its place. */
     @Override
     public List<Spec> expand(Entries found, Pipeline known) {
-        Map<String, Match> matches = new TreeMap<>();
-        for (Entry entry : entries) {
-            found.tables()
-                    .getOrDefault(entry.glob, List.of())
-                    .forEach(table -> matches.put(table.name(), new Match(entry, table)));
-        }
         Set<String> ids = known.specs().stream().map(Spec::id).collect(toCollection(HashSet::new));
+        Set<String> routed = known.tables().stream().map(TableSpec::identity).collect(toSet());
+        Map<String, SourceName> vanishedFrom = new HashMap<>();
         List<Spec> listed = new ArrayList<>();
-        for (Match match : matches.values()) {
-            String id = idOf(match.table);
-            while (!ids.add(id)) {
-                id += "~";
+        for (SourceName name : found.vanished()) {
+            DiscoveredTable gone = new DiscoveredTable(
+                    JdbcSource.KIND,
+                    name.toString(),
+                    name.ownSchema().orElse(null),
+                    name.table(),
+                    List.of(),
+                    true,
+                    null,
+                    List.of(),
+                    null,
+                    List.of());
+            if (entryFor(name).map(entry -> table(entry, gone, false, ids)).orElse(null) instanceof TableSpec table
+                    && !routed.contains(table.identity())) {
+                vanishedFrom.put(table.identity(), name);
+                listed.add(table);
             }
-            listed.add(table(id, match.entry, match.table));
+        }
+
+        Map<String, Match> matches = new TreeMap<>();
+        entries.forEach(entry -> found.tables()
+                .getOrDefault(entry.glob, List.of())
+                .forEach(table -> matches.put(table.name(), new Match(entry, table))));
+        for (Match match : matches.values()) {
+            Spec spec = table(match.entry, match.table, match.entry.model.enabled(), ids);
+            listed.add(
+                    spec instanceof TableSpec table && table.enabled() && vanishedFrom.containsKey(table.identity())
+                            ? invalid(
+                                    spec.id(),
+                                    "It would replace the rows of %s, which has vanished"
+                                            .formatted(vanishedFrom.get(table.identity())))
+                            : spec);
         }
         return ListedTables.withoutClashes(
                 listed,
                 known.specs(),
-                "another table that matches",
+                "another table of its name",
                 (id, other) -> invalid(id, "It would land where %s does".formatted(other)));
     }
 
-    /** Whether it has the schema depends on the patterns alone, so that a new table changes no other's id. */
-    private String idOf(DiscoveredTable table) {
-        List<@Nullable String> schemas = entries.stream()
-                .<@Nullable String>map(entry -> SourceName.parse(entry.glob).schema())
-                .distinct()
-                .toList();
-        String only = schemas.size() == 1 ? schemas.get(0) : null;
-        boolean bare = table.schema() == null || (only != null && !TableFilter.isPattern(only));
-        return (id() + "." + (bare ? "" : table.schema() + ".") + table.table()).replaceAll("\\p{Cc}", "?");
+    /** Whether it has the schema depends on the wildcards alone, so that no new table or entry changes another's id. */
+    String idOf(@Nullable String schema, String table) {
+        boolean bare = schema == null
+                || entries.stream()
+                        .allMatch(entry -> schema.equalsIgnoreCase(
+                                SourceName.parse(entry.glob).schema()));
+        return (id() + "." + (bare ? "" : schema + ".") + table).replaceAll("\\p{Cc}", "?");
     }
 
-    private Spec table(String id, Entry entry, DiscoveredTable found) {
+    /** Its id is added to {@code ids}. */
+    private Spec table(Entry entry, DiscoveredTable found, boolean enabled, Set<String> ids) {
+        String id = idOf(found.schema(), found.table());
+        while (!ids.add(id)) {
+            id += "~";
+        }
         TableName target;
         try {
-            target = new TableName(entry.targetSchema == null ? found.schema() : entry.targetSchema, found.table());
+            target = entry.target(found.schema(), found.table());
         } catch (IllegalArgumentException e) {
             return invalid(id, "It cannot land under its own name: " + e.getMessage());
         }
@@ -113,7 +161,7 @@ public record TablePatterns(List<Entry> entries) implements Listing {
                         read.types()),
                 mode,
                 model.options(),
-                model.enabled(),
+                enabled,
                 new Spec.Provenance(this, null));
     }
 

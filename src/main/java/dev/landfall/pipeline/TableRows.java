@@ -18,6 +18,7 @@ import dev.landfall.data.TypeOverride;
 import dev.landfall.data.WriteMode;
 import dev.landfall.source.ReadOptions;
 import dev.landfall.source.jdbc.JdbcSource;
+import dev.landfall.sql.Variables;
 import dev.landfall.util.Names;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -73,7 +74,7 @@ record TableRows(TableSpec model, boolean adoptsWatermarks) implements ControlSp
                             .orElse("unnamed"),
                     otherIds);
             try {
-                listed.add(table(id, row));
+                listed.add(table(id, row, known.settings().variables()));
             } catch (IllegalArgumentException e) {
                 // A row that is switched off may hold anything.
                 if (!row.isSwitchedOff()) {
@@ -89,7 +90,7 @@ record TableRows(TableSpec model, boolean adoptsWatermarks) implements ControlSp
                         control.invalid(id, control.nameOf(DESTINATION_TABLE_NAME) + " is also that of " + other));
     }
 
-    private TableSpec table(String id, ControlRow row) {
+    private TableSpec table(String id, ControlRow row, Variables variables) {
         boolean enabled = row.isEnabled();
         Load load = row.required(LOAD_TYPE, text -> Parsers.oneOf(Load.class).apply(Names.fold(text)));
         String watermark = switch (load) {
@@ -102,8 +103,12 @@ record TableRows(TableSpec model, boolean adoptsWatermarks) implements ControlSp
                 ? 0
                 : row.optional(PRUNE_DAYS, ControlRow::wholeNumber).orElse(0);
         List<String> keys = mode == WriteMode.APPEND ? List.of() : row.names(KEY_COLUMNS);
-        JdbcSource source =
-                new JdbcSource(row.sourceName(), null, row.value(WHERE).orElse(null), null, false);
+        JdbcSource source = new JdbcSource(
+                row.sourceName(),
+                null,
+                row.optional(WHERE, text -> condition(text, variables)).orElse(null),
+                null,
+                false);
         return model.listed(
                 id,
                 row.required(DESTINATION_TABLE_NAME, TableName::parse),
@@ -117,6 +122,13 @@ record TableRows(TableSpec model, boolean adoptsWatermarks) implements ControlSp
                 model.options().within(null, days > 0 ? Duration.ofDays(days) : null),
                 enabled,
                 new Spec.Provenance(row.control(), row));
+    }
+
+    /** No warning would be seen, and a filter that matches nothing deletes every row. */
+    private static String condition(String cell, Variables variables) {
+        Parsers.require(
+                variables.warnings(cell).isEmpty(), "it has a ${NAME} that landfall.variables does not declare");
+        return variables.inSql(cell);
     }
 
     private WriteMode writeMode(String text, Load load) {

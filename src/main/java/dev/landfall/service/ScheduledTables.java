@@ -2,6 +2,7 @@ package dev.landfall.service;
 
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
 
 import dev.landfall.config.Schedule;
 import dev.landfall.engine.Engine;
@@ -49,6 +50,9 @@ final class ScheduledTables {
     private final Consumer<ScheduledTable> whenAdded;
     private final Map<String, ScheduledTable> byId = new ConcurrentSkipListMap<>();
     private final Map<String, Listing.Entries> entries = new HashMap<>();
+    /** The listings whose next reading is for a change of the routes, and not for their schedule. */
+    private final Set<String> reloaded = new HashSet<>();
+
     private volatile Pipeline config;
 
     ScheduledTables(
@@ -82,6 +86,10 @@ final class ScheduledTables {
     }
 
     synchronized void apply(Pipeline changed) {
+        changed.specs().stream()
+                .filter(TablePatterns.class::isInstance)
+                .map(Spec::id)
+                .forEach(reloaded::add);
         // What wildcards match depends on the routes, so those tables wait for the next reading, which is due now.
         update(
                         changed,
@@ -93,12 +101,17 @@ final class ScheduledTables {
 
     /** After a listing has been read. The first time, only what is due runs, as for any table at a start. */
     private void list(String listing, Listing.Entries read) {
-        boolean first = entries.put(listing, read) == null;
-        for (ScheduledTable scheduled : update(
-                config, spec -> spec.listedBy().isPresent() && spec.route().equals(listing))) {
-            if (first) {
+        boolean isNew = entries.put(listing, read) == null;
+        boolean onlyDue = reloaded.remove(listing) || isNew;
+        Predicate<Spec> isEntry =
+                spec -> spec.listedBy().isPresent() && spec.route().equals(listing);
+        Predicate<Spec> hasWaited = spec -> isNew
+                && config.dependencies().inputsOf(spec).stream()
+                        .anyMatch(input -> input.route().equals(listing));
+        for (ScheduledTable scheduled : update(config, isEntry.or(hasWaited))) {
+            if (onlyDue) {
                 runIfDue(scheduled);
-            } else if (!awaitsInput(scheduled.spec())) {
+            } else if (!awaitsInput(scheduled.spec(), isEntry)) {
                 starter.ask(scheduled, false);
             }
         }
@@ -162,7 +175,8 @@ final class ScheduledTables {
     /** A failing one too, since a restart or a changed route is how it is mended. */
     private void runIfDue(ScheduledTable scheduled) {
         Spec spec = scheduled.spec();
-        if (awaitsInput(spec)) {
+        if (awaitsInput(spec, input -> true)
+                || config.dependencies().inputsOf(spec).stream().anyMatch(config::isUnread)) {
             return;
         }
         StatusFile.History history = runHistory.of(spec.id());
@@ -173,17 +187,22 @@ final class ScheduledTables {
                 || spec instanceof TablePatterns
                 || spec instanceof InvalidEntry
                 || followsInputs(spec)) {
-            starter.ask(scheduled, false);
+            starter.ask(scheduled, spec instanceof TablePatterns);
         }
     }
 
     /** Of a step's inputs that run together, the last to end starts it. */
     synchronized void ended(Spec spec, Run run) {
-        if (find(spec.id()).isPresent()) {
+        // Wildcards that have changed meanwhile are about to be read again.
+        if (find(spec.id()).isPresent()
+                && (!(spec instanceof TablePatterns) || config.specs().contains(spec))) {
             run.entries().forEach(this::list);
         }
+        // What comes before it may have begun its next round, which would put the followers off for ever.
+        Set<String> earlier =
+                config.dependencies().upstreamOf(spec).stream().map(Spec::id).collect(toSet());
         for (StepSpec step : config.dependencies().followersOf(spec)) {
-            if (follows(step, spec) && !awaitsInput(step)) {
+            if (follows(step, spec) && !awaitsInput(step, input -> !earlier.contains(input.id()))) {
                 find(step.id()).ifPresent(scheduled -> starter.ask(scheduled, true));
             }
         }
@@ -199,13 +218,13 @@ final class ScheduledTables {
                 || (input.listedBy().isPresent() && step.route().equals(input.route()));
     }
 
-    /** Whether something is under way whose end will start it, at once or by way of other steps. */
-    private boolean awaitsInput(Spec spec) {
+    /** Whether an input that {@code counts} is under way whose end will start it, at once or by way of other steps. */
+    private boolean awaitsInput(Spec spec, Predicate<Spec> counts) {
         Set<String> seen = new HashSet<>();
         for (Deque<Spec> open = new ArrayDeque<>(List.of(spec)); !open.isEmpty(); ) {
             Spec follower = open.remove();
             config.dependencies().inputsOf(follower).stream()
-                    .filter(input -> follows(follower, input) && seen.add(input.id()))
+                    .filter(input -> follows(follower, input) && counts.test(input) && seen.add(input.id()))
                     .forEach(open::add);
         }
         return seen.stream().flatMap(id -> find(id).stream()).anyMatch(ScheduledTable::isBusy);

@@ -36,6 +36,8 @@ abstract class ForwardingExtract implements Extract {
     /** Called once per slice, so the result may reuse its buffers. */
     abstract UnaryOperator<Batch> newTransform();
 
+    void afterSlice() {}
+
     /** The names that a step's {@code columns} option stands for. */
     static Set<String> resolve(Collection<String> typed, List<String> known, boolean ifPresent, String step) {
         return typed.stream()
@@ -113,6 +115,7 @@ abstract class ForwardingExtract implements Extract {
             public void read(Consumer<Batch> consumer) {
                 UnaryOperator<Batch> transform = newTransform();
                 slice.read(batch -> consumer.accept(transform.apply(batch)));
+                afterSlice();
             }
 
             @Override

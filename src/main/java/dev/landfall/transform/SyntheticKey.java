@@ -28,7 +28,7 @@ import java.util.stream.IntStream;
  * checksums first, so the rows wait on the temporary disk.
  */
 public final class SyntheticKey extends ForwardingExtract {
-    private static final Column COLUMN = new Column("_row_key", ColumnType.STRING);
+    public static final Column COLUMN = new Column("_row_key", ColumnType.STRING);
     private static final Schema CHECKSUM =
             new Schema(List.of(new Column("checksum", ColumnType.LONG)), List.of("checksum"));
 

@@ -50,7 +50,7 @@ public record ControlTables(Map<String, Connector> connectors) {
         long enabled = rows.stream()
                 .filter(row -> !new ControlRow(control, row).isSwitchedOff())
                 .count();
-        reading.run.entries().put(control.id(), new Listing.Entries(rows, Map.of()));
+        reading.run.entries().put(control.id(), new Listing.Entries(rows, Map.of(), List.of()));
         reading.done("%d of its %d rows are enabled".formatted(enabled, rows.size()));
     }
 

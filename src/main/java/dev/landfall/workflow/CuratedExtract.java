@@ -37,8 +37,10 @@ final class CuratedExtract implements Extract {
     private final String table;
     private final List<TypeOverride> types;
     private final Schema schema;
+    private final List<String> notes;
 
-    CuratedExtract(DuckSelect.Result result, String table, ReadOptions options) {
+    CuratedExtract(DuckSelect.Result result, String table, ReadOptions options, List<String> notes) {
+        this.notes = notes;
         this.result = result;
         this.table = table;
         List<String> names = result.stored().names();
@@ -64,7 +66,7 @@ final class CuratedExtract implements Extract {
 
     @Override
     public Origin origin() {
-        return new Origin("DuckDB", "curated", table, "", null, false, List.of());
+        return new Origin("DuckDB", "curated", table, "", null, false, notes);
     }
 
     @Override

@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.landfall.data.Column;
 import dev.landfall.data.Extract;
 import dev.landfall.load.PassContext;
+import dev.landfall.load.Purpose;
 import dev.landfall.load.TableLoad;
 import dev.landfall.load.plan.AuditColumns;
 import dev.landfall.pipeline.InvalidEntry;
-import dev.landfall.pipeline.Listing;
 import dev.landfall.pipeline.Pipeline;
 import dev.landfall.pipeline.Spec;
 import dev.landfall.pipeline.StepSpec;
@@ -20,16 +20,17 @@ import dev.landfall.source.jdbc.dialect.Grammar;
 import dev.landfall.sql.Script;
 import dev.landfall.target.query.DuckSelect;
 import dev.landfall.target.query.SqlTable;
+import dev.landfall.transform.CheckedSource;
 import dev.landfall.transform.DropColumns;
+import dev.landfall.transform.SyntheticKey;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Makes the SELECT of a curated table its source. */
 public record Curator(Map<String, Connector> connectors, StepPlanner planner) {
-    private static final DropColumns WITHOUT_AUDIT_COLUMNS =
-            new DropColumns(AuditColumns.COLUMNS.stream().map(Column::name).toList(), true);
 
     /** Whether there is something to try the SQL on. If there is not, the run says so and is done. */
     public boolean canTry(TableWork table) {
@@ -39,8 +40,7 @@ public record Curator(Map<String, Connector> connectors, StepPlanner planner) {
                 : input -> tables.columnsOf(input).isPresent();
         Optional<Spec> unknown = table.inputs().stream()
                 .filter(input -> input instanceof InvalidEntry
-                        || (input instanceof Listing listing
-                                && table.run.pipeline().isUnread(listing))
+                        || table.run.pipeline().isUnread(input)
                         || (input instanceof TableSpec other && other.enabled() && !known.test(other)))
                 .findFirst();
         if (unknown.isPresent() && table.run.purpose().compares()) {
@@ -73,11 +73,16 @@ public record Curator(Map<String, Connector> connectors, StepPlanner planner) {
                                 null, script.select(database.dialect().grammar()), null, null, false)
                         .open(database, spec.read()))
                 .orElseGet(() -> inDuckDb(table, script, pass));
-        if (due != null) {
-            planner.requireSameInputs(due);
-        }
-        // An input's own, which SELECT * brings along.
-        return spec.options().auditColumns() ? WITHOUT_AUDIT_COLUMNS.apply(result) : result;
+        Extract checked = due == null ? result : new CheckedSource(result, () -> planner.requireSameInputs(due));
+        return new DropColumns(inputsOwnColumns(spec, checked.schema().keys()), true).apply(checked);
+    }
+
+    /** Landfall's columns that {@code SELECT *} brings along, and that the table may get anew. */
+    private static List<String> inputsOwnColumns(TableSpec spec, List<String> keys) {
+        Stream<String> audit =
+                spec.options().auditColumns() ? AuditColumns.COLUMNS.stream().map(Column::name) : Stream.of();
+        return Stream.concat(audit, Stream.of(SyntheticKey.COLUMN.name()).filter(name -> !keys.contains(name)))
+                .toList();
     }
 
     private static Extract inDuckDb(TableWork table, Script script, PassContext pass) {
@@ -88,7 +93,14 @@ public record Curator(Map<String, Connector> connectors, StepPlanner planner) {
                 input -> readsRows ? Optional.of(tables.landed(input)) : tables.empty(input));
         DuckSelect.Result result = new DuckSelect(script.name(), script.select(Grammar.STANDARD), inputs)
                 .run(table.spec().read().keys(), pass.temp().newFile(), pass.cancellation());
-        return new CuratedExtract(result, table.spec().id(), table.spec().read());
+        return new CuratedExtract(
+                result,
+                table.spec().id(),
+                table.spec().read(),
+                table.run.purpose() instanceof Purpose.DryRun
+                        ? List.of(
+                                "It was tried on the rows that have landed, without those that its inputs are about to get.")
+                        : List.of());
     }
 
     private Optional<Database> database(TableWork table) {

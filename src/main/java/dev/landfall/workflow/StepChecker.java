@@ -24,6 +24,9 @@ public record StepChecker(StepRunner runner) {
     /** After any other statement, a name that the database does not know may be one that the script creates. */
     private static final Pattern ONLY_CHANGES_ROWS = Pattern.compile("(?i)(INSERT|UPDATE|DELETE|MERGE|TRUNCATE)\\b");
 
+    /** Its columns depend on the rows. */
+    private static final Pattern PIVOT = Pattern.compile("(?i)\\bPIVOT");
+
     private static final LocalDateTime ANY_TIME = LocalDateTime.of(2000, 1, 1, 0, 0);
 
     public void check(StepWork work) {
@@ -67,6 +70,8 @@ public record StepChecker(StepRunner runner) {
         boolean allChecked = true;
         try (SqlTransaction transaction = database.begin(true)) {
             for (SqlCall call : calls) {
+                // A batch can create something and then use it.
+                knowsNames &= !call.text().contains(";");
                 allChecked &= attempt(transaction, call, knowsNames, PreparedStatement::getMetaData) && knowsNames;
                 knowsNames &= ONLY_CHANGES_ROWS.matcher(call.text()).lookingAt();
             }
@@ -95,6 +100,7 @@ public record StepChecker(StepRunner runner) {
                 }
             }
             for (SqlCall call : calls) {
+                knowsNames &= !PIVOT.matcher(call.text()).find();
                 knowsNames &= attempt(scratch, call, knowsNames, PreparedStatement::execute);
             }
         }
@@ -103,7 +109,9 @@ public record StepChecker(StepRunner runner) {
 
     private boolean runsCleanly(SqlTransaction scratch, StepSpec step) {
         try {
-            return callsOf(step).stream().allMatch(call -> attempt(scratch, call, false, PreparedStatement::execute));
+            return callsOf(step).stream()
+                    .allMatch(call -> !PIVOT.matcher(call.text()).find()
+                            && attempt(scratch, call, false, PreparedStatement::execute));
         } catch (Failure e) {
             // That step's own check reports it.
             return false;
@@ -111,7 +119,7 @@ public record StepChecker(StepRunner runner) {
     }
 
     private static boolean isRead(Spec input, StepWork work) {
-        return input instanceof Listing listing && !work.run.pipeline().isUnread(listing);
+        return input instanceof Listing && !work.run.pipeline().isUnread(input);
     }
 
     private interface Submission {

@@ -49,7 +49,9 @@ public record StepPlanner(Targets targets, StepRunner runner, StepLog log, StepC
             if (status.isEmpty() && purpose.writes() && input.enabled() && !(input instanceof Listing)) {
                 status = runHistory.of(input.id()).runs().stream().findFirst().map(StatusFile.Entry::status);
             }
-            if (input instanceof InvalidEntry || (input instanceof Listing listing && pipeline.isUnread(listing))) {
+            if (pipeline.isUnread(input) && purpose.readsRows()) {
+                throw new InputNotReadyException(input, "has not been read");
+            } else if (input instanceof InvalidEntry) {
                 status = Optional.of(Outcome.Status.FAILED);
             }
             if (status.filter(known -> known != Outcome.Status.OK).isPresent()
@@ -58,7 +60,7 @@ public record StepPlanner(Targets targets, StepRunner runner, StepLog log, StepC
                 throw new InputNotReadyException(input, status.get().isBad() ? "has failed" : "is " + status.get());
             }
         }
-        if (item.inputs().stream().noneMatch(input -> input instanceof Listing listing && pipeline.isUnread(listing))) {
+        if (item.inputs().stream().noneMatch(pipeline::isUnread)) {
             pipeline.dependencies().missingEntry(item.step()).ifPresent(problem -> {
                 throw new Failure(item.step().place() + ": " + problem);
             });

@@ -9,6 +9,7 @@ import dev.landfall.pipeline.Listing;
 import dev.landfall.pipeline.TablePatterns;
 import dev.landfall.source.Connector;
 import dev.landfall.source.DiscoveredTable;
+import dev.landfall.source.TableFilter;
 import dev.landfall.source.jdbc.Database;
 import dev.landfall.source.jdbc.SourceName;
 import dev.landfall.target.PipelineFiles;
@@ -73,12 +74,22 @@ public record TableLister(Map<String, Connector> connectors, PipelineFiles files
         if (reading.run.purpose().writes() && !seen.equals(before)) {
             files.write(file, Json.bytes(new Seen(StateFormat.VERSION, seen)));
         }
-        reading.run.entries().put(patterns.id(), new Listing.Entries(List.of(), found));
+        reading.run
+                .entries()
+                .put(
+                        patterns.id(),
+                        new Listing.Entries(
+                                List.of(),
+                                found,
+                                vanished.stream().map(SourceName::parse).toList()));
         reading.done(Receipt.of("found " + Formats.count(names.size(), "table")).withNotes(notes));
     }
 
+    /** It may instead have got a route of its own. */
     private static boolean hasVanished(SourceName table, TablePatterns patterns, Database database) {
-        return patterns.entries().stream().anyMatch(entry -> entry.filter().matches(table.schema(), table.table()))
-                && !database.has(table);
+        TableFilter itself = new TableFilter(List.of("*." + table.table()), List.of());
+        return patterns.entryFor(table).isPresent()
+                && database.discover(List.of(), itself).stream()
+                        .noneMatch(found -> found.name().equals(table.toString()));
     }
 }

@@ -273,4 +273,23 @@ class ServeIT extends OnPostgres {
         assertThat(project.land().passes().get("a")).startsWith("skipped");
         assertThat(db.select("SELECT count(*) FROM log")).containsExactly("1");
     }
+
+    @Test
+    void theLastLevelRunsThoughTheFirstIsAlwaysBusyAgain() {
+        db.execute("""
+                CREATE TABLE log (); CREATE TABLE jobs (notebook_name text, notebook_level int, enabled int);
+                INSERT INTO jobs VALUES ('a.sql', 1, 1), ('b.sql', 2, 1), ('c.sql', 3, 1)""");
+        project.write("a.sql", "SELECT pg_sleep(2.5)")
+                .write("b.sql", "SELECT pg_sleep(1.2)")
+                .write("c.sql", "INSERT INTO log DEFAULT VALUES")
+                .task(
+                        "job-control-table",
+                        "j",
+                        "connection: db, table: jobs, warehouse: db, writeBack: false, schedule: 1s");
+
+        try (Served service = new Served(project)) {
+            Unchecked.await(() -> db.select("SELECT 1 FROM log").size() > 1);
+            assertThat(service.table("j.c.sql").path("state").asText()).isEqualTo("ok");
+        }
+    }
 }

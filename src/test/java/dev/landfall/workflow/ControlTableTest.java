@@ -173,12 +173,13 @@ class ControlTableTest extends OnPostgres {
     void aRowSetsAFilterTypesAndAModeOnlyInColumnsThatTheRouteNames() {
         db.execute("ALTER TABLE control ADD \"where\" text, ADD types text, ADD mode text");
         String rest = "'full', NULL, NULL, true, NULL, NULL, ";
-        row("t", "one", rest + "'id = 2', '{id: \"decimal(12,2)\", at: string}', 'History'");
-        project.delta().land();
+        row("t", "one", rest + "'id = ${n}', '{id: \"decimal(12,2)\", at: string}', 'History'");
+        project.delta().set("variables.n", 2).land();
         assertThat(project.deltaTable("one").rows()).hasSize(2);
 
         db.execute("UPDATE control SET destination_table_name = 'two'");
         row("t", "three", rest + "NULL, 'id: decimal(12, 2)'");
+        row("t", "typo", rest + "'id = ${m}'");
         row("t", "bad", rest + "NULL, 'id long'");
         row("t", "worse", "'append', NULL, NULL, true, NULL, NULL, NULL, NULL, 'merge'");
         control("table: control, columns: {where: where, types: types, write_mode: mode}");
@@ -188,7 +189,8 @@ class ControlTableTest extends OnPostgres {
                         1,
                         "types cannot be 'id long'",
                         "mode cannot be 'merge': it does not go with the load type append",
-                        "3 ok, 2 failed");
+                        "does not declare",
+                        "3 ok, 3 failed");
         assertThat(project.deltaTable("two").rows())
                 .singleElement()
                 .asString()

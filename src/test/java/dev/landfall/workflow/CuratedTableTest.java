@@ -5,10 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.support.OnPostgres;
 import dev.landfall.support.Project;
+import dev.landfall.support.Result;
+import dev.landfall.support.Unchecked;
 import dev.landfall.support.fabric.SimulatedFabric;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -301,5 +304,45 @@ class CuratedTableTest extends OnPostgres {
                     .execute("check")
                     .fails(1, "totl");
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"delta", "mirroring"})
+    void gainsAColumnOfItsInputThatHasNoValueYet(String type) {
+        selecting("FROM t", "keys: id").set("target.type", type).land();
+        db.execute("ALTER TABLE t ADD more int");
+
+        project.land();
+
+        project.execute("query", "SELECT more FROM c").ok();
+    }
+
+    @Test
+    void landsNothingThatWasReadWhileAnInputWasRebuilt() {
+        curated(
+                        "c",
+                        "sql: 'SELECT id FROM t WHERE pg_advisory_xact_lock_shared(7) IS NOT NULL', after: t, connection: db")
+                .delta()
+                .land("t");
+        db.execute("SELECT pg_advisory_lock(7)");
+        CompletableFuture<Result> reading = CompletableFuture.supplyAsync(() -> project.execute("run", "c"));
+        Unchecked.await(() -> !db.select(
+                        "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'advisory'")
+                .isEmpty());
+
+        project.execute("reseed", "t", "--yes").ok();
+        db.execute("SELECT pg_advisory_unlock(7)");
+
+        reading.join().fails(1, "It waits for t, which is being rebuilt");
+        assertThat(project.land("c").pass()).isEqualTo("first load");
+    }
+
+    @Test
+    void leavesOutTheSyntheticKeyOfAnOverwrittenInput() {
+        project.table("writeMode: overwrite");
+
+        selecting("FROM t", "").land();
+
+        assertThat(project.landed("c").select("SELECT count(*) FROM landed")).containsExactly("4");
     }
 }

@@ -131,7 +131,7 @@ class JobControlTableTest extends OnPostgres {
     void followsATableOfAControlTableAndWaitsWhileThatCannotBeRead() {
         project.routeOfKind("control-table", "c", "table: control, writeBack: false");
         row("a", "1, NULL, 'one'");
-        project.execute("run").fails(1, "It waits for c");
+        project.execute("run").fails(1, "It waits for c, which has not been read");
 
         db.execute(
                 "CREATE TABLE control AS SELECT 't' AS source_name, 's.one' AS destination_table_name, 'full' AS load_type, 1 AS enabled");

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class StepCheckTest extends OnPostgres {
@@ -80,5 +81,21 @@ class StepCheckTest extends OnPostgres {
             assertThat(warehouse.select("SELECT id FROM t")).containsExactly("1");
             warehouse.execute("CREATE TABLE made (id int)");
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            db        | ALTER TABLE t ADD n int; INSERT INTO t VALUES (2, 3)
+            db        | CREATE TEMP TABLE w (id int); INSERT INTO w VALUES (1);~GO
+            warehouse | CREATE TABLE p AS PIVOT t ON id USING count(*); SELECT "1" FROM p
+            """)
+    void passesWhatOnlyARunCanJudge(String connection, String sql) {
+        project.land();
+
+        step("a", sql.replace('~', '\n'), "after: t, connection: " + connection)
+                .execute("check")
+                .ok();
+
+        project.land();
     }
 }

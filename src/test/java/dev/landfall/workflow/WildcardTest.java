@@ -13,6 +13,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class WildcardTest extends OnPostgres {
     @BeforeEach
@@ -68,13 +69,14 @@ class WildcardTest extends OnPostgres {
     @Test
     void anEntryOrARouteOfItsOwnWinsAndSoDoesALaterPattern() {
         erp("tables: ['sales.*']").land("erp.orders");
-        project.route("own", "table: sales.codes, keys: code, targetTable: mine");
+        project.route("own", "table: sales.codes, keys: code")
+                .route("some", "table: sales.log, writeMode: overwrite, where: false, targetTable: mine");
         erp(
                 "tables: ['sales.*', {table: 'sales.l?g', writeMode: append}, {table: sales.orders, where: id = 1}, {table: sales.tmp_load, enabled: false}]");
 
         Result result = project.land();
 
-        assertThat(result.passes()).containsOnlyKeys("own", "erp", "erp.orders", "erp.log");
+        assertThat(result.passes()).containsOnlyKeys("own", "some", "erp", "erp.orders", "erp.log");
         assertThat(result.out()).doesNotContain("gone");
         db.execute("DELETE FROM sales.log");
         project.land();
@@ -92,7 +94,7 @@ class WildcardTest extends OnPostgres {
                         "erp.sales.a#b",
                         "cannot land under its own name",
                         "erp.hr.orders",
-                        "would land where another table that matches does",
+                        "would land where another table of its name does",
                         "4 ok, 3 failed");
 
         assertThat(project.zone().resolve("erp/orders")).doesNotExist();
@@ -173,11 +175,43 @@ class WildcardTest extends OnPostgres {
                 .contains("- \"hr.*\"", "- table: sales.orders", "watermarkColumn: modified")
                 .doesNotContain("codes");
         assertThat(project.write("sources/all.yaml", routes).land().passes())
-                .containsOnlyKeys("db", "db.orders", "db.hr.orders", "db.sales.codes", "db.sales.log");
+                .containsOnlyKeys("db", "db.sales.orders", "db.hr.orders", "db.sales.codes", "db.sales.log");
         assertThat(project.execute("discover", "db", "--new", "--json")
                         .ok()
                         .json()
                         .findValuesAsText("name"))
                 .containsExactly("sales.tmp_load");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "DROP TABLE sales.codes; CREATE TABLE hr.codes AS SELECT 'b' AS code",
+                "ALTER TABLE sales.codes RENAME TO \"CODES\""
+            })
+    void noOtherTableTakesThePlaceOfOneThatHasVanished(String change) {
+        erp("tables: ['sales.*', 'hr.c*'], targetSchema: erp")
+                .write(
+                        "sources/c.yaml",
+                        "- route: {id: c, from: {uri: 'kamelet:curated-table', parameters: {sql: FROM codes, after: erp.sales.codes}, steps: [{to: 'direct:land'}]}}")
+                .land();
+        db.execute(change);
+
+        project.execute("run", "--reconcile")
+                .fails(
+                        1,
+                        "It would replace the rows of sales.codes, which has vanished",
+                        "overwrite: 1 read",
+                        "5 ok, 1 failed");
+
+        assertThat(project.deltaTable("erp/codes").rows()).containsExactly("a");
+    }
+
+    @Test
+    void aQueryDoesNotChooseBetweenTablesThatDifferInCase() {
+        erp("table: hr.orders, targetTable: o").land();
+        erp("table: hr.orders, targetTable: O").land();
+
+        project.execute("query", "FROM o").fails(1, "differ only in case");
     }
 }

@@ -41,7 +41,8 @@ record RetainedState(Checkpoint.Progress progress, @Nullable Pass pending, Ledge
         if (purpose.rereadFrom() == null) {
             throw new Failure(
                     "The route's connection, source, filter, companies, deletedFlag or watermarkColumn has changed, so its watermark may skip "
-                            + "rows. Go on with: landfall reread ID --from VALUE, or rebuild with: landfall reseed ID --yes");
+                            + "rows. Go on with: landfall reread ID --from VALUE, or rebuild with: landfall reseed ID --yes. "
+                            + "After a reread, rows that the route no longer selects stay until: landfall compare ID --repair");
         }
         if (sameTracking) {
             // The user has said where the new rows begin, so their being other rows is no news.

@@ -11,6 +11,8 @@ import java.net.SocketTimeoutException;
 import java.security.cert.CertificateException;
 import java.sql.SQLException;
 import java.util.Set;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
 
 /** Decides, in one place, what a database error means and whether it is worth another try. */
 record SqlErrors(DatabaseSettings settings, Dialect dialect) {
@@ -85,10 +87,13 @@ record SqlErrors(DatabaseSettings settings, Dialect dialect) {
     /** The states are PostgreSQL's and X/Open's. The codes are MySQL's and H2's, whose state for syntax stands for more. */
     static SqlTransaction.Fault faultOfStatement(SQLException error) {
         String state = requireNonNullElse(error.getSQLState(), "");
-        if (state.equals("42601") || Set.of(1064, 42000, 42001).contains(error.getErrorCode())) {
+        // PostgreSQL also gives its state for syntax to an INSERT that has more values than the table has columns.
+        ServerErrorMessage postgres = error instanceof PSQLException fault ? fault.getServerErrorMessage() : null;
+        if ((postgres != null && "scanner_yyerror".equals(postgres.getRoutine()))
+                || Set.of(1064, 42000, 42001).contains(error.getErrorCode())) {
             return SqlTransaction.Fault.SYNTAX;
         }
-        return state.matches("42P01|42703|3F000|42S0[234]|42S22")
+        return state.matches("42601|42P01|42703|3F000|42S0[234]|42S22")
                 ? SqlTransaction.Fault.UNKNOWN_NAME
                 : SqlTransaction.Fault.OTHER;
     }

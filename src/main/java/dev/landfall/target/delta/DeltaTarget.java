@@ -86,15 +86,22 @@ final class DeltaTarget implements Target {
     }
 
     private List<SqlTable> tables(Optional<AsOf> asOf) {
-        return Lakehouse.tablesIn(lakehouse.storage()).stream()
+        List<String> paths = Lakehouse.tablesIn(lakehouse.storage());
+        return paths.stream()
                 .map(path -> {
                     int slash = path.indexOf('/');
+                    String schema = slash < 0 ? null : path.substring(0, slash);
+                    List<String> alike =
+                            paths.stream().filter(path::equalsIgnoreCase).toList();
+                    if (alike.size() > 1) {
+                        return SqlTable.failing(
+                                schema,
+                                path.substring(slash + 1),
+                                "The folders %s differ only in case, which SQL cannot tell apart. Move one away."
+                                        .formatted(String.join(" and ", alike)));
+                    }
                     DeltaView view = new DeltaView(new DeltaFolder(new DeltaLog(lakehouse.storage(), path)), asOf);
-                    return new SqlTable(
-                            slash < 0 ? null : path.substring(0, slash),
-                            path.substring(slash + 1),
-                            fabric.isPresent(),
-                            view);
+                    return new SqlTable(schema, path.substring(slash + 1), fabric.isPresent(), view);
                 })
                 .toList();
     }

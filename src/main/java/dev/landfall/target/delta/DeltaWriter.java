@@ -125,8 +125,17 @@ final class DeltaWriter implements TableWriter {
                 Commit.Landed landed = new Commit.Landed(
                         deletes.stream().map(AddFile::path).toList(),
                         merged.upserts().added().stream().map(AddFile::path).toList());
-                // Steps go by the count of files, so emptying a table counts as one, and so does a repair.
-                int counted = Math.max(changes.files(), files.removed().isEmpty() && !table.adopts() ? 0 : 1);
+                // Steps go by the count of files, so emptying a table counts as one, as do a repair and a new column.
+                boolean differs = !files.removed().isEmpty()
+                        || table.adopts()
+                        || (table.snapshot().exists()
+                                && !metadata.schema()
+                                        .fields()
+                                        .equals(table.snapshot()
+                                                .metadata()
+                                                .schema()
+                                                .fields()));
+                int counted = Math.max(changes.files(), differs ? 1 : 0);
                 DeltaState state = table.state()
                         .with((replaces
                                         ? DeltaState.Contents.EMPTY
@@ -141,7 +150,9 @@ final class DeltaWriter implements TableWriter {
             disjoint.addAll(done.landed().upserts());
         }
         if (rebuilds) {
-            session.notes().add("Its earlier rows can be read with: landfall query --as-of " + before.version());
+            session.notes()
+                    .add("Its earlier rows can be read with: landfall query --as-of %d (and --target, for a named one)"
+                            .formatted(before.version()));
         }
         if (last) {
             compact();

@@ -116,7 +116,7 @@ record TableAccess(Snapshot snapshot, DeltaState state, boolean adopts, List<Str
                 keys -> keys.stream().map(Names::fold).collect(toSet());
         if (state.writeMode() != request.options().mode()) {
             throw new Failure(
-                    "The table landed with writeMode: %s, and the route now has %s. Set it back, or rebuild the table%s with: landfall reseed ID --yes"
+                    "The table landed with writeMode: %s, and would now have %s. Set writeMode back, or rebuild the table%s with: landfall reseed ID --yes"
                             .formatted(
                                     state.writeMode(),
                                     request.options().mode(),

@@ -48,6 +48,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -55,6 +56,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Other engines' commits, written by hand around DuckDB's files. {@link SparkTest} and {@link DeltaRsTest} have the real ones. */
 class ForeignChangesTest extends OnDelta {
+    /** Slices that are ready together share a commit, and these tests count versions. */
+    @BeforeEach
+    void commitEachSlice() {
+        project.set("defaults.parallelism", 1);
+    }
+
     /** Leaves only the newest checkpoint, and what follows it. */
     static void cleanUpLog(DeltaReader table) throws IOException {
         Path log = table.folder().resolve("_delta_log");

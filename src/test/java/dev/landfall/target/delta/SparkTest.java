@@ -7,11 +7,14 @@ import dev.landfall.support.OnDelta;
 import dev.landfall.support.Spark;
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 @Tag("interop")
+@Timeout(value = 5, unit = TimeUnit.MINUTES)
 class SparkTest extends OnDelta {
     @AutoClose
     private static final Spark SPARK = new Spark();
