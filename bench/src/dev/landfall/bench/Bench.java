@@ -98,7 +98,7 @@ public final class Bench implements Callable<Integer> {
                     case INCREMENT -> new Reruns(this).increment();
                     case TABLES -> new Reruns(this).manyTables();
                     case ODATA -> new ODataPages(this).run();
-                    case CSV -> new Drops(this).csv();
+                    case CSV -> new Drops(this).large();
                     case FILES -> new Drops(this).idle();
                     case JOBS -> jobs();
                     case SERVE -> new Soak(this).run();

@@ -3,38 +3,51 @@ package dev.landfall.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.support.Project;
+import dev.landfall.support.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.stream.Stream;
 
-/** File drops: one large CSV, and very many files that have landed. */
+/** File drops: one large CSV or JSON Lines file, and very many files that have landed. */
 record Drops(Bench bench) {
-    private static final long CSV_ROWS = 4_950_000;
+    private static final long LARGE_ROWS = 4_000_000;
     private static final int FILES = 100_000;
 
-    void csv() throws Exception {
-        long rows = Math.min(CSV_ROWS, bench.rows);
-        Path csv = Files.createDirectory(bench.work.resolve("in")).resolve("trades.csv");
-        Path converted = bench.work.resolve("duckdb.parquet");
+    /** As people have them: no declared types, quoted text with accents and commas, and keys in no order. */
+    void large() throws Exception {
+        long rows = Math.min(LARGE_ROWS, bench.rows);
+        TestDatabase db = Trades.in(bench.database(), bench.rows);
+        Path in = Files.createDirectory(bench.work.resolve("in"));
+        String trades = """
+                SELECT trade_key, trade_ref, trade_date, counterparty_key, metal, side, quantity_mt, price_usd, fx_rate::numeric(9,6),
+                       is_hedged::text::json AS is_hedged, replace(remark, 'Lot', 'Lot, Malmö–Köln') AS remark, modified_at AT TIME ZONE 'UTC' AS modified_at
+                FROM fact_trade WHERE trade_key <= %d ORDER BY hashint8(trade_key)""".formatted(rows);
         Trades.export(
-                Trades.in(bench.database(), bench.rows),
-                "SELECT * FROM fact_trade WHERE trade_key <= " + rows + " ORDER BY 1",
-                "(FORMAT csv, HEADER)",
-                csv);
-        Project appended = drop("appended", "appendOnly: true, types: " + Trades.TYPES);
-        Project keyed = drop("keyed", "keys: trade_key, types: " + Trades.TYPES);
-        System.out.printf("  The file has %d MB%n", Files.size(csv) / 1_000_000);
-        new Race()
-                .add("DuckDB", () -> Race.java(Convert.class, csv.toString(), converted.toString()))
-                .add("Landfall, append-only", () -> Race.firstLoad(appended, rows))
-                .add("Landfall, with keys", () -> Race.firstLoad(keyed, rows))
-                .run(bench.rounds);
-        assertThat(Stream.of(appended, keyed).map(Trades::files).map(Trades::digest))
-                .containsOnly(Trades.digest(converted.toString()));
+                db,
+                trades,
+                "(FORMAT csv, HEADER, FORCE_QUOTE (trade_ref, metal, side, remark))",
+                in.resolve("trades.csv"));
+        Trades.export(db, "SELECT to_json(t) FROM (" + trades + ") t", "", in.resolve("trades.jsonl"));
+        for (String name : List.of("trades.csv", "trades.jsonl")) {
+            Path converted = bench.work.resolve("duckdb.parquet");
+            Project appended = drop("appended", "appendOnly: true, include: " + name);
+            Project keyed = drop("keyed", "keys: trade_key, include: " + name);
+            System.out.printf("  %s has %d MB%n", name, Files.size(in.resolve(name)) / 1_000_000);
+            new Race()
+                    .add(
+                            "DuckDB",
+                            () -> Race.java(Convert.class, in.resolve(name).toString(), converted.toString()))
+                    .add("Landfall, append-only", () -> Race.firstLoad(appended, rows))
+                    .add("Landfall, with keys", () -> Race.firstLoad(keyed, rows))
+                    .run(bench.rounds);
+            assertThat(Stream.of(appended, keyed).map(Trades::files).map(Trades::digest))
+                    .containsOnly(Trades.digest(converted.toString()));
+        }
     }
 
     /** Start-up is what each side takes for a folder of one file. */
@@ -77,11 +90,8 @@ record Drops(Bench bench) {
 
     static final class Convert {
         public static void main(String... args) throws SQLException {
-            String columns = Trades.TYPES.replaceAll(": (\\w+)", ": '$1'").replace("'timestamp'", "'timestamptz'");
             try (Connection duck = DriverManager.getConnection("jdbc:duckdb:")) {
-                duck.createStatement()
-                        .execute("COPY (FROM read_csv('%s', header = true, columns = %s)) TO '%s'"
-                                .formatted(args[0], columns, args[1]));
+                duck.createStatement().execute("COPY (FROM '%s') TO '%s'".formatted(args[0], args[1]));
             }
         }
     }

@@ -71,7 +71,7 @@ final class Trades {
                         "side::VARCHAR",
                         "quantity_mt::DECIMAL(18,3)",
                         "price_usd::DECIMAL(18,4)",
-                        "fx_rate",
+                        "fx_rate::DOUBLE",
                         "is_hedged::BOOLEAN",
                         "remark::VARCHAR",
                         "epoch_us(modified_at)")

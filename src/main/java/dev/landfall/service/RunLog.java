@@ -2,7 +2,6 @@ package dev.landfall.service;
 
 import dev.landfall.load.Counts;
 import dev.landfall.load.Receipt;
-import dev.landfall.pipeline.Spec;
 import dev.landfall.status.Outcome;
 import dev.landfall.workflow.Run;
 import dev.landfall.workflow.RunListener;
@@ -25,9 +24,7 @@ public final class RunLog implements RunListener {
         String table = outcome.table();
         if (receipt != null && !receipt.hasCounts()) {
             log(receipt.pass().startsWith("ran ") ? Level.INFO : Level.DEBUG, run, table, receipt.pass());
-            receipt.notes()
-                    .forEach(note ->
-                            log(outcome.kind() == Spec.Kind.TABLE_LIST ? Level.WARN : Level.DEBUG, run, table, note));
+            receipt.notes().forEach(note -> log(Level.WARN, run, table, note));
         } else if (receipt != null) {
             Counts counts = receipt.counts();
             String summary = "%s: %d read, %d sent, %d deleted in %d ms. "

@@ -36,6 +36,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The files that are due, as an extract. Unlike others it reads its rows when it is sliced, and only once. */
 final class FileExtract implements Extract, Feed {
+    private static final int MOST_GUESSES = 3;
+
     private final FilePass pass;
     private final LandedFiles before;
     private final DueFiles dueFiles;
@@ -130,10 +132,10 @@ final class FileExtract implements Extract, Feed {
 
     private List<SpooledFile> spoolFiles(ReadScope scope) {
         FileSpooler spooler = new FileSpooler(pass, table, scope, spool, duplicates);
-        List<SpooledFile> valid = fileReader.each(
+        List<SpooledFile> valid = withoutDoubtfulNumbers(fileReader.each(
                 IntStream.range(0, inspected.size()).boxed().toList(),
                 rank -> inspected.get(rank).file(),
-                rank -> spooler.read(inspected.get(rank), rank, inspected.size() == 1));
+                rank -> spooler.read(inspected.get(rank), rank, inspected.size() == 1)));
         Set<ListedFile> landing = valid.stream().map(SpooledFile::file).collect(toSet());
         if (inspected.stream().anyMatch(file -> !file.columns().isEmpty() && !landing.contains(file.file()))) {
             // Types are locked for good, so a file that does not land must have no say in them.
@@ -156,14 +158,15 @@ final class FileExtract implements Extract, Feed {
             // Every pass reads every file, so only the columns are remembered.
             after = table.locked().equals(before.columns()) && before.files().isEmpty()
                     ? before
-                    : new LandedFiles(table.locked(), Map.of(), Instant.EPOCH);
+                    : new LandedFiles(table.locked(), Map.of(), Instant.EPOCH, LandedFiles.Separators.NONE);
         } else if (!pass.compares() && (!valid.isEmpty() || !table.locked().equals(before.columns()))) {
             Map<String, LandedFiles.Landed> files = new LinkedHashMap<>(before.files());
             valid.forEach(file -> files.put(file.file().name(), file.landed()));
             Instant newest = landing.stream()
                     .map(ListedFile::modified)
                     .reduce(before.newest(), BinaryOperator.maxBy(Comparator.naturalOrder()));
-            after = new LandedFiles(table.locked(), files, newest).within(LandedFiles.MOST_FILES, dueFiles::present);
+            after = new LandedFiles(table.locked(), files, newest, separatorsAfter(valid))
+                    .within(LandedFiles.MOST_FILES, dueFiles::present);
         }
         if (revisits() && table.schema().keyed() && !valid.isEmpty()) {
             precedence = table.tracking()
@@ -171,6 +174,29 @@ final class FileExtract implements Extract, Feed {
                     .orElseGet(() -> Precedence.ByFile.of(pass.source().order(), before, after));
         }
         return valid;
+    }
+
+    private LandedFiles.Separators separatorsAfter(List<SpooledFile> files) {
+        return new LandedFiles.Separators(
+                before.separators().sawComma() || files.stream().anyMatch(SpooledFile::showsDecimalComma),
+                before.separators().assumedPoint()
+                        || files.stream()
+                                .anyMatch(file -> file.assumedDecimalPoint().isPresent()));
+    }
+
+    /** Once any file has shown a decimal comma, 1.250 is no longer taken for a fraction. */
+    private List<SpooledFile> withoutDoubtfulNumbers(List<SpooledFile> files) {
+        if (pass.compares()
+                || !separatorsAfter(files).sawComma()
+                || files.stream().allMatch(file -> file.assumedDecimalPoint().isEmpty())) {
+            return files;
+        }
+        return fileReader.each(files, SpooledFile::file, file -> {
+            file.assumedDecimalPoint().ifPresent(doubt -> {
+                throw doubt;
+            });
+            return Optional.of(file);
+        });
     }
 
     /** A new file that comes last replaces whatever has landed, so the usual run needs no ledger. */
@@ -234,10 +260,16 @@ final class FileExtract implements Extract, Feed {
     public List<String> notes() {
         List<String> notes = new ArrayList<>(table.notes());
         dueFiles.note().ifPresent(notes::add);
-        files().filter(file -> file.guess().isPresent())
-                .findFirst()
-                .ifPresent(file -> notes.add(
-                        "In %s, %s.".formatted(file.file().name(), file.guess().orElseThrow())));
+        files().flatMap(file -> file.guesses().stream()
+                        .map(guess -> "In %s, %s.".formatted(file.file().name(), guess)))
+                .limit(MOST_GUESSES)
+                .forEach(notes::add);
+        if (before.separators().assumedPoint()
+                && !before.separators().sawComma()
+                && after.separators().sawComma()) {
+            notes.add(
+                    "A file has a decimal comma, and values such as 1.250 in earlier files were read as fractions. If they were thousands, set decimalSeparator and reseed.");
+        }
         if (hasNoColumnsYet()) {
             notes.add("No file has a row yet.");
         } else if (!table.locked().isEmpty() && dueFiles.due() > 0 && (spooled == null || pass.compares())) {

@@ -16,6 +16,7 @@ import dev.landfall.source.SourceTable.Changes;
 import dev.landfall.source.file.format.DatePattern;
 import dev.landfall.source.file.format.FileDialect;
 import dev.landfall.source.file.format.Format;
+import dev.landfall.source.file.format.Quoting;
 import dev.landfall.storage.folder.Glob;
 import java.nio.charset.Charset;
 import java.time.Duration;
@@ -40,10 +41,16 @@ public final class FileKind implements SourceKind {
                 RouteOption.choice("order", FileSource.Order.class, "Which of two files wins."),
                 RouteOption.text("settle", "How long a file must have been left alone. Default: 5s."),
                 RouteOption.text("delimiter", "One character, or tab."),
+                RouteOption.text("quote", "One character, or none. Default: a double quote."),
+                RouteOption.text("escape", "One character, such as a backslash. Default: none."),
                 RouteOption.text("encoding", "Such as UTF-8 or windows-1250."),
                 RouteOption.text("decimalSeparator", "A point or a comma."),
                 RouteOption.texts("dateFormat", "Patterns such as dd/MM/yyyy."),
                 RouteOption.number("headerRow", "The header's line, counted from 1; 0 if there is none."),
+                RouteOption.choice(
+                        "totalsRow",
+                        FileDialect.TotalsRow.class,
+                        "What becomes of a row that sums up others. Default: refuse."),
                 RouteOption.texts("nullValues", "Texts that mean NULL."),
                 RouteOption.text("sheet", "An Excel sheet, by name or number."),
                 RouteOption.text("recordsPath", "Where the records are within a JSON file."));
@@ -115,12 +122,20 @@ public final class FileKind implements SourceKind {
                         .findFirst()
                         .flatMap(text -> options.parse("delimiter", text, FileKind::delimiter))
                         .orElse(null),
+                new Quoting(
+                        options.value("quote", FileKind::character).orElse(null),
+                        options.value("escape", FileKind::character)
+                                .filter(escape -> escape != Quoting.NONE
+                                        && !options.text("quote").orElse("\"").equals(escape.toString()))
+                                .orElse(null)),
                 options.value("encoding", FileKind::encoding).orElse(null),
                 options.value("decimalSeparator", FileKind::decimalSeparator).orElse(null),
                 options.texts("dateFormat").stream()
                         .flatMap(text -> options.parse("dateFormat", text, DatePattern::parse).stream())
                         .toList(),
                 headerRow,
+                options.value("totalsRow", Parsers.oneOf(FileDialect.TotalsRow.class))
+                        .orElse(FileDialect.TotalsRow.REFUSE),
                 options.verbatim("nullValues").stream().map(String::strip).collect(toSet()),
                 options.text("sheet").orElse(null),
                 options.text("recordsPath").stream()
@@ -144,6 +159,12 @@ public final class FileKind implements SourceKind {
             throw new IllegalArgumentException("write one character in quotes, or tab");
         }
         return one.charAt(0);
+    }
+
+    /** In single quotes, YAML leaves a doubled backslash as two. */
+    private static char character(String text) {
+        Parsers.require(text.matches("(?i)none|\\\\{2}|[^\\w\\s]"), "write one character in quotes, or none");
+        return text.equalsIgnoreCase("none") ? Quoting.NONE : text.charAt(0);
     }
 
     private static Charset encoding(String text) {

@@ -37,7 +37,9 @@ final class FileSpooler {
             int rank,
             List<Spool.Frame> frames,
             DuplicateResolver.FileRows fileRows,
-            Optional<String> guess) {}
+            List<String> guesses,
+            boolean showsDecimalComma,
+            Optional<BadFileException> assumedDecimalPoint) {}
 
     private final FileTableSchema table;
     private final FilePass pass;
@@ -104,10 +106,18 @@ final class FileSpooler {
             long id = before == null ? arrival : before.id();
             LandedFiles.Landed landed = new LandedFiles.Landed(id, arrival, file.tag(), count, rows.digest());
             if (same && !compares) {
-                return Optional.of(
-                        new SpooledFile(file, landed, rank, List.of(), duplicates.newFileRows(), Optional.empty()));
+                return Optional.of(new SpooledFile(
+                        file, landed, rank, List.of(), duplicates.newFileRows(), List.of(), false, Optional.empty()));
             }
-            return Optional.of(new SpooledFile(file, landed, rank, writer.frames, writer.fileRows, rows.guess()));
+            return Optional.of(new SpooledFile(
+                    file,
+                    landed,
+                    rank,
+                    writer.frames,
+                    writer.fileRows,
+                    rows.guesses(),
+                    rows.showsDecimalComma(),
+                    rows.assumedDecimalPoint()));
         } catch (DuplicateResolver.AmbiguousKeyException tie) {
             throw new BadFileException(
                             "Two of its rows have this key and differ, so one would be lost. Add columns to keys, or name a watermarkColumn that tells which is newer.")

@@ -28,11 +28,13 @@ import java.util.zip.GZIPOutputStream;
  * What a table remembers of its files: their columns with the types that were locked, and each file that has landed.
  * How it is written is part of the state format.
  */
-record LandedFiles(List<Column> columns, Map<String, Landed> files, Instant newest) {
-    static final LandedFiles EMPTY = new LandedFiles(List.of(), Map.of(), Instant.EPOCH);
+record LandedFiles(List<Column> columns, Map<String, Landed> files, Instant newest, Separators separators) {
+    static final LandedFiles EMPTY = new LandedFiles(List.of(), Map.of(), Instant.EPOCH, Separators.NONE);
     static final int MOST_FILES = 500_000;
 
-    private static final int FORMAT = 1;
+    /** Format 1 has no separators at its end. */
+    private static final int FORMAT = 2;
+
     private static final int BUFFER_BYTES = 64 * 1024;
 
     /**
@@ -44,10 +46,16 @@ record LandedFiles(List<Column> columns, Map<String, Landed> files, Instant newe
      */
     record Landed(long id, long arrival, long tag, long rows, long digest) {}
 
+    /** Whether any file has shown a decimal comma, and whether one with no sign of its own was taken to have a point. */
+    record Separators(boolean sawComma, boolean assumedPoint) {
+        static final Separators NONE = new Separators(false, false);
+    }
+
     static LandedFiles read(byte[] memo) {
         try (DataInputStream in = new DataInputStream(new BufferedInputStream(
                 new GZIPInputStream(new ByteArrayInputStream(memo), BUFFER_BYTES), BUFFER_BYTES))) {
-            if (in.readInt() != FORMAT) {
+            int format = in.readInt();
+            if (format > FORMAT) {
                 throw new Failure("The table's list of files is from a later Landfall. Upgrade; nothing was changed.");
             }
             Instant newest = Instant.ofEpochMilli(in.readLong());
@@ -63,11 +71,12 @@ record LandedFiles(List<Column> columns, Map<String, Landed> files, Instant newe
                 in.readFully(raw.clear().array());
                 files.put(name, new Landed(raw.getLong(), raw.getLong(), raw.getLong(), raw.getLong(), raw.getLong()));
             }
+            Separators separators = format == 1 ? Separators.NONE : new Separators(in.readBoolean(), in.readBoolean());
             // Reading to the end checks the gzip checksum.
             if (in.read() >= 0) {
                 throw new IOException("it goes on after its end");
             }
-            return new LandedFiles(columns, files, newest);
+            return new LandedFiles(columns, files, newest, separators);
         } catch (IOException | IllegalArgumentException e) {
             throw new Failure(
                     "The table's list of files is damaged. Rebuild the table with: landfall reseed ID --yes", e);
@@ -93,6 +102,8 @@ record LandedFiles(List<Column> columns, Map<String, Landed> files, Instant newe
                     out.writeLong(number);
                 }
             }
+            out.writeBoolean(separators.sawComma);
+            out.writeBoolean(separators.assumedPoint);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -123,6 +134,6 @@ record LandedFiles(List<Column> columns, Map<String, Landed> files, Instant newe
                 .filter(name -> !listed.contains(name))
                 .limit(files.size() - most)
                 .forEach(kept::remove);
-        return new LandedFiles(columns, kept, newest);
+        return new LandedFiles(columns, kept, newest, separators);
     }
 }

@@ -12,8 +12,8 @@ import dev.landfall.data.TypeOverride;
 import dev.landfall.source.ReadOptions;
 import dev.landfall.source.SourceContext;
 import dev.landfall.source.file.format.BadFileException;
+import dev.landfall.source.file.format.FoundColumn;
 import dev.landfall.source.file.format.SourceFile;
-import dev.landfall.source.file.format.SourceFile.Found;
 import dev.landfall.storage.folder.ListedFile;
 import dev.landfall.util.Names;
 import dev.landfall.util.TempFolder;
@@ -34,7 +34,7 @@ final class SchemaInference {
     private static final int MOST_NOTES = 10;
 
     /** A file on the local disk, with those of its columns that the table lacks. Only an overwrite asks whether it is {@code blank}. */
-    record InspectedFile(ListedFile file, SourceFile document, List<Found> columns, boolean blank) {}
+    record InspectedFile(ListedFile file, SourceFile document, List<FoundColumn> columns, boolean blank) {}
 
     private final FilePass pass;
     private final ReadOptions options;
@@ -62,10 +62,11 @@ final class SchemaInference {
         TempFolder temp = pass.context().temp();
         return pass.folder().store().fetch(file, temp).map(path -> {
             SourceFile document = SourceFile.of(file.name(), path, pass.source().dialect(), expected, temp);
-            List<Found> columns = pass.compares()
+            List<FoundColumn> columns = pass.compares()
                     ? List.of()
                     : document.inferTypes(
                             name -> !locked.contains(name) && !declared.containsKey(name),
+                            options.keys().stream().map(SourceFile::identity).collect(toSet()),
                             pass.context().cancellation());
             return new InspectedFile(
                     file,
@@ -75,8 +76,8 @@ final class SchemaInference {
         });
     }
 
-    private List<Found> newAmong(List<Found> columns) {
-        List<Found> added = columns.stream()
+    private List<FoundColumn> newAmong(List<FoundColumn> columns) {
+        List<FoundColumn> added = columns.stream()
                 .filter(column -> !locked.contains(identity(column.name())))
                 .toList();
         if (!locked.isEmpty() && !columns.isEmpty() && added.size() == columns.size()) {
@@ -90,25 +91,22 @@ final class SchemaInference {
     }
 
     FileTableSchema infer(List<InspectedFile> files) {
-        Map<String, Found> added = new LinkedHashMap<>();
+        Map<String, FoundColumn> added = new LinkedHashMap<>();
         files.stream()
                 .flatMap(file -> file.columns.stream())
-                .forEach(column ->
-                        added.merge(identity(column.name()), column, (one, other) -> one.widenedBy(other.type())));
+                .forEach(column -> added.merge(identity(column.name()), column, FoundColumn::widenedBy));
         if (added.isEmpty() && locked.isEmpty()) {
             return FileTableSchema.UNKNOWN;
         }
         List<String> knownNames = Stream.concat(
-                        lockedNames.stream(), added.values().stream().map(Found::name))
+                        lockedNames.stream(), added.values().stream().map(FoundColumn::name))
                 .toList();
         List<String> notes = new ArrayList<>();
-        files.forEach(file -> file.columns.stream()
-                .filter(column -> column.strayLine() > 0 && notes.size() < MOST_NOTES)
-                .forEach(column -> notes.add(
-                        "Column '%s' lands as text, because of line %d of %s. If that value means none, list it in nullValues and reseed."
-                                .formatted(column.name(), column.strayLine(), file.file.name()))));
+        added.forEach((identity, column) -> column.note()
+                .filter(note -> !declared.containsKey(identity) && notes.size() < MOST_NOTES)
+                .ifPresent(notes::add));
         for (String name : options.types().keySet()) {
-            Found absent = new Found(SourceFile.tidy(name), null, 0);
+            FoundColumn absent = new FoundColumn(SourceFile.tidy(name), null, null, false);
             if (!locked.contains(identity(name)) && added.putIfAbsent(identity(name), absent) == null) {
                 notes.add("types names '%s', which no file has yet. %s"
                         .formatted(name, Names.suggestion(name, knownNames)));

@@ -38,6 +38,10 @@ class BadFileTest extends OnFolder {
             b.json|[{`id`:5},7]|value '7': A record must be a JSON object
             b.jsonl|{`id`:5,`ID`:6}|column 'ID': The record has this name twice
             b.jsonl|{`id`:5}/{id:6}|line 2, column 3: This is not valid JSON
+            b.jsonl|{`id`:5}/{`id`:6/{`id`:7}|line 2: The record that starts here is cut off
+            b.jsonl|{`id`:5,`n`:/{`id`:6}/{`id`:7}|line 1: The record that starts here
+            b.json|{`id`:5}/{`id`:6,//{`id`:7}|line 2: The record that starts here
+            b.jsonl|{`id`:5}/oops|line 2, column
             b.xlsx|id,n|not a whole .xlsx workbook
             b.parquet|id,n|not a whole Parquet file
             b.dat|id,n|Set format

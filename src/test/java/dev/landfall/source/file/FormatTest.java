@@ -106,7 +106,11 @@ class FormatTest extends OnFolder {
                 "a.json",
                 "{`meta`:{`items`:[{`id`:0}]},`data`:{`n`:3,`items`:[" + RECORDS + "],`more`:{`items`:1}},`items`:5}");
         assertLands("keys: id, recordsPath: $.data.items");
-        drop("b.json", "{`data`:{`items`:[]}}\n{`data`:{`rows`:[]}}");
+        drop("b.json", "{`data`:{`items`:[{`id`:1}]}}\n{`data`:{`rows`:[]}}");
+        drop("c.json", "{`data`:[]}");
+        assertThat(project.execute("run").ok().out())
+                .contains("1 sent", "1 object had nothing at recordsPath, the first of them ending in line 2");
+        drop("d.json", "{`data`:{`rows`:[]}}");
         project.execute("run").fails(1, "nothing at recordsPath data.items");
     }
 

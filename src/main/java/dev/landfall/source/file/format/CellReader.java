@@ -7,8 +7,10 @@ import dev.landfall.data.ValueDoesNotFitException;
 import dev.landfall.data.ValueWriter;
 import dev.landfall.source.file.format.AmbiguousValue.Side;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
@@ -28,6 +30,8 @@ final class CellReader {
 
     private final List<DatePattern> patterns;
     private final Records records;
+    private final ValueWriter scratch = new ValueWriter(ColumnType.TIMESTAMP);
+    private boolean showsDecimalComma;
     private final ConventionInference<BigDecimal> numbers;
     private final ConventionInference<Dates.Moment> dates;
 
@@ -49,11 +53,14 @@ final class CellReader {
     }
 
     /** The narrowest type that a column with this value is safely given. */
-    ColumnType guess(Cells cells, int cell) {
+    ColumnType guess(Cells cells, int cell, boolean isKey) {
         String text = AmbiguousValue.strip(cells.text(cell));
         Cells.Form form = cells.form(cell);
-        if (form == Cells.Form.NUMBER) {
-            return guess(Numbers.read(text).by(Side.FIRST), ColumnType.LONG_PRECISION);
+        if (cells.isNumber(cell)) {
+            ColumnType type = guess(Numbers.read(text).by(Side.FIRST), ColumnType.LONG_PRECISION);
+            return form == Cells.Form.FRACTION && type.equals(ColumnType.LONG) && !isKey
+                    ? ColumnType.UNDECLARED_DECIMAL
+                    : type;
         }
         boolean loose = form == Cells.Form.LOOSE;
         if (form == Cells.Form.BOOLEAN
@@ -66,7 +73,9 @@ final class CellReader {
         if (!number.isUnparsable()) {
             // A value that stays in doubt is refused when it is read, with the option that settles it.
             return number(number, cells, cell)
-                    .map(value -> guess(Optional.of(value), LONGEST_QUANTITY))
+                    .map(value -> isKey && hasTellingZero(value)
+                            ? ColumnType.STRING
+                            : guess(Optional.of(value), LONGEST_QUANTITY))
                     .orElse(ColumnType.UNDECLARED_DECIMAL);
         }
         return patterned
@@ -82,15 +91,99 @@ final class CellReader {
                 .orElse(ColumnType.STRING);
     }
 
+    /** As a key, 1.10 would be taken for 1.1. */
+    private static boolean hasTellingZero(BigDecimal number) {
+        int places = number.stripTrailingZeros().scale();
+        return places > 0 && places < number.scale();
+    }
+
+    /** Whether {@link #guess} is sure to give this type or a narrower one. It allocates nothing, and settles nearly every value. */
+    boolean plainlyFits(Cells cells, int cell, ColumnType type, boolean isKey) {
+        int start = cells.start(cell);
+        int length = cells.length(cell);
+        Cells.Form form = cells.form(cell);
+        return patterns.isEmpty()
+                && switch (type.kind()) {
+                    case LONG, DECIMAL ->
+                        (form == Cells.Form.LOOSE || form == Cells.Form.NUMBER)
+                                && Numbers.isPlain(
+                                        cells.bytes, start, length, LONGEST_QUANTITY, isKey ? 0 : type.scale());
+                    case DATE, TIMESTAMP -> {
+                        scratch.vector().clear();
+                        yield (type.kind() == ColumnType.Kind.TIMESTAMP || length == "2026-01-31".length())
+                                && !cells.isNumber(cell)
+                                && isPlainTime(cells.bytes, start, length);
+                    }
+                    case BOOLEAN ->
+                        form == Cells.Form.BOOLEAN
+                                || (form == Cells.Form.LOOSE && isTruthWord(cells.bytes, start, length));
+                    default -> false;
+                };
+    }
+
+    private boolean isPlainTime(byte[] text, int start, int length) {
+        try {
+            return scratch.putIfPlain(text, start, length);
+        } catch (ValueDoesNotFitException e) {
+            return false;
+        }
+    }
+
+    private static boolean isTruthWord(byte[] text, int start, int length) {
+        String word = length == "true".length() ? "true" : "false";
+        boolean same = length == word.length();
+        for (int at = 0; same && at < length; at++) {
+            same = Character.toLowerCase((char) text[start + at]) == word.charAt(at);
+        }
+        return same;
+    }
+
+    /** Why a value can only be text, and what would change that. */
+    String whyText(Cells cells, int cell) {
+        String text = AmbiguousValue.strip(cells.text(cell));
+        Optional<BigDecimal> number = Numbers.read(text).either();
+        if (number.isEmpty()) {
+            return text.chars().anyMatch(each -> Character.digit(each, 10) > 0)
+                    ? "That value is no plain number or date: it may have a unit, a currency or unusual digits. If it should be one, mend it"
+                    : "If that value means none, list it in nullValues";
+        } else if (cells.form(cell) == Cells.Form.TEXT) {
+            return "That number is stored as text. To land it as a number, declare the column in types";
+        }
+        return guess(number, LONGEST_QUANTITY).equals(ColumnType.STRING)
+                ? "That number has too many digits for long or decimal(38,18). To land it as a number, declare the column in types, perhaps as double"
+                : "That value looks like a code, whose zeros or sign a number would lose. To land it as a number, declare the column in types";
+    }
+
     /** For a column that was only inferred to hold numbers. Throws {@link ValueDoesNotFitException} for what would have kept it text. */
-    static void refuseCode(Cells cells, int cell) {
-        if (cells.form(cell).compareTo(Cells.Form.TEXT) <= 0
-                && !cells.isPlainQuantity(cell)
-                && CODE.matcher(AmbiguousValue.strip(cells.text(cell))).matches()) {
+    void refuseCode(Cells cells, int cell, boolean isKey) {
+        if (cells.form(cell).compareTo(Cells.Form.TEXT) > 0
+                || Numbers.isPlain(
+                        cells.bytes,
+                        cells.start(cell),
+                        cells.length(cell),
+                        Integer.MAX_VALUE,
+                        isKey ? 0 : Integer.MAX_VALUE)) {
+            return;
+        }
+        String text = AmbiguousValue.strip(cells.text(cell));
+        if (CODE.matcher(text).matches()
+                || (isKey
+                        && number(Numbers.read(text), cells, cell)
+                                .filter(CellReader::hasTellingZero)
+                                .isPresent())) {
             throw ValueDoesNotFitException.withRemedy(
                     "this looks like a code, and the column holds numbers",
                     "Declare the column in types: as a number to take it, or as string and then reseed.");
         }
+    }
+
+    boolean showsDecimalComma() {
+        return showsDecimalComma;
+    }
+
+    /** The first value such as 1.250 that was read as a fraction only because that is usual. */
+    Optional<ConventionInference.Place> assumedDecimalPoint() {
+        return numbers.assumed();
     }
 
     /** Writes a value that is not NULL, or throws {@link ValueDoesNotFitException}. */
@@ -101,6 +194,11 @@ final class CellReader {
         if (form == Cells.Form.HEX) {
             byte[] bytes = HexFormat.of().parseHex(cells.text(cell));
             to.putBytes(bytes, 0, bytes.length);
+        } else if (kind == ColumnType.Kind.STRING
+                && form == Cells.Form.NUMBER
+                && unitOf(cells, cell).isPresent()) {
+            to.putString(Dates.elapsed(Duration.of(
+                    Long.parseLong(cells.text(cell)), unitOf(cells, cell).orElseThrow())));
         } else if (kind == ColumnType.Kind.STRING) {
             to.putUtf8(cells.bytes, start, length);
         } else if (!isUnambiguous(cells, cell, kind) || !to.putIfPlain(cells.bytes, start, length)) {
@@ -108,11 +206,15 @@ final class CellReader {
         }
     }
 
+    private Optional<ChronoUnit> unitOf(Cells cells, int cell) {
+        return records.typeOf(cells.column(cell)).map(Records.StatedType::unit);
+    }
+
     private boolean isUnambiguous(Cells cells, int cell, ColumnType.Kind kind) {
         if (kind == ColumnType.Kind.DATE || kind == ColumnType.Kind.TIMESTAMP) {
             return patterns.isEmpty();
         }
-        if (cells.form(cell) == Cells.Form.NUMBER || kind == ColumnType.Kind.BOOLEAN) {
+        if (cells.isNumber(cell) || kind == ColumnType.Kind.BOOLEAN) {
             return true;
         }
         Side known = numbers.known(cells.column(cell));
@@ -149,8 +251,9 @@ final class CellReader {
                     "this is not a number",
                     "Mend the file, or list the value in nullValues if it means that there is none.");
         }
+        showsDecimalComma |= candidates.evidence().equals(Optional.of(Side.SECOND));
         Optional<BigDecimal> number =
-                cells.form(cell) == Cells.Form.NUMBER ? candidates.by(Side.FIRST) : number(candidates, cells, cell);
+                cells.isNumber(cell) ? candidates.by(Side.FIRST) : number(candidates, cells, cell);
         to.putDecimal(number.orElseThrow(() -> ValueDoesNotFitException.withRemedy(
                 "the file does not show one decimal separator", "Settle it with decimalSeparator: \",\" or \".\".")));
     }

@@ -6,8 +6,13 @@ import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
-import java.nio.charset.CharacterCodingException;
+import java.nio.charset.CharsetEncoder;
+import java.nio.charset.CoderResult;
 import java.util.Arrays;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The values of one record that are not empty, as UTF-8. It is filled again for each record. */
 final class Cells {
@@ -18,6 +23,8 @@ final class Cells {
         /** Text, though it may spell a time. */
         TEXT,
         NUMBER,
+        /** A number that is shown with places after its point, even if it is whole. */
+        FRACTION,
         FLOATING,
         BOOLEAN,
         HEX
@@ -36,6 +43,13 @@ final class Cells {
     /** How many fields the record has, empty ones included; -1 where a format leaves those out. */
     int width;
 
+    /** The last quoted value that has a line break, or -1. */
+    int overLines = -1;
+
+    /** Whether a formula in it adds up the cells above. */
+    boolean sumsColumn;
+
+    private @Nullable CharsetEncoder encoder;
     private int[] columns = new int[16];
     private int[] starts = new int[16];
     private int[] ends = new int[16];
@@ -47,6 +61,8 @@ final class Cells {
         count = 0;
         used = 0;
         width = -1;
+        overLines = -1;
+        sumsColumn = false;
     }
 
     void add(int column, Form form, String text) {
@@ -79,15 +95,17 @@ final class Cells {
     }
 
     private int encode(CharBuffer text) {
-        try {
-            ByteBuffer utf8 = UTF_8.newEncoder().encode(text);
-            reserve(utf8.limit());
-            utf8.get(bytes, used, utf8.limit());
-            return utf8.limit();
-        } catch (CharacterCodingException e) {
+        encoder = encoder == null ? UTF_8.newEncoder() : encoder.reset();
+        reserve(Math.min(text.length() * 3, Limits.RECORD_BYTES - used));
+        ByteBuffer utf8 = ByteBuffer.wrap(bytes, used, bytes.length - used);
+        CoderResult result = encoder.encode(text, utf8, true);
+        if (result.isError()) {
             throw new BadFileException(
                     line, "A value holds half of a UTF-16 surrogate pair. Mend it where the file is made.");
+        } else if (result.isOverflow()) {
+            throw Limits.longRecord(line);
         }
+        return utf8.position() - used;
     }
 
     private void reserve(int more) {
@@ -123,6 +141,44 @@ final class Cells {
         return new String(bytes, start(cell), length(cell), UTF_8);
     }
 
+    /** Those that are not blank, without their padding. */
+    Stream<String> texts() {
+        return IntStream.range(0, count)
+                .filter(cell -> !isBlank(cell))
+                .mapToObj(cell -> AmbiguousValue.strip(text(cell)));
+    }
+
+    Optional<String> textAt(int column) {
+        return IntStream.range(0, count)
+                .filter(cell -> column(cell) == column && !isBlank(cell))
+                .mapToObj(cell -> AmbiguousValue.strip(text(cell)))
+                .findFirst();
+    }
+
+    /** Whether a space follows every delimiter, as in prose or in a layout for people. */
+    boolean isSpaced() {
+        int[] filled = IntStream.range(0, count).filter(cell -> !isBlank(cell)).toArray();
+        return filled.length > 1 && IntStream.of(filled).skip(1).allMatch(cell -> bytes[start(cell)] == ' ');
+    }
+
+    boolean isNumber(int cell) {
+        return form(cell) == Form.NUMBER || form(cell) == Form.FRACTION;
+    }
+
+    /** With a digit, a sign, a point or a bracket. */
+    boolean startsAsNumber(int cell) {
+        return length(cell) > 0 && bytes[start(cell)] >= '(' && bytes[start(cell)] <= '9';
+    }
+
+    boolean hasLineBreak(int cell) {
+        for (int at = start(cell); at < ends[cell]; at++) {
+            if (bytes[at] == '\n' || bytes[at] == '\r') {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** White space, or the mark that DOS tools end a file with. */
     boolean isBlank(int cell) {
         for (int at = start(cell); at < ends[cell]; at++) {
@@ -140,16 +196,6 @@ final class Cells {
             }
         }
         return true;
-    }
-
-    /** Digits and points alone, with no zero in front of a digit. */
-    boolean isPlainQuantity(int cell) {
-        for (int at = start(cell); at < ends[cell]; at++) {
-            if (bytes[at] != '.' && (bytes[at] < '0' || bytes[at] > '9')) {
-                return false;
-            }
-        }
-        return length(cell) < 2 || bytes[start(cell)] != '0' || bytes[start(cell) + 1] == '.';
     }
 
     boolean hasSameText(Cells other) {
@@ -185,6 +231,8 @@ final class Cells {
         copy.line = line;
         copy.width = width;
         copy.used = used;
+        copy.overLines = overLines;
+        copy.sumsColumn = sumsColumn;
         return copy;
     }
 }

@@ -23,6 +23,8 @@ final class ConventionInference<T> {
     /** Enough for a column that mixes the two to show it. One that shows it later is refused then. */
     private static final int ROWS_AHEAD = 1000;
 
+    record Place(long line, int column) {}
+
     private final SourceFile sourceFile;
     private final Function<String, AmbiguousValue<T>> reader;
     private final @Nullable Side declared;
@@ -32,6 +34,8 @@ final class ConventionInference<T> {
 
     private final BitSet lookedAt = new BitSet();
     private final @Nullable Side[] inferred = new Side[Limits.COLUMNS + 1];
+
+    private @Nullable Place assumed;
 
     ConventionInference(
             SourceFile sourceFile,
@@ -60,6 +64,11 @@ final class ConventionInference<T> {
             return Optional.ofNullable(known(column)).flatMap(candidates::by);
         }
         return Optional.ofNullable(known(column)).map(candidates::by).orElseGet(candidates::either);
+    }
+
+    /** The first value that was read in the usual way because nothing showed. */
+    Optional<Place> assumed() {
+        return Optional.ofNullable(assumed);
     }
 
     private Optional<Side> infer(int column, long line, @Nullable Side usual) {
@@ -99,6 +108,9 @@ final class ConventionInference<T> {
         Set<Side> sides = byColumn.containsKey(column)
                 ? byColumn.get(column)
                 : byColumn.values().stream().flatMap(Set::stream).collect(toSet());
+        if (sides.isEmpty() && usual != null && assumed == null) {
+            assumed = new Place(line, column);
+        }
         return sides.isEmpty()
                 ? Optional.ofNullable(usual)
                 : sides.stream().findFirst().filter(side -> sides.size() == 1);

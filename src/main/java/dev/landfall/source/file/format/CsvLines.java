@@ -10,55 +10,55 @@ import dev.landfall.util.Failure;
 import dev.landfall.util.TextFile;
 import java.io.IOException;
 import java.io.Reader;
-import java.io.StringReader;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Delimited text. */
 final class CsvLines implements Lines {
     private static final int SAMPLE_CHARS = 64 * 1024;
-
     private static final Pattern SEPARATOR_LINE = Pattern.compile("(?i)\\A\"?sep=([^\"])\"?[,;\\t]*\\R");
-
-    /** Where two fit equally, the earlier is less likely to be part of the values. */
-    private static final List<Character> DELIMITERS = List.of('\t', ';', '|', ',');
 
     private final Reader text;
     private final char delimiter;
+    private final Quoting quoting;
     private final Iterator<Cells> rows;
-    private final Handler handler = new Handler();
+    private final Cells cells = new Cells();
 
-    CsvLines(Reader text, char delimiter, boolean padded, int linesToSkip) {
-        this.text = text;
+    CsvLines(Reader source, char delimiter, Quoting quoting, boolean padded, int linesToSkip) {
+        this.text = quoting.escape() == null ? source : new EscapedText(source, quoting, delimiter);
         this.delimiter = delimiter;
+        this.quoting = quoting;
+        if (delimiter == quoting.character()) {
+            throw new BadFileException("Its delimiter is also the quote. Set delimiter or quote.");
+        }
         CsvReader<Cells> reader = CsvReader.builder()
                 .fieldSeparator(delimiter)
+                .quoteCharacter(quoting.character())
                 .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
                 .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
                 .allowUnclosedQuote(false)
                 .trimWhitespacesAroundQuotes(padded)
                 .maxBufferSize(Limits.RECORD_BYTES)
-                .build(handler, text);
+                .build(new Handler(), text);
         reader.skipLines(linesToSkip);
         this.rows = reader.iterator();
     }
 
-    /** Without a {@code given} delimiter it is found from the file's start, or else is the {@code usual} one. */
-    static Lines open(TextFile file, @Nullable Character given, char usual) throws IOException {
-        String sample = sample(file);
-        Matcher stated = SEPARATOR_LINE.matcher(sample);
+    /** Unless the dialect or the file states a delimiter, it is found from the file's start, or else is the {@code usual} one. */
+    static Lines open(TextFile file, FileDialect dialect, List<String> expected, char usual) throws IOException {
+        DelimiterSearch search = new DelimiterSearch(sample(file), dialect, expected);
+        Matcher stated = SEPARATOR_LINE.matcher(search.sample());
         boolean states = stated.lookingAt();
-        char delimiter = given != null ? given : states ? stated.group(1).charAt(0) : likeliest(sample, usual);
-        return new CsvLines(file.open(), delimiter, isPadded(sample, delimiter), states ? 1 : 0);
+        Character given = dialect.delimiter();
+        char delimiter = given != null ? given : states ? stated.group(1).charAt(0) : search.find(usual);
+        return new CsvLines(file.open(), delimiter, dialect.quoting(), search.isPadded(delimiter), states ? 1 : 0);
     }
 
     private static String sample(TextFile file) throws IOException {
@@ -66,38 +66,6 @@ final class CsvLines implements Lines {
             char[] start = new char[(int) Math.min(SAMPLE_CHARS, Files.size(file.path()))];
             return new String(start, 0, IOUtils.read(text, start));
         }
-    }
-
-    private static boolean isPadded(String sample, char delimiter) {
-        return delimiter != '\t' && sample.contains(delimiter + " \"") && !sample.contains(delimiter + "\"");
-    }
-
-    private static char likeliest(String sample, char usual) throws IOException {
-        char best = usual;
-        int most = 0;
-        for (char candidate : DELIMITERS) {
-            int score = sample.indexOf(candidate) < 0 ? 0 : evenRows(sample, candidate);
-            if (score > most) {
-                best = candidate;
-                most = score;
-            }
-        }
-        return best;
-    }
-
-    /** How many of the first rows this delimiter cuts into the same number of fields, if that is several. */
-    private static int evenRows(String sample, char delimiter) throws IOException {
-        Map<Integer, Integer> widths = new HashMap<>();
-        try (CsvLines lines = new CsvLines(new StringReader(sample), delimiter, isPadded(sample, delimiter), 0)) {
-            for (Cells row = lines.next();
-                    row != null && row.line < HeaderedRecords.ROWS_SEARCHED;
-                    row = lines.next()) {
-                widths.merge(row.width, row.width > 1 ? 1 : 0, Integer::sum);
-            }
-        } catch (BadFileException e) {
-            // The rows before it still count.
-        }
-        return widths.values().stream().max(Comparator.naturalOrder()).orElse(0);
     }
 
     @Override
@@ -111,11 +79,12 @@ final class CsvLines implements Lines {
                 throw bad;
             }
             throw String.valueOf(Failure.root(e).getMessage()).contains("buffer size")
-                    ? Limits.longRecord(handler.cells.line)
+                    ? Limits.longRecord(cells.line)
                     : new BadFileException(
-                                    handler.cells.line,
-                                    "A quote is not closed, or text follows its end. The file may be cut off; otherwise check delimiter.")
-                            .in(Integer.toString(handler.cells.width + 1));
+                                    cells.line,
+                                    "A quote is not closed, or text follows its end. The file may be cut off. If its quotes are ordinary text, set quote: none; "
+                                            + "if a backslash stands before them, set escape: '\\'.")
+                            .in(Integer.toString(cells.width + 1));
         }
     }
 
@@ -129,9 +98,34 @@ final class CsvLines implements Lines {
         text.close();
     }
 
-    private static final class Handler extends AbstractBaseCsvCallbackHandler<Cells> {
-        final Cells cells = new Cells();
+    /** Two quotes that are only text, such as inch marks, make one value of all the rows between them. */
+    private void refuseSwallowedRows(int cell) {
+        String value = cells.text(cell);
+        List<String> lines = List.of(value.split("[\\r\\n]+", -1));
+        int position = cells.column(cell);
+        boolean allRows = cells.width > 1
+                && IntStream.range(0, lines.size()).allMatch(line -> {
+                    int outside =
+                            (line == 0 ? position : 0) + (line == lines.size() - 1 ? cells.width - position - 1 : 0);
+                    return outside
+                                    + lines.get(line)
+                                            .chars()
+                                            .filter(each -> each == delimiter)
+                                            .count()
+                                    + 1
+                            == cells.width;
+                });
+        // A writer that doubles quotes knows what it is doing, and prose has a space after its commas.
+        if (allRows && !value.contains("\"") && (delimiter == '\t' || !value.contains(delimiter + " "))) {
+            throw new BadFileException(
+                            cells.line,
+                            "A quote here runs over %d lines that each look like a row. If quotes are ordinary text, set quote: none; if this is one value, set quote: '\"'."
+                                    .formatted(lines.size()))
+                    .in(Integer.toString(position + 1));
+        }
+    }
 
+    private final class Handler extends AbstractBaseCsvCallbackHandler<Cells> {
         @Override
         protected void handleBegin(long line) {
             cells.begin(line);
@@ -145,12 +139,21 @@ final class CsvLines implements Lines {
                 if (position >= Limits.COLUMNS) {
                     throw Limits.manyColumns(cells.line);
                 }
+                if (text instanceof EscapedText escaped) {
+                    escaped.restore(buffer, offset, length);
+                }
                 cells.add(position, Cells.Form.LOOSE, buffer, offset, length);
+                if (quoted && quoting.quote() == null && cells.hasLineBreak(cells.count - 1)) {
+                    cells.overLines = cells.count - 1;
+                }
             }
         }
 
         @Override
         protected Cells buildRecord() {
+            if (cells.overLines >= 0) {
+                refuseSwallowedRows(cells.overLines);
+            }
             return cells;
         }
     }

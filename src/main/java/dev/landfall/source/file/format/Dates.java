@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.landfall.util.Names;
 import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.Month;
 import java.time.YearMonth;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Matcher;
@@ -52,6 +54,22 @@ final class Dates {
         return new AmbiguousValue<>(
                 day.by(AmbiguousValue.Side.FIRST).flatMap(at).orElse(null),
                 day.by(AmbiguousValue.Side.SECOND).flatMap(at).orElse(null));
+    }
+
+    /** As hours, minutes and seconds, with the places that its fraction needs in threes. */
+    static String elapsed(Duration span) {
+        Duration size = span.abs();
+        String fraction = String.format(Locale.ROOT, ".%09d", size.getNano())
+                .replaceFirst("(000)+$", "")
+                .replaceFirst("^\\.$", "");
+        return String.format(
+                Locale.ROOT,
+                "%s%02d:%02d:%02d%s",
+                span.isNegative() ? "-" : "",
+                size.toHours(),
+                size.toMinutesPart(),
+                size.toSecondsPart(),
+                fraction);
     }
 
     /** Neither the century nor the order can be told from such a date. */

@@ -1,5 +1,6 @@
 package dev.landfall.source.file.format;
 
+import dev.landfall.util.Names;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Set;
@@ -13,13 +14,27 @@ import org.jspecify.annotations.Nullable;
 public record FileDialect(
         @Nullable Format format,
         @Nullable Character delimiter,
+        Quoting quoting,
         @Nullable Charset encoding,
         @Nullable Character decimalSeparator,
         List<DatePattern> dateFormats,
         @Nullable Integer headerRow,
+        TotalsRow totalsRow,
         Set<String> nullValues,
         @Nullable String sheet,
         List<String> recordsPath) {
-    public static final FileDialect OPEN =
-            new FileDialect(null, null, null, null, List.of(), null, Set.of(), null, List.of());
+    public static final FileDialect OPEN = new FileDialect(
+            null, null, Quoting.USUAL, null, null, List.of(), null, TotalsRow.REFUSE, Set.of(), null, List.of());
+
+    /** What becomes of a row that looks like the sum of others. */
+    public enum TotalsRow {
+        REFUSE,
+        SKIP,
+        KEEP;
+
+        @Override
+        public String toString() {
+            return Names.fold(name());
+        }
+    }
 }

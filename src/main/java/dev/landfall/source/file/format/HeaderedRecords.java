@@ -1,27 +1,21 @@
 package dev.landfall.source.file.format;
 
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toSet;
 
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Lines under a header, which may have a title above it. */
 final class HeaderedRecords implements Records {
-    static final int ROWS_SEARCHED = 50;
 
     private static final int BYTES_SEARCHED = 1 << 20;
 
@@ -35,13 +29,13 @@ final class HeaderedRecords implements Records {
     private Cells ownHeader = new Cells();
     private int firstWidth;
     private boolean padded;
-    private @Nullable String guess;
+    private Optional<String> guess = Optional.empty();
 
     /** {@code expected} are names that the table is known to have, in the order that a file without a header has. */
     HeaderedRecords(Lines lines, @Nullable Integer headerRow, List<String> expected) throws IOException {
         this.lines = lines;
         if (headerRow == null) {
-            find(expected.stream().map(SourceFile::identity).collect(toSet()));
+            find(expected);
         } else if (headerRow == 0) {
             names.addAll(expected);
             columns = IntStream.range(0, names.size()).toArray();
@@ -59,77 +53,22 @@ final class HeaderedRecords implements Records {
         }
     }
 
-    private void find(Set<String> expected) throws IOException {
+    private void find(List<String> expected) throws IOException {
         List<Cells> rows = new ArrayList<>();
         int bytes = 0;
         for (Cells row = filled();
                 row != null;
-                row = rows.size() < ROWS_SEARCHED && bytes < BYTES_SEARCHED ? filled() : null) {
+                row = rows.size() < HeaderSearch.ROWS_SEARCHED && bytes < BYTES_SEARCHED ? filled() : null) {
             bytes += row.sizeInBytes();
             rows.add(row.copy());
         }
         if (rows.isEmpty()) {
             return;
         }
-        ToLongFunction<Cells> known = row -> texts(row)
-                .map(SourceFile::identity)
-                .filter(expected::contains)
-                .distinct()
-                .count();
-        Cells header = Collections.max(rows, Comparator.comparingLong(known));
-        if (known.applyAsLong(header) == 0) {
-            header = byShape(rows);
-        }
-        int at = rows.indexOf(header);
-        for (Cells title : rows.subList(0, at)) {
-            long cells = texts(title).count();
-            if (cells > 1
-                    && (cells >= texts(header).count()
-                            || known.applyAsLong(title) > 0
-                            || texts(title).allMatch(HeaderedRecords::isValue))) {
-                throw new BadFileException(
-                        title.line,
-                        "This line is above the header, but looks like data. If it is a title, set headerRow: "
-                                + header.line + ".");
-            }
-            guess = "what stands above line " + header.line + " was taken for a title. headerRow says otherwise";
-        }
-        adopt(header);
-        ahead.addAll(rows.subList(at + 1, rows.size()));
-    }
-
-    /** A title fills at most half of the columns, and a header has no numbers but years. */
-    private static Cells byShape(List<Cells> rows) {
-        long widest = rows.stream().mapToLong(row -> texts(row).count()).max().orElse(0);
-        Cells wide = rows.stream()
-                .filter(row -> texts(row).count() * 2 > widest)
-                .findFirst()
-                .orElse(rows.get(0));
-        // One line straight above two columns may as well be the header of one column whose values have a comma.
-        boolean doubtful = widest < 3 && wide.line == rows.get(0).line + 1;
-        Cells header = doubtful || looksLikeData(wide) ? rows.get(0) : wide;
-        if (looksLikeData(header)) {
-            throw new BadFileException(
-                    header.line,
-                    "This line looks like data. If it is the header, set headerRow: " + header.line
-                            + ". If there is none, set headerRow: 0 and list the columns in types.");
-        }
-        return header;
-    }
-
-    private static boolean looksLikeData(Cells row) {
-        return texts(row).allMatch(HeaderedRecords::isValue)
-                || texts(row).anyMatch(text -> isValue(text) && !text.matches("(19|20)\\d\\d"));
-    }
-
-    private static boolean isValue(String text) {
-        return !Numbers.read(text).isUnparsable() || !Dates.read(text).isUnparsable();
-    }
-
-    private static Stream<String> texts(Cells row) {
-        return IntStream.range(0, row.count)
-                .filter(cell -> !row.isBlank(cell))
-                .mapToObj(cell -> AmbiguousValue.strip(row.text(cell)));
+        HeaderSearch.Header header = new HeaderSearch(rows).find(expected);
+        guess = header.guess();
+        adopt(rows.get(header.index()));
+        ahead.addAll(rows.subList(header.index() + 1, rows.size()));
     }
 
     private void adopt(Cells header) {
@@ -148,10 +87,7 @@ final class HeaderedRecords implements Records {
             names.add(SourceFile.tidy(header.text(cell)));
         }
         // Spaces after every delimiter of the header are the writer's layout, and so are those around its values.
-        padded = named.length > 1
-                && IntStream.of(named)
-                        .skip(1)
-                        .allMatch(cell -> header.text(cell).startsWith(" "));
+        padded = header.isSpaced();
         ownHeader = header.copy();
     }
 
@@ -176,7 +112,7 @@ final class HeaderedRecords implements Records {
         if (row.width >= 0 && row.width < columns.length) {
             throw ragged(row, row.width)
                     .in(Integer.toString(row.width + 1))
-                    .holding(texts(row).collect(joining(" | ")));
+                    .holding(row.texts().collect(joining(" | ")));
         }
         while (row.count > 0 && row.column(row.count - 1) >= columns.length) {
             int last = row.count - 1;
@@ -212,8 +148,13 @@ final class HeaderedRecords implements Records {
     private BadFileException ragged(Cells row, int width) {
         return new BadFileException(
                 row.line,
-                "The row has %d values, but the header has %d. Mend the row, or set delimiter or headerRow."
-                        .formatted(width, columns.length));
+                "The row has %d values, but the header has %d. %s"
+                        .formatted(
+                                width,
+                                columns.length,
+                                row.overLines < 0
+                                        ? "Mend the row, or set delimiter or headerRow."
+                                        : "A quote in it runs over several lines. If quotes are ordinary text, set quote: none."));
     }
 
     @Override
@@ -232,8 +173,8 @@ final class HeaderedRecords implements Records {
     }
 
     @Override
-    public Optional<String> guess() {
-        return Optional.ofNullable(guess);
+    public List<String> guesses() {
+        return guess.stream().toList();
     }
 
     @Override

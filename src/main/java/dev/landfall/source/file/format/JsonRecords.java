@@ -8,6 +8,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.io.JsonEOFException;
+import dev.landfall.util.Formats;
 import dev.landfall.util.Json;
 import java.io.IOException;
 import java.io.Reader;
@@ -39,8 +40,17 @@ final class JsonRecords implements Records {
     private int depth;
 
     private boolean pathFound;
+    private boolean pathEverFound;
+    private long withoutPath;
+    private long firstWithoutPath;
+    private boolean inLines;
 
-    JsonRecords(Reader text, List<String> path) throws IOException {
+    /** Where the outermost object began that is being read, or 0. */
+    private long openLine;
+
+    /** {@code inLines} says that each outermost object has one line. */
+    JsonRecords(Reader text, List<String> path, boolean inLines) throws IOException {
+        this.inLines = inLines;
         this.json = JSON.createParser(text);
         this.path = path;
     }
@@ -53,11 +63,19 @@ final class JsonRecords implements Records {
             throw new BadFileException(
                     line(), "A value is nested over 100 deep, or is too long. Mend it where the file is made.");
         } catch (JsonProcessingException e) {
+            // A parser meets a line that is cut short only on a later one.
+            if (inLines
+                    && openLine > 0
+                    && line() > openLine
+                    && !json.getParsingContext().inRoot()) {
+                throw new BadFileException(
+                        openLine, "The record that starts here is cut off, or is not valid JSON. Mend it.");
+            }
             boolean cutOff = e instanceof JsonEOFException
                     || String.valueOf(e.getOriginalMessage()).contains("end-of-input");
             String problem = cutOff
                     ? "The JSON is cut off. Drop the whole file."
-                    : "This is not valid JSON, which has no NaN, comments or trailing commas. Mend the file.";
+                    : "This is not valid JSON, which has no NaN, Infinity, comments, trailing commas or text around it. Mend the file.";
             throw new BadFileException(line(), problem)
                     .in(Integer.toString(json.currentLocation().getColumnNr()));
         }
@@ -68,7 +86,14 @@ final class JsonRecords implements Records {
     }
 
     private boolean toRecord() throws IOException {
+        boolean emptyArray = false;
         for (JsonToken token = json.nextToken(); token != null; token = json.nextToken()) {
+            emptyArray &= token == JsonToken.END_ARRAY;
+            if (token.isStructStart() && json.getParsingContext().getParent().inRoot()) {
+                long line = json.currentTokenLocation().getLineNr();
+                inLines |= openLine > 0 && line == openLine + 1;
+                openLine = token == JsonToken.START_OBJECT ? line : 0;
+            }
             if (token == JsonToken.START_OBJECT && depth == path.size()) {
                 return true;
             } else if (token == JsonToken.FIELD_NAME) {
@@ -79,25 +104,31 @@ final class JsonRecords implements Records {
                 JsonToken value = json.nextToken();
                 if (onPath) {
                     pathFound |= ++depth == path.size();
+                    pathEverFound |= pathFound;
                     if (value == JsonToken.START_OBJECT && depth == path.size()) {
                         return true;
                     }
                     requireStructure(value);
+                    emptyArray = value == JsonToken.START_ARRAY;
                 } else {
                     json.skipChildren();
                 }
             } else if (token == JsonToken.END_OBJECT) {
                 depth = openObjects();
-                if (depth == 0 && !pathFound) {
-                    throw new BadFileException(
-                            line(),
-                            "The object that ends here has nothing at recordsPath " + String.join(".", path)
-                                    + ". Mend it, or the option.");
+                if (depth == 0 && !pathFound && withoutPath++ == 0) {
+                    firstWithoutPath = line();
                 }
                 pathFound &= depth > 0;
+            } else if (token == JsonToken.END_ARRAY && depth > 0 && emptyArray) {
+                pathFound = true;
+                pathEverFound = true;
             } else {
                 requireStructure(token);
             }
+        }
+        if (withoutPath > 0 && !pathEverFound) {
+            throw new BadFileException(
+                    "It has nothing at recordsPath " + String.join(".", path) + ". Mend it, or the option.");
         }
         return false;
     }
@@ -163,6 +194,14 @@ final class JsonRecords implements Records {
     @Override
     public List<String> names() {
         return names;
+    }
+
+    @Override
+    public List<String> guesses() {
+        return withoutPath == 0
+                ? List.of()
+                : List.of("%s had nothing at recordsPath, the first of them ending in line %d"
+                        .formatted(Formats.count(withoutPath, "object"), firstWithoutPath));
     }
 
     @Override

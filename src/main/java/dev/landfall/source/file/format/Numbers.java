@@ -54,6 +54,31 @@ final class Numbers {
                 plain.append(requireNonNullElse(parts.group(4), "")).toString());
     }
 
+    /** Digits with no zero in front, and perhaps a minus and a point. */
+    static boolean isPlain(byte[] text, int start, int length, int mostWhole, int mostPlaces) {
+        int end = start + length;
+        int first = length > 0 && text[start] == '-' ? start + 1 : start;
+        int point = endOfDigits(text, first, end);
+        int whole = point - first;
+        if (whole == 0 || whole > mostWhole || (whole > 1 && text[first] == '0')) {
+            return false;
+        }
+        int places = end - point - 1;
+        return point == end
+                || (text[point] == '.'
+                        && places > 0
+                        && places <= mostPlaces
+                        && endOfDigits(text, point + 1, end) == end);
+    }
+
+    private static int endOfDigits(byte[] text, int from, int end) {
+        int at = from;
+        while (at < end && text[at] >= '0' && text[at] <= '9') {
+            at++;
+        }
+        return at;
+    }
+
     /** Whether plain text could be like 1.234, which some write for a whole number. */
     static boolean mayBeThousands(byte[] text, int start, int length) {
         return length >= "1.234".length() && length <= "-123.456".length() && text[start + length - 4] == '.';

@@ -22,12 +22,12 @@ public final class PlainCsv implements AutoCloseable {
 
     /** UTF-8 with commas, as a service writes it. */
     public static PlainCsv exact(Path file) throws IOException {
-        return new PlainCsv(new CsvLines(new TextFile(file, UTF_8).open(), ',', false, 0));
+        return new PlainCsv(new CsvLines(new TextFile(file, UTF_8).open(), ',', new Quoting('"', null), false, 0));
     }
 
     /** In whichever encoding and with whichever delimiter a person has saved it. */
     public static PlainCsv asSaved(Path file) throws IOException {
-        return new PlainCsv(CsvLines.open(SourceFile.asText(file, null), null, ','));
+        return new PlainCsv(CsvLines.open(SourceFile.asText(file, null), FileDialect.OPEN, List.of(), ','));
     }
 
     public boolean next() throws IOException {

@@ -1,11 +1,16 @@
 package dev.landfall.source.file.format;
 
 import dev.landfall.data.ColumnType;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Rows whose columns have names. Methods throw {@link BadFileException} for what is wrong with its content. */
 interface Records extends Lines {
+
+    /** With a {@code unit}, its values are counts of that, and stand for durations. */
+    record StatedType(ColumnType type, @Nullable ChronoUnit unit) {}
 
     /** The columns that {@link Cells#column} counts, as far as they have been read. */
     List<String> names();
@@ -16,12 +21,17 @@ interface Records extends Lines {
     }
 
     /** A column's type, if the file states it. */
-    default Optional<ColumnType> typeOf(int column) {
+    default Optional<StatedType> typeOf(int column) {
         return Optional.empty();
     }
 
     /** What was guessed, and should be told. */
-    default Optional<String> guess() {
-        return Optional.empty();
+    default List<String> guesses() {
+        return List.of();
+    }
+
+    /** How many of the first columns come from the names of folders. */
+    default int folderColumns() {
+        return 0;
     }
 }

@@ -5,12 +5,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.landfall.data.Times;
 import dev.landfall.util.Names;
-import java.io.EOFException;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.math.BigDecimal;
 import java.math.MathContext;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.LocalDate;
@@ -21,17 +18,13 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipException;
-import java.util.zip.ZipFile;
 import org.dhatim.fastexcel.reader.Cell;
 import org.dhatim.fastexcel.reader.CellType;
 import org.dhatim.fastexcel.reader.ReadableWorkbook;
-import org.dhatim.fastexcel.reader.ReadingOptions;
 import org.dhatim.fastexcel.reader.Row;
 import org.dhatim.fastexcel.reader.Sheet;
 import org.dhatim.fastexcel.reader.SheetVisibility;
@@ -42,23 +35,18 @@ final class SheetLines implements Lines {
     /** What Excel shows and compares. The digits after these are noise from its binary floats. */
     private static final MathContext EXCEL_DIGITS = new MathContext(15);
 
-    /** A workbook's texts are in one list, which must be held in memory. */
-    private static final long MOST_TEXT_BYTES = 64L << 20;
-
+    private static final long LONGEST_ELAPSED_DAYS = 366;
     private static final long MILLIS_PER_DAY = Times.SECONDS_PER_DAY * 1000;
-    private static final Pattern LITERALS = Pattern.compile("\"[^\"]*\"|\\\\.|[_*].|\\[(?![hms]+])[^]]*]|General|;.*");
+    /** How a workbook spells a character that XML cannot hold. */
+    private static final Pattern ESCAPE = Pattern.compile("_x(\\p{XDigit}{4})_");
 
-    private enum Shown {
-        NUMBER,
-        PADDED,
-        DATE,
-        DATE_AND_TIME,
-        TIME
-    }
+    private static final Pattern SUM =
+            Pattern.compile("(?i)=?(?:SUM\\(|SUBTOTAL\\(\\d+, ?)\\$?([A-Z]+)\\$?(\\d+):\\$?\\1\\$?(\\d{1,7})\\)");
+    private static final Pattern TABLE_TOTAL = Pattern.compile("(?i)=?SUBTOTAL\\(1\\d\\d, ?[\\w.]*\\[[^\\[\\]@]+]\\)");
 
     private final ReadableWorkbook workbook;
     private final Iterator<Row> rows;
-    private final Map<Integer, Shown> formats = new HashMap<>();
+    private final Map<Integer, CellFormat> formats = new HashMap<>();
     private final Cells cells = new Cells();
 
     private SheetLines(ReadableWorkbook workbook, @Nullable String sheet) throws IOException {
@@ -69,36 +57,14 @@ final class SheetLines implements Lines {
     static SheetLines open(Path file, @Nullable String sheet) throws IOException {
         ReadableWorkbook workbook = null;
         try {
-            workbook = new ReadableWorkbook(file.toFile(), new ReadingOptions(true, false));
+            workbook = Workbooks.open(file);
             return new SheetLines(workbook, sheet);
         } catch (IOException | RuntimeException e) {
             if (workbook != null) {
                 workbook.close();
             }
-            throw e instanceof BadFileException bad ? bad : damaged(0);
+            throw e instanceof BadFileException bad ? bad : Workbooks.damaged(0);
         }
-    }
-
-    /** Unpacks every part once, since the sizes that a zip states need not be true. */
-    static void measure(Path file) throws IOException {
-        try (ZipFile zip = new ZipFile(file.toFile())) {
-            long total = 0;
-            for (ZipEntry part : zip.stream().toList()) {
-                long bytes = Limits.unpack(zip.getInputStream(part), OutputStream.nullOutputStream(), Files.size(file));
-                total += bytes;
-                Limits.checkRatio(total, Files.size(file));
-                if (bytes > MOST_TEXT_BYTES && part.getName().contains("sharedStrings")) {
-                    throw new BadFileException("The workbook has over 64 MiB of distinct text. Save it as CSV.");
-                }
-            }
-        } catch (ZipException | EOFException e) {
-            throw damaged(0);
-        }
-    }
-
-    private static BadFileException damaged(long line) {
-        return new BadFileException(
-                line, "This is not a whole .xlsx workbook. Save it again in that format, without a password.");
     }
 
     /** Taking the first of several would leave the others' rows behind in silence. */
@@ -148,13 +114,16 @@ final class SheetLines implements Lines {
         } catch (BadFileException e) {
             throw e;
         } catch (RuntimeException e) {
-            throw damaged(cells.line + 1);
+            throw Workbooks.damaged(cells.line + 1);
         }
     }
 
     private void add(Cell cell) {
         int column = cell.getColumnIndex();
-        Object value = cell.getValue();
+        // A number that is none comes as an error with no value.
+        Object value =
+                cell.getValue() == null && cell.getType() == CellType.ERROR ? cell.getRawValue() : cell.getValue();
+        cells.sumsColumn |= cell.getFormula() != null && sumsCellsAbove(cell);
         if (column >= Limits.COLUMNS) {
             throw Limits.manyColumns(cells.line);
         } else if (value instanceof BigDecimal number) {
@@ -162,7 +131,7 @@ final class SheetLines implements Lines {
         } else if (value instanceof Boolean truth) {
             cells.add(column, Cells.Form.BOOLEAN, truth.toString());
         } else if (value != null && !value.toString().isEmpty()) {
-            cells.add(column, Cells.Form.TEXT, value.toString());
+            cells.add(column, Cells.Form.TEXT, unescaped(value.toString()));
         } else if (cell.getFormula() != null && cell.getRawValue() == null) {
             throw new BadFileException(
                             cells.line,
@@ -171,63 +140,58 @@ final class SheetLines implements Lines {
         }
     }
 
+    private static String unescaped(String text) {
+        return text.contains("_x")
+                ? ESCAPE.matcher(text)
+                        .replaceAll(code ->
+                                Matcher.quoteReplacement(Character.toString(Integer.parseInt(code.group(1), 16))))
+                : text;
+    }
+
+    private boolean sumsCellsAbove(Cell cell) {
+        Matcher range = SUM.matcher(cell.getFormula());
+        return range.matches()
+                ? cell.getAddress().toString().replaceAll("\\d", "").equalsIgnoreCase(range.group(1))
+                        && Long.parseLong(range.group(3)) < cells.line
+                : TABLE_TOTAL.matcher(cell.getFormula()).matches();
+    }
+
     private void addNumber(Cell cell, BigDecimal number) {
         int column = cell.getColumnIndex();
-        int id = requireNonNullElse(cell.getDataFormatId(), 0);
-        String format = requireNonNullElse(cell.getDataFormatString(), "");
-        Shown shown = number.signum() < 0 || number.precision() - number.scale() > 7
-                ? Shown.NUMBER
-                : formats.computeIfAbsent(id, any -> shown(id, format));
-        if (shown == Shown.NUMBER || (shown == Shown.PADDED && number.scale() > 0)) {
-            cells.add(column, Cells.Form.NUMBER, number.toPlainString());
-        } else if (shown == Shown.PADDED) {
-            String digits = number.toPlainString();
-            cells.add(column, Cells.Form.TEXT, "0".repeat(Math.max(0, format.length() - digits.length())) + digits);
-        } else {
+        String pattern = requireNonNullElse(cell.getDataFormatString(), "");
+        CellFormat format = formats.computeIfAbsent(
+                requireNonNullElse(cell.getDataFormatId(), 0), id -> CellFormat.of(id, pattern));
+        boolean mayBeTime =
+                number.precision() - number.scale() <= 7 && (number.signum() >= 0 || format == CellFormat.ELAPSED);
+        String digits = number.toPlainString();
+        if (format == CellFormat.PADDED
+                && number.signum() >= 0
+                && number.scale() <= 0
+                && (digits.length() <= 7 || digits.length() <= pattern.length())) {
+            cells.add(column, Cells.Form.TEXT, "0".repeat(Math.max(0, pattern.length() - digits.length())) + digits);
+        } else if (format.compareTo(CellFormat.DATE) >= 0 && mayBeTime) {
             cells.add(
                     column,
                     Cells.Form.TEXT,
-                    time(Duration.ofMillis(Math.round(number.doubleValue() * MILLIS_PER_DAY)), shown));
+                    time(Duration.ofMillis(Math.round(number.doubleValue() * MILLIS_PER_DAY)), format));
+        } else {
+            cells.add(column, format == CellFormat.FRACTION ? Cells.Form.FRACTION : Cells.Form.NUMBER, digits);
         }
     }
 
-    private String time(Duration serial, Shown shown) {
-        if (shown == Shown.TIME) {
-            String millis =
-                    serial.toMillisPart() == 0 ? "" : String.format(Locale.ROOT, ".%03d", serial.toMillisPart());
-            return String.format(
-                            Locale.ROOT,
-                            "%02d:%02d:%02d",
-                            serial.toHours(),
-                            serial.toMinutesPart(),
-                            serial.toSecondsPart())
-                    + millis;
+    /** A format that shows only the clock can hide a date, or hours that have run past a day or some. */
+    private String time(Duration serial, CellFormat format) {
+        if (format == CellFormat.ELAPSED || (format == CellFormat.TIME && serial.toDays() < LONGEST_ELAPSED_DAYS)) {
+            return Dates.elapsed(serial);
         }
         // Excel counts a 29 February 1900, so its days before that have another start.
         LocalDate start = workbook.isDate1904()
                 ? LocalDate.of(1904, 1, 1)
                 : LocalDate.of(1899, 12, serial.toDays() < 60 ? 31 : 30);
         LocalDateTime time = start.atStartOfDay().plus(serial);
-        return shown == Shown.DATE && time.toLocalTime().equals(LocalTime.MIDNIGHT)
+        return format == CellFormat.DATE && time.toLocalTime().equals(LocalTime.MIDNIGHT)
                 ? time.toLocalDate().toString()
                 : DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time);
-    }
-
-    /** A date is a number with a date's format. Ids below 164 are built in, and some have no pattern in the file. */
-    private static Shown shown(int id, String format) {
-        String pattern = Names.fold(LITERALS.matcher(format).replaceAll(""));
-        boolean hasDay = pattern.contains("d")
-                || pattern.contains("y")
-                || pattern.contains("mmm")
-                || (format.isEmpty() && ((id >= 27 && id <= 36) || (id >= 50 && id <= 58)));
-        boolean hasClock = pattern.contains("h") || pattern.contains("s");
-        if (hasDay) {
-            return hasClock ? Shown.DATE_AND_TIME : Shown.DATE;
-        }
-        if (hasClock) {
-            return Shown.TIME;
-        }
-        return format.matches("00+") ? Shown.PADDED : Shown.NUMBER;
     }
 
     @Override

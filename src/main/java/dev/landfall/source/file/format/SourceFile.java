@@ -2,7 +2,6 @@ package dev.landfall.source.file.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.landfall.data.ColumnType;
 import dev.landfall.util.Cancellation;
 import dev.landfall.util.Failure;
 import dev.landfall.util.Names;
@@ -20,14 +19,12 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.text.Normalizer;
-import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,33 +36,7 @@ public final class SourceFile {
 
     private static final Pattern SPACES = Pattern.compile("[\\s\\h]+");
 
-    /**
-     * A column as a file has it.
-     *
-     * @param type null while it has shown only blanks
-     * @param strayLine where a word among numbers or dates made it text, or 0
-     */
-    public record Found(String name, @Nullable ColumnType type, long strayLine) {
-        public Found widenedBy(@Nullable ColumnType other) {
-            if (type == null || other == null || type.equals(other)) {
-                return type == null ? new Found(name, other, strayLine) : this;
-            }
-            ColumnType both = Stream.of(type, other, ColumnType.UNDECLARED_DECIMAL)
-                    .filter(wide -> type.fitsIn(wide) && other.fitsIn(wide))
-                    .findFirst()
-                    .orElse(ColumnType.STRING);
-            return new Found(name, both, strayLine);
-        }
-
-        private Found after(Cells cells, int cell, CellReader reader) {
-            Found wider = widenedBy(reader.guess(cells, cell));
-            boolean stray = type != null
-                    && ColumnType.STRING.equals(wider.type)
-                    && cells.text(cell).chars().noneMatch(each -> each >= '1' && each <= '9');
-            return stray ? new Found(name, wider.type, cells.line) : wider;
-        }
-    }
-
+    private final String name;
     private final Path path;
     private final Format format;
     private final FileDialect dialect;
@@ -73,7 +44,9 @@ public final class SourceFile {
     private final boolean hasNullValues;
     private final @Nullable TextFile text;
 
-    private SourceFile(Path path, Format format, FileDialect dialect, List<String> expected) throws IOException {
+    private SourceFile(String name, Path path, Format format, FileDialect dialect, List<String> expected)
+            throws IOException {
+        this.name = name;
         this.path = path;
         this.format = format;
         this.dialect = dialect;
@@ -103,10 +76,10 @@ public final class SourceFile {
                 .orElseThrow(() -> new BadFileException(
                         "Its extension does not tell its format. Set format, or leave it out with include."));
         try {
-            if (format == Format.XLSX) {
-                SheetLines.measure(path);
-            }
-            return new SourceFile(format.isText() ? unpacked(name, path, temp) : path, format, dialect, expected);
+            Path readable = format == Format.XLSX
+                    ? Workbooks.plainCopy(path, temp)
+                    : format.isText() ? unpacked(name, path, temp) : path;
+            return new SourceFile(name, readable, format, dialect, expected);
         } catch (IOException e) {
             throw unreadable(e);
         }
@@ -154,6 +127,10 @@ public final class SourceFile {
                 .filter(any -> guessed);
     }
 
+    String name() {
+        return name;
+    }
+
     FileDialect dialect() {
         return dialect;
     }
@@ -164,15 +141,26 @@ public final class SourceFile {
     }
 
     Records open() throws IOException {
+        return FolderColumns.around(openContent(), name);
+    }
+
+    /** Without the columns that its folders give. */
+    Records openContent() throws IOException {
         if (format == Format.PARQUET) {
             return ParquetRecords.open(path);
         }
         if (text != null && (format == Format.JSON || format == Format.JSONL)) {
-            return new JsonRecords(text.open(), dialect.recordsPath());
+            return new JsonRecords(text.open(), dialect.recordsPath(), format == Format.JSONL);
         }
+        return dialect.totalsRow() == FileDialect.TotalsRow.KEEP
+                ? openLines()
+                : new TotalsRows(openLines(), this::openLines, dialect.totalsRow() == FileDialect.TotalsRow.SKIP);
+    }
+
+    private Records openLines() throws IOException {
         Lines lines = text == null
                 ? SheetLines.open(path, dialect.sheet())
-                : CsvLines.open(text, dialect.delimiter(), format == Format.TSV ? '\t' : ',');
+                : CsvLines.open(text, dialect, expected, format == Format.TSV ? '\t' : ',');
         try {
             return new HeaderedRecords(lines, dialect.headerRow(), expected);
         } catch (IOException | RuntimeException e) {
@@ -182,39 +170,9 @@ public final class SourceFile {
     }
 
     /** The file's columns. Those that {@code needsType} accepts, by identity, get one that suits their every value. */
-    public List<Found> inferTypes(Predicate<String> needsType, Cancellation cancellation) {
+    public List<FoundColumn> inferTypes(Predicate<String> needsType, Set<String> keys, Cancellation cancellation) {
         try (Records records = open()) {
-            CellReader reader = new CellReader(this, records);
-            List<Found> found = new ArrayList<>();
-            BitSet open = new BitSet();
-            Runnable takeNewNames = () -> {
-                for (int column = found.size(); column < records.names().size(); column++) {
-                    String name = records.names().get(column);
-                    ColumnType stated = records.typeOf(column).orElse(null);
-                    found.add(new Found(name, stated, 0));
-                    open.set(column, stated == null && needsType.test(identity(name)));
-                }
-            };
-            takeNewNames.run();
-            boolean hasRows = false;
-            while (!hasRows || records.mayGrow() || !open.isEmpty()) {
-                Cells cells = records.next();
-                takeNewNames.run();
-                if (cells == null) {
-                    break;
-                }
-                hasRows = true;
-                cancellation.throwIfCancelled();
-                for (int cell = 0; cell < cells.count; cell++) {
-                    int column = cells.column(cell);
-                    if (open.get(column) && !cells.isBlank(cell) && !isNull(cells, cell)) {
-                        found.set(column, found.get(column).after(cells, cell, reader));
-                        open.set(column, !ColumnType.STRING.equals(found.get(column).type));
-                    }
-                }
-            }
-            // A header alone, as from a day without data, would lock every column as text.
-            return hasRows ? found : List.of();
+            return new TypeInference(this, records, needsType, keys).infer(cancellation);
         } catch (IOException e) {
             throw explain(e);
         }
@@ -228,7 +186,7 @@ public final class SourceFile {
                     return lines.lines().allMatch(String::isBlank);
                 }
             }
-            try (Records records = open()) {
+            try (Records records = openContent()) {
                 return records.names().isEmpty();
             }
         } catch (IOException e) {

@@ -10,7 +10,6 @@ import dev.landfall.data.ValueDoesNotFitException;
 import dev.landfall.data.ValueWriter;
 import dev.landfall.data.Vector;
 import java.io.IOException;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -19,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads one file into vectors of the table's types, a row at a time. Not thread-safe. */
 public final class TypedRows implements AutoCloseable {
-    private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
 
     /** What a table wants of every file. {@code types} goes with the schema's first columns, which the file supplies. */
     public record Wanted(
@@ -33,20 +31,20 @@ public final class TypedRows implements AutoCloseable {
 
     private final SourceFile sourceFile;
     private final Wanted wanted;
+    private final RecordDigest digest;
     private final Records records;
     private final CellReader reader;
     private final ValueWriter[] writers;
     private final ColumnType.Kind[] kinds;
-    private final BitSet guessedNumbers = new BitSet();
+    private final boolean[] guessedNumbers;
+    private final boolean[] isKey;
     private final List<String> identities;
     private final int[] keys;
 
-    /** For each of the file's columns, where it goes, or -1; and a hash of its name. */
+    /** For each of the file's columns, where it goes, or -1. */
     private int[] targets = new int[0];
 
-    private int[] nameHashes = new int[0];
     private @Nullable Cells cells;
-    private long digest;
 
     public TypedRows(SourceFile sourceFile, Wanted wanted) {
         this.sourceFile = sourceFile;
@@ -59,11 +57,15 @@ public final class TypedRows implements AutoCloseable {
                 .limit(writers.length)
                 .map(SourceFile::identity)
                 .toList();
-        wanted.guessedNumbers.forEach(name -> guessedNumbers.set(wanted.schema.indexOf(name)));
+        this.guessedNumbers = new boolean[writers.length];
+        this.isKey = new boolean[writers.length];
+        wanted.guessedNumbers.forEach(name -> guessedNumbers[wanted.schema.indexOf(name)] = true);
+        wanted.schema.keys().forEach(name -> isKey[wanted.schema.indexOf(name)] = true);
         this.keys = wanted.schema.keyIndexes();
         this.batch = new Batch(Stream.of(writers).map(ValueWriter::vector).toArray(Vector[]::new));
         try {
-            this.records = sourceFile.open();
+            this.digest = new RecordDigest(sourceFile.openContent());
+            this.records = FolderColumns.around(digest, sourceFile.name());
         } catch (IOException e) {
             throw sourceFile.explain(e);
         }
@@ -83,24 +85,24 @@ public final class TypedRows implements AutoCloseable {
         if (targets.length < records.names().size()) {
             matchNames();
         }
-        for (int cell = 0; cell < cells.count; cell++) {
-            digest = digest * MULTIPLIER + nameHashes[cells.column(cell)] + cells.length(cell);
-        }
-        digest = Long.rotateLeft(digest * MULTIPLIER + cells.hash(), Integer.SIZE);
+
         return true;
     }
 
-    /** Of the records so far, as they are written. It is stored, so what goes into it is part of the state format. */
+    /** Of the records so far, as they are written.  */
     public long digest() {
-        return digest;
+        return digest.value();
     }
 
     private void matchNames() {
         List<String> own = records.names().stream().map(SourceFile::identity).toList();
-        nameHashes = own.stream().mapToInt(String::hashCode).toArray();
+
         targets = own.stream().mapToInt(identities::indexOf).toArray();
         for (int column = 0; column < targets.length; column++) {
-            if (targets[column] < 0) {
+            if (targets[column] < 0 && column < records.folderColumns()) {
+                // A comparison adds no column to a table from before folders gave any.
+                continue;
+            } else if (targets[column] < 0) {
                 throw new BadFileException(
                         "It has gained the column '%s' since it was first read. Run again.".formatted(own.get(column)));
             }
@@ -123,8 +125,8 @@ public final class TypedRows implements AutoCloseable {
             int target = targets[record.column(cell)];
             if (target >= 0 && !sourceFile.isNull(record, cell)) {
                 try {
-                    if (guessedNumbers.get(target)) {
-                        CellReader.refuseCode(record, cell);
+                    if (guessedNumbers[target]) {
+                        reader.refuseCode(record, cell, isKey[target]);
                     }
                     reader.put(record, cell, kinds[target], writers[target]);
                 } catch (ValueDoesNotFitException doesNotFit) {
@@ -149,8 +151,22 @@ public final class TypedRows implements AutoCloseable {
     }
 
     /** What was guessed about the file, and should be told. */
-    public Optional<String> guess() {
-        return records.guess().or(sourceFile::guess);
+    public List<String> guesses() {
+        return Stream.concat(records.guesses().stream(), sourceFile.guess().stream())
+                .toList();
+    }
+
+    public boolean showsDecimalComma() {
+        return reader.showsDecimalComma();
+    }
+
+    /** The refusal for a value such as 1.250 that was read as a fraction, should other files show that it may be none. */
+    public Optional<BadFileException> assumedDecimalPoint() {
+        return reader.assumedDecimalPoint()
+                .map(place -> new BadFileException(
+                                place.line(),
+                                "This may be a fraction or thousands, since another file of the table has a decimal comma. Settle it with decimalSeparator: \",\" or \".\".")
+                        .in("'" + records.names().get(place.column()) + "'"));
     }
 
     @Override

@@ -1,0 +1,124 @@
+package dev.landfall.source.file.format;
+
+import dev.landfall.data.ColumnType;
+import dev.landfall.util.Cancellation;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+
+/** Gives each column of one file a type that suits its every value. */
+final class TypeInference {
+    /** How far it looks to tell whether a column that is text is mostly numbers. */
+    private static final int ROWS_SAMPLED = 200;
+
+    /** With a currency or a unit, in any script's digits. */
+    private static final Pattern LIKE_A_NUMBER = Pattern.compile(
+            "(?U)(\\W{1,3}|[A-Z]{3} )?\\d[\\d\\W&&[^:/-]]*(e[+-]?\\d+|-|\\p{L}{1,3})?", Pattern.CASE_INSENSITIVE);
+
+    private final SourceFile file;
+    private final Records records;
+    private final CellReader reader;
+    private final Predicate<String> needsType;
+    private final Set<String> keys;
+    private final List<Candidate> columns = new ArrayList<>();
+    private int open;
+
+    private static final class Candidate {
+        final boolean isKey;
+        FoundColumn found;
+        boolean isOpen;
+        /** Among the first rows, how many more of its values look like numbers than do not. */
+        int numbersAhead;
+
+        Candidate(FoundColumn found, boolean isOpen, boolean isKey) {
+            this.found = found;
+            this.isOpen = isOpen;
+            this.isKey = isKey;
+        }
+    }
+
+    /** {@code needsType} and {@code keys} go by a column's identity. */
+    TypeInference(SourceFile file, Records records, Predicate<String> needsType, Set<String> keys) {
+        this.file = file;
+        this.records = records;
+        this.reader = new CellReader(file, records);
+        this.needsType = needsType;
+        this.keys = keys;
+    }
+
+    List<FoundColumn> infer(Cancellation cancellation) throws IOException {
+        long rows = 0;
+        while (rows == 0
+                || records.mayGrow()
+                || open > 0
+                || (rows < ROWS_SAMPLED && columns.stream().anyMatch(column -> column.found.textCause() != null))) {
+            Cells cells = records.next();
+            takeNewNames();
+            if (cells == null) {
+                break;
+            }
+            cancellation.throwIfCancelled();
+            add(cells, rows++ < ROWS_SAMPLED);
+        }
+        // A header alone, as from a day without data, would lock every column as text.
+        List<FoundColumn> found = new ArrayList<>();
+        for (Candidate column : rows == 0 ? List.<Candidate>of() : columns) {
+            found.add(column.numbersAhead > 0 ? column.found.withOtherValues() : column.found);
+        }
+        Collections.rotate(found, -records.folderColumns());
+        return found;
+    }
+
+    private void takeNewNames() {
+        for (int column = columns.size(); column < records.names().size(); column++) {
+            String name = records.names().get(column);
+            ColumnType stated =
+                    records.typeOf(column).map(Records.StatedType::type).orElse(null);
+            boolean isOpen = stated == null && needsType.test(SourceFile.identity(name));
+            columns.add(new Candidate(
+                    new FoundColumn(name, stated, null, false), isOpen, keys.contains(SourceFile.identity(name))));
+            open += isOpen ? 1 : 0;
+        }
+    }
+
+    private void add(Cells cells, boolean sampled) {
+        for (int cell = 0; cell < cells.count; cell++) {
+            Candidate column = columns.get(cells.column(cell));
+            ColumnType type = column.found.type();
+            if (column.isOpen
+                    && (type == null || !reader.plainlyFits(cells, cell, type, column.isKey))
+                    && hasValue(cells, cell)) {
+                widen(column, cells, cell);
+            }
+            if (sampled && column.found.textCause() != null && hasValue(cells, cell)) {
+                String text = AmbiguousValue.strip(cells.text(cell));
+                column.numbersAhead += text.length() < 100
+                                && (LIKE_A_NUMBER.matcher(text).matches()
+                                        || !Dates.read(text).isUnparsable())
+                        ? 1
+                        : -1;
+            }
+        }
+    }
+
+    private boolean hasValue(Cells cells, int cell) {
+        return !cells.isBlank(cell) && !file.isNull(cells, cell);
+    }
+
+    private void widen(Candidate column, Cells cells, int cell) {
+        ColumnType own = reader.guess(cells, cell, column.isKey);
+        column.found = column.found.widenedBy(new FoundColumn(column.found.name(), own, null, false));
+        if (ColumnType.STRING.equals(column.found.type())) {
+            String reason = own.equals(ColumnType.STRING)
+                    ? reader.whyText(cells, cell)
+                    : "It is of another kind than the values above it. Mend it";
+            column.found = column.found.because(new FoundColumn.TextCause(file.name(), cells.line, reason));
+            column.isOpen = false;
+            open--;
+        }
+    }
+}
