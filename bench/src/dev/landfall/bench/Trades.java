@@ -22,9 +22,6 @@ import org.postgresql.PGConnection;
 
 /** The table that most benchmarks use: a fact table with the usual mix of types. */
 final class Trades {
-    static final String TYPES =
-            "{trade_key: long, trade_ref: string, trade_date: date, counterparty_key: int, metal: string, side: string,"
-                    + " quantity_mt: 'decimal(18,3)', price_usd: 'decimal(18,4)', fx_rate: double, is_hedged: boolean, remark: string, modified_at: timestamp}";
 
     static final String COLUMNS =
             "trade_key bigint PRIMARY KEY, trade_ref varchar(24), trade_date date, counterparty_key int, metal varchar(16), side char(1),"

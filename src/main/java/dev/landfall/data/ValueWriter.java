@@ -3,6 +3,7 @@ package dev.landfall.data;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.landfall.data.ColumnType.Kind;
+import dev.landfall.util.ByteWords;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -31,6 +32,7 @@ public final class ValueWriter {
     private final int maxValueBytes;
     private final Vector vector;
     private final PlainText plain = new PlainText();
+    private final byte[] wide = new byte[2 * Long.BYTES];
 
     public ValueWriter(TypeOverride target, int maxValueBytes) {
         this.type = target.type();
@@ -112,6 +114,12 @@ public final class ValueWriter {
                 add(unscaled * POWERS_OF_TEN[zeros]);
                 return;
             }
+        } else if (kind == Kind.DECIMAL
+                && zeros >= 0
+                && zeros <= ColumnType.LONG_PRECISION
+                && zeros + ColumnType.LONG_PRECISION < type.precision()) {
+            addWide(Math.multiplyHigh(unscaled, POWERS_OF_TEN[zeros]), unscaled * POWERS_OF_TEN[zeros]);
+            return;
         }
         putDecimal(BigDecimal.valueOf(unscaled, scale));
     }
@@ -233,6 +241,18 @@ public final class ValueWriter {
         } else {
             ((BytesVector) vector).add(scaled.unscaledValue().toByteArray());
         }
+    }
+
+    /** In as few bytes as {@link BigInteger#toByteArray} gives. */
+    private void addWide(long high, long low) {
+        long sign = high >> (Long.SIZE - 1);
+        int spareBits = high != sign
+                ? Long.numberOfLeadingZeros(high ^ sign)
+                : Long.SIZE + Long.numberOfLeadingZeros(low ^ sign);
+        int spare = (spareBits - 1) / Byte.SIZE;
+        ByteWords.put(wide, 0, Long.reverseBytes(high));
+        ByteWords.put(wide, Long.BYTES, Long.reverseBytes(low));
+        ((BytesVector) vector).add(wide, spare, wide.length - spare);
     }
 
     private void addInteger(BigDecimal value) {

@@ -93,10 +93,10 @@ final class EntrySorter {
         if (held.isEmpty()) {
             return;
         }
-        held.sort(Entry.BY_KEY);
+
         EntryWriter writer = new EntryWriter(temp.newFile());
         EntryMerge.Combiner combiner = new EntryMerge.Combiner(combine, writer::write);
-        held.forEach(combiner::accept);
+        KeySort.of(held).forEach(combiner::accept);
         combiner.finish();
         runs.add(writer.finish());
         held.clear();

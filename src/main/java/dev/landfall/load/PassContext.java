@@ -48,6 +48,11 @@ public final class PassContext implements SourceContext, AutoCloseable {
     }
 
     @Override
+    public boolean isRestart() {
+        return load.hasRestarted();
+    }
+
+    @Override
     public TempFolder temp() {
         return temp;
     }

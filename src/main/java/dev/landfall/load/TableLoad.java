@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One table in one run: what lasts from one pass, or one try, to the next. One thread uses it at a time. */
 public final class TableLoad {
-    /** One for a new model, and one for a lost history. */
-    private static final int MOST_RESTARTS = 2;
+    /** For a new model and a lost history, or for a type and the files that do not fit it. */
+    private static final int MOST_RESTARTS = 3;
 
     /** How far the rebuilding of the table has come. */
     enum Reseed {
@@ -175,6 +175,10 @@ public final class TableLoad {
     public boolean restart(RestartException request) {
         needsFullPass |= request.needsFullPass();
         return restarts++ < MOST_RESTARTS;
+    }
+
+    boolean hasRestarted() {
+        return restarts > 0;
     }
 
     /** For work that makes no pass. */

@@ -3,6 +3,7 @@ package dev.landfall.source;
 import dev.landfall.data.Feed;
 import dev.landfall.util.Cancellation;
 import dev.landfall.util.Message;
+import dev.landfall.util.RestartException;
 import dev.landfall.util.TempFolder;
 import java.util.List;
 import java.util.Optional;
@@ -24,6 +25,9 @@ public interface SourceContext {
     record SkippedFile(String name, Message reason, boolean busy) {}
 
     Mode mode();
+
+    /** Whether a source has asked for this pass, with a {@link RestartException}. */
+    boolean isRestart();
 
     /** Emptied when the pass ends. */
     TempFolder temp();

@@ -10,6 +10,7 @@ import dev.landfall.source.file.format.FileDialect;
 import dev.landfall.source.file.format.Format;
 import dev.landfall.source.file.format.FoundColumn;
 import dev.landfall.source.file.format.SourceFile;
+import dev.landfall.source.file.format.TypeInference;
 import dev.landfall.storage.folder.Glob;
 import dev.landfall.storage.folder.ListedFile;
 import dev.landfall.util.Cancellation;
@@ -92,7 +93,11 @@ final class FileDiscovery {
         try (TempFolder temp = new TempFolder()) {
             List<String> columns = folder.store().fetch(sample, temp).stream()
                     .map(path -> SourceFile.of(sample.name(), path, FileDialect.OPEN, List.of(), temp))
-                    .flatMap(file -> file.inferTypes(column -> false, Set.of(), new Cancellation()).stream())
+                    .flatMap(file -> file
+                            .inferTypes(
+                                    new TypeInference.Request(column -> false, Set.of(), SchemaInference.FIRST_ROWS),
+                                    new Cancellation())
+                            .stream())
                     .map(FoundColumn::name)
                     .toList();
             return new Family(List.of(pattern), files, columns, null);

@@ -74,7 +74,7 @@ final class FileSpooler {
         // Where rows can be told apart, the ledger knows which are new. Elsewhere only their place in the file does.
         long skip = compares || table.rowsCanRepeat() ? 0 : known;
         boolean startsAsBefore = known == 0;
-        try (TypedRows rows = new TypedRows(inspected.document(), wanted);
+        try (TypedRows rows = new TypedRows(inspected.document(), inspected.request(), wanted);
                 SpoolWriter writer = new SpoolWriter(rank, alone);
                 BatchPipe pipe = new BatchPipe(writer::add)) {
             long count = 0;

@@ -14,6 +14,7 @@ import dev.landfall.source.SourceContext;
 import dev.landfall.source.file.format.BadFileException;
 import dev.landfall.source.file.format.FoundColumn;
 import dev.landfall.source.file.format.SourceFile;
+import dev.landfall.source.file.format.TypeInference;
 import dev.landfall.storage.folder.ListedFile;
 import dev.landfall.util.Names;
 import dev.landfall.util.TempFolder;
@@ -32,9 +33,15 @@ import java.util.stream.Stream;
 final class SchemaInference {
     private static final int LONGEST_NAME = 255;
     private static final int MOST_NOTES = 10;
+    static final long FIRST_ROWS = 20_000;
 
     /** A file on the local disk, with those of its columns that the table lacks. Only an overwrite asks whether it is {@code blank}. */
-    record InspectedFile(ListedFile file, SourceFile document, List<FoundColumn> columns, boolean blank) {}
+    record InspectedFile(
+            ListedFile file,
+            SourceFile document,
+            TypeInference.Request request,
+            List<FoundColumn> columns,
+            boolean blank) {}
 
     private final FilePass pass;
     private final ReadOptions options;
@@ -42,6 +49,7 @@ final class SchemaInference {
     private final Map<String, TypeOverride> declared = new HashMap<>();
     private final Set<String> locked;
     private final List<String> expected;
+    private final TypeInference.Request request;
 
     SchemaInference(FilePass pass, ReadOptions options) {
         this.pass = pass;
@@ -49,6 +57,10 @@ final class SchemaInference {
         options.types().forEach((name, type) -> declared.put(identity(name), type));
         this.lockedNames = pass.landed().columns().stream().map(Column::name).toList();
         this.locked = lockedNames.stream().map(SourceFile::identity).collect(toSet());
+        this.request = new TypeInference.Request(
+                name -> !pass.compares() && !locked.contains(name) && !declared.containsKey(name),
+                options.keys().stream().map(SourceFile::identity).collect(toSet()),
+                pass.context().isRestart() || pass.compares() ? Long.MAX_VALUE : FIRST_ROWS);
         List<String> watermark = Stream.ofNullable(options.watermarkColumn()).toList();
         this.expected = Objects.equals(pass.source().dialect().headerRow(), 0)
                 ? List.copyOf(options.types().keySet())
@@ -64,13 +76,11 @@ final class SchemaInference {
             SourceFile document = SourceFile.of(file.name(), path, pass.source().dialect(), expected, temp);
             List<FoundColumn> columns = pass.compares()
                     ? List.of()
-                    : document.inferTypes(
-                            name -> !locked.contains(name) && !declared.containsKey(name),
-                            options.keys().stream().map(SourceFile::identity).collect(toSet()),
-                            pass.context().cancellation());
+                    : document.inferTypes(request, pass.context().cancellation());
             return new InspectedFile(
                     file,
                     document,
+                    request,
                     newAmong(columns),
                     columns.isEmpty() && pass.context().mode() == SourceContext.Mode.WHOLE && document.isBlank());
         });

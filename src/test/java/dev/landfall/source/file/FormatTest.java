@@ -16,6 +16,7 @@ import org.dhatim.fastexcel.Workbook;
 import org.dhatim.fastexcel.Worksheet;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -210,5 +211,21 @@ class FormatTest extends OnFolder {
                 .containsExactly("1|1.50|0.1|nan||FF|0001-01-01|1582-10-09 23:02:03.456789|true|[{\"k\":1}]");
         assertThat(project.landed().columns().values())
                 .startsWith("INTEGER", "DECIMAL(9,2)", "FLOAT", "DOUBLE", "VARCHAR", "BLOB", "DATE");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "1, 1.5, 'DECIMAL(38,18)'",
+        "1, 007, VARCHAR",
+        "'', 5, BIGINT",
+        "2026-01-01, 2026-01-01 10:00, TIMESTAMP WITH TIME ZONE",
+        "true, maybe, VARCHAR"
+    })
+    void aValueFarIntoAFileStillDecidesItsType(String usual, String last, String type) {
+        drop("a.csv", "n,v\n" + ("1," + usual + "\n").repeat((int) SchemaInference.FIRST_ROWS) + "2," + last);
+
+        assertThat(route("appendOnly: true").land().count("sent")).isEqualTo(SchemaInference.FIRST_ROWS + 1);
+
+        assertThat(project.landed().columns()).containsEntry("v", type);
     }
 }

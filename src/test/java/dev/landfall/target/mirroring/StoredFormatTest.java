@@ -125,4 +125,14 @@ class StoredFormatTest {
                 .extracting(row -> row.replaceAll("\\|2025[^|]*", ""))
                 .containsExactlyInAnyOrder("1|first|false", "1|second|false", "1|third|NULL|true", "2|only|NULL|true");
     }
+
+    @Test
+    void aFileDropOfFormatTwoKnowsThatItHasSeenADecimalComma(@TempDir Path folder) throws IOException {
+        Project project =
+                copyOf(Path.of("src/test/resources/format-2-files"), folder).write("in/b.tsv", "id\tn\n2\t1.250");
+
+        project.execute("run").fails(1, "another file of the table has a decimal comma");
+
+        assertThat(project.landed().select("SELECT n::DOUBLE FROM landed")).containsExactly("3.75");
+    }
 }

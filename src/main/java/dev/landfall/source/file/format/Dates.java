@@ -59,7 +59,7 @@ final class Dates {
     /** As hours, minutes and seconds, with the places that its fraction needs in threes. */
     static String elapsed(Duration span) {
         Duration size = span.abs();
-        String fraction = String.format(Locale.ROOT, ".%09d", size.getNano())
+        String fraction = String.format(Locale.ROOT, ".%09d", size.toNanosPart())
                 .replaceFirst("(000)+$", "")
                 .replaceFirst("^\\.$", "");
         return String.format(

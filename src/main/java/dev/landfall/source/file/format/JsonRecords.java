@@ -1,5 +1,7 @@
 package dev.landfall.source.file.format;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -10,8 +12,8 @@ import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.io.JsonEOFException;
 import dev.landfall.util.Formats;
 import dev.landfall.util.Json;
+import dev.landfall.util.TextFile;
 import java.io.IOException;
-import java.io.Reader;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -49,9 +51,12 @@ final class JsonRecords implements Records {
     private long openLine;
 
     /** {@code inLines} says that each outermost object has one line. */
-    JsonRecords(Reader text, List<String> path, boolean inLines) throws IOException {
+    JsonRecords(TextFile text, List<String> path, boolean inLines) throws IOException {
         this.inLines = inLines;
-        this.json = JSON.createParser(text);
+        // Jackson decodes UTF-8 faster than a reader does.
+        this.json = text.encoding().equals(UTF_8)
+                ? JSON.createParser(text.path().toFile())
+                : JSON.createParser(text.open());
         this.path = path;
     }
 

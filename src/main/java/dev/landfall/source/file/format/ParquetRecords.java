@@ -41,6 +41,8 @@ final class ParquetRecords implements Records {
     private ParquetRecords(DuckDb duck, Path file) throws SQLException {
         this.duck = duck;
         this.file = file;
+        // Rows are taken in order anyway, and each thread would hold pages of its own.
+        duck.execute("SET threads = 1");
         refuseWideDecimals();
         Map<Integer, ChronoUnit> units = duck
                 .column("SELECT decode(value) FROM parquet_kv_metadata(%s) WHERE key = 'ARROW:schema'"

@@ -22,8 +22,6 @@ import java.text.Normalizer;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.jspecify.annotations.Nullable;
@@ -150,7 +148,7 @@ public final class SourceFile {
             return ParquetRecords.open(path);
         }
         if (text != null && (format == Format.JSON || format == Format.JSONL)) {
-            return new JsonRecords(text.open(), dialect.recordsPath(), format == Format.JSONL);
+            return new JsonRecords(text, dialect.recordsPath(), format == Format.JSONL);
         }
         return dialect.totalsRow() == FileDialect.TotalsRow.KEEP
                 ? openLines()
@@ -169,10 +167,10 @@ public final class SourceFile {
         }
     }
 
-    /** The file's columns. Those that {@code needsType} accepts, by identity, get one that suits their every value. */
-    public List<FoundColumn> inferTypes(Predicate<String> needsType, Set<String> keys, Cancellation cancellation) {
+    /** The file's columns. Those that need a type get one that suits every value that is read. */
+    public List<FoundColumn> inferTypes(TypeInference.Request request, Cancellation cancellation) {
         try (Records records = open()) {
-            return new TypeInference(this, records, needsType, keys).infer(cancellation);
+            return new TypeInference(this, records, new CellReader(this, records), request).infer(cancellation);
         } catch (IOException e) {
             throw explain(e);
         }

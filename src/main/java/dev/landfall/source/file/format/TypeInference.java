@@ -6,12 +6,13 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /** Gives each column of one file a type that suits its every value. */
-final class TypeInference {
+public final class TypeInference {
     /** How far it looks to tell whether a column that is text is mostly numbers. */
     private static final int ROWS_SAMPLED = 200;
 
@@ -22,10 +23,17 @@ final class TypeInference {
     private final SourceFile file;
     private final Records records;
     private final CellReader reader;
-    private final Predicate<String> needsType;
-    private final Set<String> keys;
+    private final Request request;
     private final List<Candidate> columns = new ArrayList<>();
     private int open;
+    private long rows;
+
+    /**
+     * {@code needsType} and {@code keys} go by a column's identity.
+     *
+     * @param mostRows how far to read. The rest of a longer file is checked as it lands, which spares reading it twice
+     */
+    public record Request(Predicate<String> needsType, Set<String> keys, long mostRows) {}
 
     private static final class Candidate {
         final boolean isKey;
@@ -41,28 +49,26 @@ final class TypeInference {
         }
     }
 
-    /** {@code needsType} and {@code keys} go by a column's identity. */
-    TypeInference(SourceFile file, Records records, Predicate<String> needsType, Set<String> keys) {
+    TypeInference(SourceFile file, Records records, CellReader reader, Request request) {
         this.file = file;
         this.records = records;
-        this.reader = new CellReader(file, records);
-        this.needsType = needsType;
-        this.keys = keys;
+        this.reader = reader;
+        this.request = request;
     }
 
     List<FoundColumn> infer(Cancellation cancellation) throws IOException {
-        long rows = 0;
-        while (rows == 0
-                || records.mayGrow()
-                || open > 0
-                || (rows < ROWS_SAMPLED && columns.stream().anyMatch(column -> column.found.textCause() != null))) {
+        while (rows < request.mostRows
+                && (rows == 0
+                        || records.mayGrow()
+                        || open > 0
+                        || (rows < ROWS_SAMPLED
+                                && columns.stream().anyMatch(column -> column.found.textCause() != null)))) {
             Cells cells = records.next();
-            takeNewNames();
             if (cells == null) {
                 break;
             }
             cancellation.throwIfCancelled();
-            add(cells, rows++ < ROWS_SAMPLED);
+            add(cells);
         }
         // A header alone, as from a day without data, would lock every column as text.
         List<FoundColumn> found = new ArrayList<>();
@@ -73,26 +79,24 @@ final class TypeInference {
         return found;
     }
 
-    private void takeNewNames() {
-        for (int column = columns.size(); column < records.names().size(); column++) {
-            String name = records.names().get(column);
-            ColumnType stated =
-                    records.typeOf(column).map(Records.StatedType::type).orElse(null);
-            boolean isOpen = stated == null && needsType.test(SourceFile.identity(name));
-            columns.add(new Candidate(
-                    new FoundColumn(name, stated, null, false), isOpen, keys.contains(SourceFile.identity(name))));
-            open += isOpen ? 1 : 0;
-        }
+    /** Whether the next record is one that {@link #infer} would not read. */
+    boolean isPastRequest() {
+        return rows >= request.mostRows;
     }
 
-    private void add(Cells cells, boolean sampled) {
-        for (int cell = 0; cell < cells.count; cell++) {
+    /** Takes the next record, and says whether that adds a column or changes a type. */
+    boolean add(Cells cells) {
+        boolean changes = columns.size() < records.names().size();
+        takeNewNames();
+        boolean sampled = rows++ < ROWS_SAMPLED;
+        for (int cell = 0; (open > 0 || sampled) && cell < cells.count; cell++) {
             Candidate column = columns.get(cells.column(cell));
             ColumnType type = column.found.type();
             if (column.isOpen
                     && (type == null || !reader.plainlyFits(cells, cell, type, column.isKey))
                     && hasValue(cells, cell)) {
                 widen(column, cells, cell);
+                changes |= !Objects.equals(type, column.found.type());
             }
             if (sampled && column.found.textCause() != null && hasValue(cells, cell)) {
                 String text = AmbiguousValue.strip(cells.text(cell));
@@ -102,6 +106,21 @@ final class TypeInference {
                         ? 1
                         : -1;
             }
+        }
+        return changes;
+    }
+
+    private void takeNewNames() {
+        for (int column = columns.size(); column < records.names().size(); column++) {
+            String name = records.names().get(column);
+            ColumnType stated =
+                    records.typeOf(column).map(Records.StatedType::type).orElse(null);
+            boolean isOpen = stated == null && request.needsType.test(SourceFile.identity(name));
+            columns.add(new Candidate(
+                    new FoundColumn(name, stated, null, false),
+                    isOpen,
+                    request.keys.contains(SourceFile.identity(name))));
+            open += isOpen ? 1 : 0;
         }
     }
 

@@ -9,6 +9,7 @@ import dev.landfall.data.TypeOverride;
 import dev.landfall.data.ValueDoesNotFitException;
 import dev.landfall.data.ValueWriter;
 import dev.landfall.data.Vector;
+import dev.landfall.util.RestartException;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -34,6 +35,7 @@ public final class TypedRows implements AutoCloseable {
     private final RecordDigest digest;
     private final Records records;
     private final CellReader reader;
+    private final TypeInference inference;
     private final ValueWriter[] writers;
     private final ColumnType.Kind[] kinds;
     private final boolean[] guessedNumbers;
@@ -46,7 +48,8 @@ public final class TypedRows implements AutoCloseable {
 
     private @Nullable Cells cells;
 
-    public TypedRows(SourceFile sourceFile, Wanted wanted) {
+    /** {@code inferred} is how the file's types were found. */
+    public TypedRows(SourceFile sourceFile, TypeInference.Request inferred, Wanted wanted) {
         this.sourceFile = sourceFile;
         this.wanted = wanted;
         this.writers = wanted.types.stream()
@@ -70,6 +73,7 @@ public final class TypedRows implements AutoCloseable {
             throw sourceFile.explain(e);
         }
         this.reader = new CellReader(sourceFile, records);
+        this.inference = new TypeInference(sourceFile, records, reader, inferred);
     }
 
     /** Moves to the next record, without converting it. */
@@ -81,6 +85,13 @@ public final class TypedRows implements AutoCloseable {
         }
         if (cells == null) {
             return false;
+        }
+        boolean unseen = inference.isPastRequest();
+        if (inference.add(cells) && unseen) {
+            throw new RestartException(
+                    "Line %d of %s changes its columns, so they are worked out from all of its rows."
+                            .formatted(cells.line, sourceFile.name()),
+                    false);
         }
         if (targets.length < records.names().size()) {
             matchNames();
