@@ -68,10 +68,10 @@ final class Trades {
                         "side::VARCHAR",
                         "quantity_mt::DECIMAL(18,3)",
                         "price_usd::DECIMAL(18,4)",
-                        "fx_rate::DOUBLE",
+                        "fx_rate::VARCHAR::DOUBLE",
                         "is_hedged::BOOLEAN",
                         "remark::VARCHAR",
-                        "epoch_us(modified_at)")
+                        "epoch_us(modified_at::TIMESTAMPTZ)")
                 .map(value -> "sum(hash(trade_key::BIGINT, %s)) AS %s".formatted(value, DuckDb.identifier(value)))
                 .collect(joining(", "));
         return Landed.query("SELECT count(*) AS n, %s FROM read_parquet('%s')".formatted(sums, glob))
