@@ -41,6 +41,7 @@ class DelimitedTextTest extends OnFolder {
             id,name,n/1,A,1/2,B,2/Yhteensä,,3   §             § totals row
             id,name,n/1,A,1/2,B,2/,,3           §             § totals row
             id,name,n/a,A,1/EU total,,1/b,B,2   §             § line 3: This looks like a totals row
+            name,n/A,1/B,2/Subtotal,3/C,4       §             § line 4: This looks like a totals row
             """)
     void refusesWhatCouldBeMisread(String content, String options, String words) {
         run(content, options).fails(1, words);
@@ -64,6 +65,8 @@ class DelimitedTextTest extends OnFolder {
             Staff/name,city,team/Al,Oslo,x       §                           § Al|Oslo|x
             name,n/A,10/B,20/Total,30            § totalsRow: skip           § A|10/B|20
             name,n/A,10/B,20/Total,30            § totalsRow: keep           § A|10/B|20/Total|30
+            name,n/A,1/B,2/Total,3/C,4/Total,4/Grand total,7 § totalsRow: skip § A|1/B|2/C|4
+            name,n/BP,5/Total,5/Shell,2          §                           § BP|5/Total|5/Shell|2
             company,n/Shell,10/BP,20/Total,25    §                           § Shell|10/BP|20/Total|25
             name,n/A,1/B,2/C,3                   §                           § A|1/B|2/C|3
             item,t/1.1,a/1.10,b                  § keys: item                § 1.1|a/1.10|b

@@ -1,15 +1,14 @@
 package dev.landfall.source.file.format;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
 
 import dev.landfall.util.Formats;
 import java.io.IOException;
-import java.math.BigDecimal;
-import java.util.EnumMap;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
@@ -20,16 +19,17 @@ final class TotalsRows extends ForwardingRecords {
             "(?iu)(\\S+ ){0,2}(grand |sub-? ?)?tota(l|ls|le|les|lt|al|ux)( \\S+){0,2}:?|(sum|summe|summa|suma|somme|gesamt|gesamtsumme|zwischensumme|gesamtergebnis|i alt):?");
     private static final int LONGEST_LABEL = 48;
 
-    private final IOSupplier<Records> again;
+    private final RunningSums sums;
     private final boolean skips;
     private @Nullable Cells ahead;
     private int cellsBefore;
     private long skipped;
+    private long firstSkipped;
 
     /** {@code again} opens the same records from their start. */
     TotalsRows(Records inner, IOSupplier<Records> again, boolean skips) {
         super(inner);
-        this.again = again;
+        this.sums = new RunningSums(again);
         this.skips = skips;
     }
 
@@ -45,7 +45,8 @@ final class TotalsRows extends ForwardingRecords {
                         kept.line,
                         "This looks like a totals row. Leave such rows out with totalsRow: skip, or land them with totalsRow: keep.");
             }
-            skipped++;
+            firstSkipped = skipped++ == 0 ? kept.line : firstSkipped;
+            sums.passOver(kept);
         }
         return null;
     }
@@ -88,73 +89,29 @@ final class TotalsRows extends ForwardingRecords {
             return true;
         }
         ahead = inner.next();
-        return ahead == null && addsUp(row);
-    }
-
-    private boolean addsUp(Cells last) throws IOException {
-        Map<Integer, Sum> sums = new HashMap<>();
-        for (int cell = last.startsAsNumber(0) ? 0 : 1; cell < last.count; cell++) {
-            if (!last.isBlank(cell)) {
-                sums.put(last.column(cell), new Sum(numberAt(last, cell)));
-            }
+        if (isLabelled(row)) {
+            // Under a label, a column may also hold an average or a count. A lone row above it proves little.
+            return !sums.statedBy(row, ahead == null || skipped > 0 ? 1 : 2).isEmpty();
         }
-        if (sums.isEmpty() || sums.values().stream().anyMatch(sum -> sum.stated.isUnparsable())) {
-            return false;
-        }
-        try (Records records = again.get()) {
-            for (Cells row = records.next(); row != null && row.line < last.line; row = records.next()) {
-                for (int cell = 0; cell < row.count; cell++) {
-                    Sum sum = sums.get(row.column(cell));
-                    if (sum != null) {
-                        sum.add(numberAt(row, cell));
-                    }
-                }
-            }
-        }
-        // Under a label, a column may also hold an average or a count.
-        return isLabelled(last)
-                ? sums.values().stream().anyMatch(Sum::agrees)
-                : sums.values().stream().allMatch(sum -> sum.agrees() && sum.terms > 1);
-    }
-
-    private static AmbiguousValue<BigDecimal> numberAt(Cells row, int cell) {
-        return Numbers.read(AmbiguousValue.strip(row.text(cell)));
+        Set<Integer> numbers = IntStream.range(row.startsAsNumber(0) ? 0 : 1, row.count)
+                .filter(cell -> !row.isBlank(cell))
+                .mapToObj(row::column)
+                .collect(toSet());
+        return ahead == null && !numbers.isEmpty() && sums.statedBy(row, 2).containsAll(numbers);
     }
 
     @Override
     public List<String> guesses() {
-        Stream<String> own = Stream.of(Formats.count(skipped, "row") + " of totals did not land, as totalsRow asks")
+        Stream<String> own = Stream.of("%s of totals did not land, as totalsRow asks, the first in line %d"
+                        .formatted(Formats.count(skipped, "row"), firstSkipped))
                 .filter(any -> skipped > 0);
         return Stream.concat(inner.guesses().stream(), own).toList();
     }
 
-    /** A column's sum by each decimal separator. */
-    private static final class Sum {
-        private final AmbiguousValue<BigDecimal> stated;
-        private final Map<AmbiguousValue.Side, BigDecimal> found = new EnumMap<>(AmbiguousValue.Side.class);
-        private long terms;
-
-        Sum(AmbiguousValue<BigDecimal> stated) {
-            this.stated = stated;
-        }
-
-        void add(AmbiguousValue<BigDecimal> number) {
-            terms += number.either().filter(value -> value.signum() != 0).isPresent() ? 1 : 0;
-            for (AmbiguousValue.Side side : AmbiguousValue.Side.values()) {
-                number.by(side).ifPresent(value -> found.merge(side, value, BigDecimal::add));
-            }
-        }
-
-        /** A total with a fraction may be rounded, or be the sum of values before they were. */
-        boolean agrees() {
-            return found.entrySet().stream()
-                    .anyMatch(sum -> stated.by(sum.getKey())
-                            .filter(total -> total.signum() != 0
-                                    && total.subtract(sum.getValue())
-                                                    .abs()
-                                                    .compareTo(total.scale() > 1 ? total.ulp() : BigDecimal.ZERO)
-                                            <= 0)
-                            .isPresent());
+    @Override
+    public void close() throws IOException {
+        try (sums) {
+            super.close();
         }
     }
 }
