@@ -34,7 +34,7 @@
                   otherwise:
                     steps:
                       - to:
-                          uri: sql:statement
+                          uri: landfall-sql:statement
                           parameters:
                             prepareStatementStrategy: "#byPosition"
                             # Any count keeps Camel from asking the database for it, which not every one can answer.

@@ -6,7 +6,7 @@
     from:
       uri: kamelet:source
       steps:
-        - bean: {ref: "step-{{step}}", method: apply}
+        - process: {ref: "step-{{step}}"}
 
 - routeTemplate:
     id: drop-columns
@@ -15,7 +15,7 @@
     from:
       uri: kamelet:source
       steps:
-        - bean: {ref: "step-{{step}}", method: apply}
+        - process: {ref: "step-{{step}}"}
 
 - routeTemplate:
     id: hash-columns
@@ -24,4 +24,31 @@
     from:
       uri: kamelet:source
       steps:
-        - bean: {ref: "step-{{step}}", method: apply}
+        - process: {ref: "step-{{step}}"}
+
+- routeTemplate:
+    id: filter-rows
+    parameters:
+      - name: step
+    from:
+      uri: kamelet:source
+      steps:
+        - process: {ref: "step-{{step}}"}
+
+- routeTemplate:
+    id: add-columns
+    parameters:
+      - name: step
+    from:
+      uri: kamelet:source
+      steps:
+        - process: {ref: "step-{{step}}"}
+
+- routeTemplate:
+    id: each-row
+    parameters:
+      - name: step
+    from:
+      uri: kamelet:source
+      steps:
+        - process: {ref: "step-{{step}}"}

@@ -94,12 +94,12 @@ class ArchitectureTest {
     }
 
     @Test
-    void onlyQueriesAndParquetFilesLoadDuckDb() {
+    void onlyQueriesRowStepsAndParquetFilesLoadDuckDb() {
         noClasses()
                 .that()
                 .resideOutsideOfPackages(packages("target.mirroring target.query util.duckdb"))
                 .and()
-                .haveNameNotMatching(".*\\.(ParquetRecords|DeltaView)")
+                .haveNameNotMatching(".*\\.(ParquetRecords|DeltaView|RowExpressions|BatchQuery(\\$.*)?)")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("org.duckdb..", "dev.landfall.util.duckdb..")

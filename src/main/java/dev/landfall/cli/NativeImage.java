@@ -35,10 +35,6 @@ import dev.landfall.target.mirroring.Archive;
 import dev.landfall.target.mirroring.JournalRecord;
 import dev.landfall.target.mirroring.LandingZone;
 import dev.landfall.target.mirroring.MirroringKind;
-import dev.landfall.transform.ColumnStep;
-import dev.landfall.transform.DropColumns;
-import dev.landfall.transform.HashColumns;
-import dev.landfall.transform.RenameColumns;
 import dev.landfall.workflow.AuditTrail;
 import dev.landfall.workflow.ControlTables;
 import dev.landfall.workflow.Curator;
@@ -112,10 +108,6 @@ final class NativeImage {
                 Alerts.class,
                 Run.class,
                 CardDelivery.class,
-                ColumnStep.class,
-                RenameColumns.class,
-                DropColumns.class,
-                HashColumns.class,
                 MirroringKind.class,
                 DeltaKind.class
             })

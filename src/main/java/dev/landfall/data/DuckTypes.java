@@ -17,6 +17,16 @@ public final class DuckTypes {
         return type.endsWith("]") || type.matches("(?s)(STRUCT|MAP|UNION)\\(.*");
     }
 
+    /** What the result of an expression lands as. A sum of integers has a type that Fabric lacks. */
+    public static ColumnType computed(String type) {
+        return type.matches("U?HUGEINT") ? ColumnType.decimal(ColumnType.MAX_PRECISION, 0) : landing(type);
+    }
+
+    /** An expression of this type, turned into its {@link #computed} type. */
+    public static String asLanding(String expression, String type) {
+        return (isNested(type) ? "to_json(" + expression + ")" : expression) + "::" + of(computed(type));
+    }
+
     /** Text, for a type that Fabric has nothing like. */
     public static ColumnType landing(String type) {
         if (isNested(type)) {

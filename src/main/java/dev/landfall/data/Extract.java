@@ -47,6 +47,10 @@ public interface Extract {
         return Optional.empty();
     }
 
+    default ExtractTraits traits() {
+        return ExtractTraits.USUAL;
+    }
+
     /** {@code refusal} is the whole message for a column that the source withholds, and null for an unknown type. */
     record Unreadable(
             String name, String sourceType, @Nullable String refusal) {
@@ -89,6 +93,11 @@ public interface Extract {
 
         /** After the read: what the next pass needs as {@link ReadScope#bookmark}, if the source has given a new one. */
         default Optional<String> bookmark() {
+            return Optional.empty();
+        }
+
+        /** After the read, from a source that {@link Probe#askedNewest could not be asked}: the pass's highest watermark that is not in the future. */
+        default Optional<Watermark> newestRead() {
             return Optional.empty();
         }
     }

@@ -14,9 +14,23 @@ import org.jspecify.annotations.Nullable;
  * @param local the source's clock for values without a zone; where its zone is in doubt, the earliest reading
  * @param heldOpen whether a transaction that writes to the table is still open
  * @param historyLost whether the source can no longer tell what changed since the given floor
+ * @param askedNewest false for a source that shows its newest value only in its rows
  */
 public record Probe(
-        @Nullable Watermark newest, Instant utc, LocalDateTime local, boolean heldOpen, boolean historyLost) {
+        @Nullable Watermark newest,
+        Instant utc,
+        LocalDateTime local,
+        boolean heldOpen,
+        boolean historyLost,
+        boolean askedNewest) {
+
+    public Probe(@Nullable Watermark newest, Instant utc, LocalDateTime local, boolean heldOpen, boolean historyLost) {
+        this(newest, utc, local, heldOpen, historyLost, true);
+    }
+
+    public static Probe clockOnly(Instant utc) {
+        return new Probe(null, utc, LocalDateTime.ofInstant(utc, ZoneOffset.UTC), false, false, false);
+    }
 
     /** The same clock readings, with what was found after them. */
     public Probe with(@Nullable Watermark newest, boolean heldOpen, boolean historyLost) {

@@ -34,6 +34,10 @@ public record Schema(List<Column> columns, List<String> keys) {
         return keys.stream().mapToInt(this::indexOf).toArray();
     }
 
+    public Schema withFirstKeys(int count) {
+        return new Schema(columns, keys.subList(0, count));
+    }
+
     public Schema onlyKeys() {
         return new Schema(Arrays.stream(keyIndexes()).mapToObj(columns::get).toList(), keys);
     }

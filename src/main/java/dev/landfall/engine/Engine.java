@@ -3,6 +3,7 @@ package dev.landfall.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.landfall.alert.AlertMessage;
+import dev.landfall.data.RouteCaller;
 import dev.landfall.load.Archiver;
 import dev.landfall.load.Comparer;
 import dev.landfall.load.DeleteFinder;
@@ -115,13 +116,14 @@ public final class Engine implements AutoCloseable {
         // Otherwise a misspelt direct: address waits half a minute for a route that never comes.
         camel.getComponent("direct", DirectComponent.class).setBlock(false);
         camel.getGlobalOptions().put(Exchange.LOG_EIP_NAME, "dev.landfall.route");
-        bindBeans(camel.getRegistry());
-        this.loader = new RouteLoader(camel);
-        load(config);
         this.producer = camel.createProducerTemplate();
+        RouteCaller ownRoutes = new CamelRouteCaller(producer);
+        bindBeans(camel.getRegistry(), ownRoutes);
+        this.loader = new RouteLoader(camel, ownRoutes, connectors);
+        load(config);
     }
 
-    private void bindBeans(Registry beans) {
+    private void bindBeans(Registry beans, RouteCaller ownRoutes) {
         beans.bind("sourceOpener", new SourceOpener(connectors));
         beans.bind("overwriter", new Overwriter());
         beans.bind("maintainer", new Maintainer());

@@ -1,14 +1,20 @@
 package dev.landfall.engine;
 
 import dev.landfall.config.ConfigException;
+import dev.landfall.data.RouteCaller;
 import dev.landfall.pipeline.Listing;
 import dev.landfall.pipeline.Pipeline;
+import dev.landfall.pipeline.RouteKind;
 import dev.landfall.pipeline.UserRoute;
+import dev.landfall.source.Connector;
+import dev.landfall.transform.RouteStep;
 import dev.landfall.util.Failure;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.apache.camel.CamelContext;
+import org.apache.camel.Processor;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.dsl.yaml.YamlRoutesBuilderLoader;
 import org.apache.camel.model.ModelCamelContext;
@@ -22,7 +28,12 @@ final class RouteLoader extends YamlRoutesBuilderLoader {
 
     private final Set<String> builtIn = new HashSet<>();
 
-    RouteLoader(CamelContext camel) {
+    private final RouteCaller ownRoutes;
+    private final Map<String, Connector> connectors;
+
+    RouteLoader(CamelContext camel, RouteCaller ownRoutes, Map<String, Connector> connectors) {
+        this.ownRoutes = ownRoutes;
+        this.connectors = connectors;
         setCamelContext(camel);
         start();
     }
@@ -34,6 +45,12 @@ final class RouteLoader extends YamlRoutesBuilderLoader {
             List.of("sql", "audit").forEach(this::loadBuiltIn);
         }
         for (UserRoute route : config.routes()) {
+            if (route.kind().equals(RouteKind.OWN)) {
+                if (builtIn.add("own")) {
+                    OwnSql.addTo(getCamelContext(), connectors);
+                }
+                continue;
+            }
             if (!route.steps().isEmpty()) {
                 loadBuiltIn("steps");
             }
@@ -101,8 +118,12 @@ final class RouteLoader extends YamlRoutesBuilderLoader {
         }
     }
 
+    private Processor applying(RouteStep step) {
+        return exchange -> exchange.getMessage().setBody(step.apply(WorkItems.extractOf(exchange), ownRoutes));
+    }
+
     private void load(UserRoute route) {
-        route.steps().forEach((id, step) -> getCamelContext().getRegistry().bind("step-" + id, step));
+        route.steps().forEach((id, step) -> getCamelContext().getRegistry().bind("step-" + id, applying(step)));
         try {
             Resource file = ResourceHelper.fromString(route.place().file(), "");
             LoadSettings settings =

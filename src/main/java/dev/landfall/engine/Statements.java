@@ -36,7 +36,7 @@ public final class Statements {
         component.setDataSource(new SingleConnectionDataSource());
         component.setRowMapperFactory(new AsText());
         component.setUsePlaceholder(false);
-        camel.addComponent("sql", component);
+        camel.addComponent("landfall-sql", component);
         camel.getRegistry().bind("statements", new Statements());
         camel.getRegistry().bind("byPosition", new ByPosition());
     }

@@ -70,11 +70,15 @@ public final class WorkItems {
 
     /** What the user's steps have left in the exchange. */
     public PassInput passInput(Exchange exchange) {
-        TableWork table = (TableWork) of(exchange);
+        Extract extract = extractOf(exchange);
+        return new PassInput(((TableWork) of(exchange)).load().pass(), extract, extract.feed());
+    }
+
+    static Extract extractOf(Exchange exchange) {
         if (!(exchange.getMessage().getBody() instanceof Extract extract)) {
             throw new Failure("A step before direct:land replaced the table in the message body. Remove that step.");
         }
-        return new PassInput(table.load().pass(), extract, extract.feed());
+        return extract;
     }
 
     boolean mayRetry(Exchange exchange) {

@@ -74,6 +74,22 @@ final class KeyCodec {
         }
     }
 
+    /** How much of a longer key is this codec's. {@code vectors} only show the types. */
+    int lengthAtStartOf(byte[] longer, Vector[] vectors) {
+        int at = 0;
+        for (int column : keyColumns) {
+            if (vectors[column] instanceof BytesVector) {
+                while (longer[at] != ESCAPE || longer[at + 1] != END) {
+                    at++;
+                }
+                at += 2;
+            } else {
+                at += Long.BYTES;
+            }
+        }
+        return at;
+    }
+
     private void reserve(int bytes) {
         if (key.remaining() < bytes) {
             key = ByteBuffer.allocate((key.position() + bytes) * 2).put(key.flip());

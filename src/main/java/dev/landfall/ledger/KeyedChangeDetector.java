@@ -7,6 +7,7 @@ import dev.landfall.util.Failure;
 import dev.landfall.util.Message;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** Sends a row if its key is new or its hash has changed. */
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class KeyedChangeDetector extends ChangeDetector {
     private final KeyCodec codec;
     private final int[] keyColumns;
+    private final ParentRecords.@Nullable Tracker parent;
 
     /** Of the batch's rows; null until one is needed. */
     private long @Nullable [] hashes;
@@ -22,6 +24,7 @@ final class KeyedChangeDetector extends ChangeDetector {
         super(ledger);
         this.codec = new KeyCodec(options.schema());
         this.keyColumns = options.schema().keyIndexes();
+        this.parent = options.parentKeys() == 0 ? null : ledger.parents().new Tracker();
     }
 
     static Failure duplicate(Schema schema, byte[] key, boolean distinctAtSource) {
@@ -74,6 +77,9 @@ final class KeyedChangeDetector extends ChangeDetector {
             hashes = hasher.hashes(batch);
         }
         long value = deleted ? Entry.DELETED : hashes[row];
+        if (parent != null && known != null && isOfSupersededRecord(parent, known, batch, row)) {
+            return RowAction.SUPERSEDED;
+        }
         if (known == null || !known.find(key.array(), key.position())) {
             addEntry(key, isWorthRecording(mark) ? value : Entry.UNRECORDED, mark);
             return ifUnknown;
@@ -97,6 +103,18 @@ final class KeyedChangeDetector extends ChangeDetector {
             return RowAction.DELETE;
         }
         return live ? RowAction.UPDATE : RowAction.SEND;
+    }
+
+    /** An older version of a record must not bring back the elements that a newer one has lost. */
+    private boolean isOfSupersededRecord(ParentRecords.Tracker record, LedgerIndex.Cursor known, Batch batch, int row) {
+        OptionalLong landed = record.moveTo(batch.columns(), row, known);
+        if (options.feed() != null
+                && landed.isPresent()
+                && options.feed().supersedes(landed.getAsLong(), batch.mark(row), true)) {
+            return true;
+        }
+        record.noteAsMet();
+        return false;
     }
 
     private RowAction deleteUnlessNeverSent() {

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +31,7 @@ public final class Ledger {
     private final SegmentCache segments;
     private final BinaryOperator<Entry> override;
     private final EntrySorter uncommitted;
+    private final ParentRecords parents;
     private @Nullable LedgerIndex index;
     private List<Segment> history;
     private List<Segment> recent;
@@ -42,6 +44,7 @@ public final class Ledger {
         this.segments = new SegmentCache(store, temp);
         this.override = options.schema().keyed() ? Entry::later : Entry::sum;
         this.uncommitted = newSorter();
+        this.parents = new ParentRecords(options, temp);
         this.history = options.rebuilds() ? List.of() : state.history();
         this.recent = options.rebuilds() ? List.of() : state.recent();
     }
@@ -61,18 +64,25 @@ public final class Ledger {
     }
 
     /**
-     * After a complete pass from {@code from}: hands over a delete for each key that it should have seen and did not,
-     * and adds their removal to the next commit.
+     * After a pass: hands over a delete for each key that it should have seen and did not, and adds their removal to the next commit.
+     * Those are the elements of the records that it met and, if it was {@code complete}, all rows from {@code from} up.
      */
-    public KeyCounts findVanished(@Nullable Floor from, Consumer<Batch> deletes) {
+    public KeyCounts findVanished(boolean complete, @Nullable Floor from, Consumer<Batch> deletes) {
         long covered = Floor.lowestMarkCovered(from);
+        try (ParentRecords.Lookup met = parents.new Lookup()) {
+            return findVanished(
+                    entry -> (complete && entry.mark() >= covered) || met.hasRecordOf(entry.key()), deletes);
+        }
+    }
+
+    private KeyCounts findVanished(Predicate<Entry> wasDue, Consumer<Batch> deletes) {
         KeyCodec codec = new KeyCodec(options.schema());
         Batch batch = new Batch(options.schema().newVectors());
         LongAdder live = new LongAdder();
         LongAdder vanished = new LongAdder();
         index().ifPresent(known -> known.forEach((entry, timesSeen) -> {
             live.add(entry.isLive() ? 1 : 0);
-            if (timesSeen > 0 || entry.value() == Entry.GONE || entry.mark() < covered) {
+            if (timesSeen > 0 || entry.value() == Entry.GONE || !wasDue.test(entry)) {
                 return;
             }
             forget(entry.key(), entry.mark());
@@ -194,6 +204,10 @@ public final class Ledger {
     /** Of a pass that replaces its table: the rows that it has read. */
     public synchronized RowChecksums.Total content() {
         return content;
+    }
+
+    ParentRecords parents() {
+        return parents;
     }
 
     LedgerOptions options() {

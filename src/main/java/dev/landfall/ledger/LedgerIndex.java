@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.function.BinaryOperator;
 import java.util.function.ObjIntConsumer;
 
@@ -72,14 +73,33 @@ final class LedgerIndex {
         private long nextBlockAt;
 
         boolean find(byte[] key, int length) {
+            return seek(key, length) == 0;
+        }
+
+        /** Of the first entry that is not gone, among those whose keys start with these bytes. */
+        OptionalLong markOfFirstStartingWith(byte[] prefix) {
+            for (boolean more = seek(prefix, prefix.length) >= 0; more; more = advance()) {
+                Entry entry = reader.entry();
+                if (!Arrays.equals(
+                        entry.key(), 0, Math.min(entry.key().length, prefix.length), prefix, 0, prefix.length)) {
+                    break;
+                } else if (entry.value() != Entry.GONE) {
+                    return OptionalLong.of(entry.mark());
+                }
+            }
+            return OptionalLong.empty();
+        }
+
+        /** Moves to the first entry that is not before the key, and compares it with the key. Negative if there is none. */
+        private int seek(byte[] key, int length) {
+            if (firstKeys.isEmpty()) {
+                return -1;
+            }
             boolean ahead = ordinal >= 0
                     && reader.compareKeyTo(key, length) <= 0
                     && (block + 2 >= firstKeys.size() || compareToBlock(key, length, block + 2) < 0);
             if (!ahead) {
-                int found = blockOf(key, length);
-                if (found < 0) {
-                    return false;
-                }
+                int found = Math.max(0, blockOf(key, length));
                 block = found - 1;
                 nextBlockAt = found * blockEntries;
                 ordinal = nextBlockAt - 1;
@@ -89,7 +109,7 @@ final class LedgerIndex {
             while (order < 0 && advance()) {
                 order = reader.compareKeyTo(key, length);
             }
-            return order == 0;
+            return order;
         }
 
         long value() {

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param nextFloor where the pass after this one will read from
  * @param feed what decides between two versions of a row, where the later one does not simply win
  * @param replaces the pass sends every row in place of those that the table has
+ * @param parentKeys see {@link dev.landfall.data.ExtractTraits#parentKeys}
  */
 public record LedgerOptions(
         Schema schema,
@@ -30,15 +31,26 @@ public record LedgerOptions(
         boolean rebuilds,
         @Nullable Floor nextFloor,
         @Nullable Feed feed,
-        boolean replaces) {
+        boolean replaces,
+        int parentKeys) {
 
     public static LedgerOptions replacing(Schema schema, List<Integer> hashed) {
-        return new LedgerOptions(schema, hashed, false, true, false, false, false, null, null, true);
+        return new LedgerOptions(schema, hashed, false, true, false, false, false, null, null, true, 0);
     }
 
     public LedgerOptions whereRowsMayMove(boolean may) {
         return new LedgerOptions(
-                schema, hashed, loadsHistory, unknownIsUnsent, distinctKeys, may, rebuilds, nextFloor, feed, replaces);
+                schema,
+                hashed,
+                loadsHistory,
+                unknownIsUnsent,
+                distinctKeys,
+                may,
+                rebuilds,
+                nextFloor,
+                feed,
+                replaces,
+                parentKeys);
     }
 
     RowHasher newHasher() {

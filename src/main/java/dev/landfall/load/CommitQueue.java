@@ -1,5 +1,6 @@
 package dev.landfall.load;
 
+import dev.landfall.data.Extract;
 import dev.landfall.ledger.Ledger;
 import dev.landfall.ledger.LedgerState;
 import dev.landfall.load.plan.Checkpoint;
@@ -9,6 +10,8 @@ import dev.landfall.target.StagedChanges;
 import dev.landfall.target.TableWriter;
 import dev.landfall.util.Failure;
 import dev.landfall.util.TempFolder;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -82,7 +85,7 @@ final class CommitQueue {
     }
 
     /** Commits all that is left, and moves the watermark. */
-    synchronized Checkpoint commitLast(Optional<Checkpoint.SourceState> source) {
+    synchronized Checkpoint commitLast(Optional<Checkpoint.SourceState> source, Duration overlap) {
         requireAllSlices();
         if (plan.replaces() && stored != null && changesNothing(stored, source)) {
             long read = counts().read();
@@ -90,13 +93,16 @@ final class CommitQueue {
             committed = new Counts(read, read, 0, 0, 0, 0);
             return stored;
         }
-        Optional<String> bookmark = slices.size() == 0
-                ? Optional.empty()
-                : slices.get(slices.size() - 1).bookmark();
+        Optional<Extract.Slice> last =
+                slices.size() == 0 ? Optional.empty() : Optional.of(slices.get(slices.size() - 1));
+        Optional<String> bookmark = last.flatMap(Extract.Slice::bookmark);
+        Plan read = last.flatMap(Extract.Slice::newestRead)
+                .map(newest -> plan.having(newest, overlap, Instant.now()))
+                .orElse(plan);
         return commit(
                 List.copyOf(waiting.values()),
                 (state, rows) -> {
-                    Checkpoint completed = plan.completed(state, rows, bookmark);
+                    Checkpoint completed = read.completed(state, rows, bookmark);
                     completed = plan.replaces() ? completed.with(ledger.content()) : completed;
                     return source.map(completed::with).orElse(completed);
                 },

@@ -9,7 +9,9 @@ import java.util.function.Consumer;
 /** After every slice: finds the keys that the pass did not meet, and guards against a mass delete. */
 public final class DeleteFinder {
     public boolean isWanted(PlannedPass pass) {
-        return (pass.plan().findsDeletes() || pass.purpose().compares())
+        return (pass.plan().findsDeletes()
+                        || pass.plan().findsLostElements()
+                        || pass.purpose().compares())
                 && pass.purpose().readsRows();
     }
 
@@ -23,9 +25,14 @@ public final class DeleteFinder {
                 keys.clearMarks();
                 writer.write(keys, row -> RowAction.DELETE);
             };
-            if (pass.plan().findsDeletes() && !(pass.purpose() instanceof Purpose.Compare)) {
+            if ((pass.plan().findsDeletes() || pass.plan().findsLostElements())
+                    && !(pass.purpose() instanceof Purpose.Compare)) {
                 pass.guard()
-                        .vanished(pass.ledger().findVanished(pass.plan().pass().from(), deletes));
+                        .vanished(pass.ledger()
+                                .findVanished(
+                                        pass.plan().findsDeletes(),
+                                        pass.plan().pass().from(),
+                                        deletes));
             }
             if (pass.comparison() != null) {
                 pass.comparison().finish(pass.ledger(), deletes);

@@ -23,7 +23,8 @@ public final class Finisher {
         Optional<Feed> feed = pass.input().feed();
         Optional<Checkpoint.SourceState> source = feed.flatMap(known -> stageState(pass, known));
         pass.keepAlive();
-        Receipt receipt = receipt(pass, pass.commits().commitLast(source));
+        Receipt receipt = receipt(
+                pass, pass.commits().commitLast(source, pass.load().options().overlap()));
         boolean hasMore = feed.filter(Feed::hasMore).isPresent();
         pass.input().context().finished(receipt, hasMore || pass.plan().isResumed());
         if (pass.purpose().writes()) {
@@ -66,14 +67,15 @@ public final class Finisher {
     /** For a source that has not yet shown any columns. */
     public Receipt finishEmpty(PassInput input) {
         TableLoad load = input.load();
-        Feed feed = input.extract().feed().orElseThrow();
+        Optional<Feed> feed = input.feed();
+        List<String> notes = feed.map(Feed::notes).orElse(List.of("The source has given no row yet."));
         if (load.reseed() != Reseed.NOT_DUE || load.run().purpose().compares()) {
-            throw new Failure("No file can be read, so nothing was done. "
-                    + Stream.concat(load.skipReasons().stream(), feed.notes().stream())
-                            .collect(Collectors.joining(" ")));
+            throw new Failure((feed.isPresent() ? "No file can be read" : "No column is known")
+                    + ", so nothing was done. "
+                    + Stream.concat(load.skipReasons().stream(), notes.stream()).collect(Collectors.joining(" ")));
         }
-        Receipt receipt = Receipt.of("nothing yet").withNotes(feed.notes());
-        input.context().finished(receipt, feed.hasMore());
+        Receipt receipt = Receipt.of("nothing yet").withNotes(notes);
+        input.context().finished(receipt, feed.filter(Feed::hasMore).isPresent());
         return receipt;
     }
 

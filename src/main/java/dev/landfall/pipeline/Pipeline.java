@@ -6,7 +6,7 @@ import dev.landfall.config.ConfigDir;
 import dev.landfall.config.ConfigException;
 import dev.landfall.config.ConfigProblems;
 import dev.landfall.config.SettingsFile;
-import dev.landfall.transform.ColumnStep;
+import dev.landfall.transform.RouteStep;
 import dev.landfall.util.Names;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -68,10 +68,8 @@ public record Pipeline(
         List<Path> files = new RouteFiles(dir).list(problems);
         String fingerprint = RouteFiles.fingerprint(files);
         RouteReader reader =
-                new RouteReader(settings, dir, new ColumnStepOptions(dir, file), REVISIONS.incrementAndGet(), problems);
-        List<UserRoute> routes = files.stream()
-                .flatMap(path -> reader.read(path, dir.place(path)).stream())
-                .toList();
+                new RouteReader(settings, dir, new RouteStepOptions(dir, file), REVISIONS.incrementAndGet(), problems);
+        List<UserRoute> routes = reader.read(files);
         List<Spec> specs = specsOf(routes);
         Pipeline config = new Pipeline(
                 dir,
@@ -143,7 +141,7 @@ public record Pipeline(
         Map<String, UserRoute> routeIds = new HashMap<>();
         for (UserRoute route : routes) {
             UserRoute first = routeIds.putIfAbsent(route.id(), route);
-            if (first != null) {
+            if (first != null && !route.kind().equals(RouteKind.OWN)) {
                 problems.add(
                         route.place(),
                         "The id '%s' is taken by %s. Choose another.".formatted(route.id(), first.place()));
@@ -176,7 +174,7 @@ public record Pipeline(
     }
 
     /** In their order in the table's route. */
-    public List<ColumnStep> columnStepsOf(TableSpec table) {
+    public List<RouteStep> stepsOf(TableSpec table) {
         return routes.stream()
                 .filter(route -> route.id().equals(table.route()))
                 .flatMap(route -> route.steps().values().stream())

@@ -49,6 +49,10 @@ public record RouteKind(
                             step("job-control-table", ControlOptions.OF_STEPS, ControlOptions::steps)))
             .toList();
 
+    /** A plain Camel route, which has neither options nor a template. */
+    public static final RouteKind OWN =
+            new RouteKind("direct", List.of(), false, (shared, options) -> List.of(), "", List.of());
+
     private static RouteKind step(String name, List<RouteOption> options, Reader reader) {
         return new RouteKind(name, options, false, reader, name, List.of("run-step", "sql"));
     }

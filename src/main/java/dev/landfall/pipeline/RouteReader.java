@@ -7,7 +7,8 @@ import dev.landfall.config.Options;
 import dev.landfall.config.Parsers;
 import dev.landfall.config.RouteOption;
 import dev.landfall.config.Yaml;
-import dev.landfall.transform.ColumnStep;
+import dev.landfall.data.RouteAddress;
+import dev.landfall.transform.RouteStep;
 import dev.landfall.util.Names;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -21,18 +22,51 @@ import org.snakeyaml.engine.v2.nodes.Node;
 import org.snakeyaml.engine.v2.nodes.ScalarNode;
 import org.snakeyaml.engine.v2.nodes.SequenceNode;
 
-/** Reads a file of routes, checking everything that Camel would let pass. */
+/** Reads the files of routes, checking everything that Camel would let pass. */
 record RouteReader(
-        Settings settings, ConfigDir dir, ColumnStepOptions stepOptions, int revision, ConfigProblems problems) {
+        Settings settings, ConfigDir dir, RouteStepOptions stepOptions, int revision, ConfigProblems problems) {
     private static final String KAMELET = "kamelet:";
     private static final String LAND = "direct:land";
 
-    List<UserRoute> read(Path path, Location file) {
+    private record Item(Node node, Location file) {}
+
+    List<UserRoute> read(List<Path> files) {
+        List<Item> items = files.stream()
+                .flatMap(path -> items(path, dir.place(path)).stream())
+                .toList();
+        OwnRoutes own = new OwnRoutes(items.stream().map(Item::node).toList(), revision);
+        List<UserRoute> routes = new ArrayList<>();
+        for (Item item : items) {
+            if (own.repeatsAnother(item.node)) {
+                problems.add(
+                        item.file.at(item.node),
+                        "Another route starts from %s too. Choose another name."
+                                .formatted(OwnRoutes.startOf(item.node).orElseThrow()));
+            }
+            Node addressed = own.withAddresses(item.node);
+            OwnRoutes.startOf(item.node)
+                    .map(uri -> ownRoute(addressed, uri, item.file))
+                    .or(() -> route(addressed, item.file))
+                    .ifPresent(routes::add);
+        }
+        return routes;
+    }
+
+    /** Camel checks it as it loads. */
+    private UserRoute ownRoute(Node item, String uri, Location file) {
+        Node route = Yaml.child(item, "route").orElseThrow();
+        String address = revision + "+" + uri.substring(RouteAddress.SCHEME.length());
+        Node named = Yaml.with(item, "route", Yaml.with(route, "id", Yaml.text(UserRoute.PREFIX + address)));
+        return new UserRoute(
+                uri, RouteKind.OWN, address, file.at(item), Yaml.sequence(List.of(named)), List.of(), Map.of());
+    }
+
+    private List<Item> items(Path path, Location file) {
         Node root = Yaml.read(path, file, problems).orElse(null);
         if (root instanceof SequenceNode items) {
             return items.getValue().stream()
                     .map(new RouteVariables(settings.variables(), file, problems)::expand)
-                    .flatMap(item -> route(item, file).stream())
+                    .map(item -> new Item(item, file))
                     .toList();
         }
         if (root != null) {
@@ -85,7 +119,7 @@ record RouteReader(
             }
         });
         List<? extends Spec> specs = kind.reader().read(shared, parameters);
-        Map<String, ColumnStep> steps = new LinkedHashMap<>();
+        Map<String, RouteStep> steps = new LinkedHashMap<>();
         boolean misplaced = Yaml.child(routeNode, "steps").isPresent();
         Node newSteps = kind.lands() ? steps(from, address, steps, misplaced) : stepsAfterWork(from);
         Node newFrom = Yaml.with(fromNode, "uri", Yaml.text(KAMELET + template));
@@ -95,7 +129,7 @@ record RouteReader(
         return Optional.of(new UserRoute(id, kind, address, route.place("id"), yaml, specs, steps));
     }
 
-    private static String uriOf(Node step) {
+    static String uriOf(Node step) {
         Node to = Yaml.child(step, "to").orElse(step);
         return Yaml.child(to, "uri").orElse(to) instanceof ScalarNode scalar ? scalar.getValue() : "";
     }
@@ -117,7 +151,7 @@ record RouteReader(
     }
 
     /** With {@code misplaced}, the steps are elsewhere, which has been reported. */
-    private Node steps(Options from, String route, Map<String, ColumnStep> found, boolean misplaced) {
+    private Node steps(Options from, String route, Map<String, RouteStep> found, boolean misplaced) {
         List<Node> rewritten = new ArrayList<>();
         boolean landed = false;
         for (Node step : from.items("steps")) {
@@ -127,11 +161,11 @@ record RouteReader(
             if (landed && (uri.equals(LAND) || uri.startsWith(KAMELET))) {
                 problems.add(place, uri + " stands after " + LAND + ", where it is too late. Move or remove it.");
             }
-            ColumnStepOptions.OPTIONS.keySet().stream()
+            RouteStepOptions.OPTIONS.keySet().stream()
                     .filter(kind -> Yaml.child(step, kind).isPresent())
                     .forEach(kind -> problems.add(place, howToWrite(KAMELET + kind)));
             landed |= uri.equals(LAND);
-            rewritten.add(uri.startsWith(KAMELET) ? columnStep(step, to, uri, place, route, found) : step);
+            rewritten.add(uri.startsWith(KAMELET) ? routeStep(step, to, uri, place, route, found) : step);
         }
         if (!landed && !misplaced) {
             from.problem(
@@ -140,16 +174,15 @@ record RouteReader(
         return Yaml.sequence(rewritten);
     }
 
-    private Node columnStep(
-            Node step, Node to, String uri, Location place, String route, Map<String, ColumnStep> found) {
+    private Node routeStep(Node step, Node to, String uri, Location place, String route, Map<String, RouteStep> found) {
         String kind = uri.substring(KAMELET.length());
-        List<RouteOption> names = ColumnStepOptions.OPTIONS.get(kind);
+        List<RouteOption> names = RouteStepOptions.OPTIONS.get(kind);
         if (names == null
                 || !(to instanceof MappingNode)
                 || Yaml.child(step, "to").isEmpty()) {
             problems.add(
                     place,
-                    names == null ? unknownKind(uri, "step", ColumnStepOptions.OPTIONS.keySet()) : howToWrite(uri));
+                    names == null ? unknownKind(uri, "step", RouteStepOptions.OPTIONS.keySet()) : howToWrite(uri));
             return step;
         }
         Options.of(step, "A step", List.of("to"), place, problems);

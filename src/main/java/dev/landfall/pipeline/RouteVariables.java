@@ -9,7 +9,11 @@ import dev.landfall.config.Yaml;
 import dev.landfall.sql.Variables;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.snakeyaml.engine.v2.nodes.MappingNode;
 import org.snakeyaml.engine.v2.nodes.Node;
+import org.snakeyaml.engine.v2.nodes.ScalarNode;
+import org.snakeyaml.engine.v2.nodes.SequenceNode;
 
 /** Puts the values of {@code landfall.variables} into the routes of one file. */
 record RouteVariables(Variables variables, Location file, ConfigProblems problems) {
@@ -20,17 +24,45 @@ record RouteVariables(Variables variables, Location file, ConfigProblems problem
             .collect(toSet());
 
     Node expand(Node route) {
-        return Yaml.mapTexts(route, List.of(), (path, scalar) -> expand(path, scalar.getValue(), file.at(scalar)));
+        if (OwnRoutes.startOf(route).isPresent()) {
+            return Yaml.mapTexts(route, List.of(), (path, scalar) -> inCamelStep(scalar.getValue(), file.at(scalar)));
+        }
+        return Yaml.mapTexts(
+                route, List.of(), (path, scalar) -> expand(path, scalar.getValue(), file.at(scalar), route));
     }
 
-    private String expand(List<String> path, String text, Location place) {
+    private String expand(List<String> path, String text, Location place, Node route) {
         int parameters = path.indexOf("parameters");
         String option = path.isEmpty() ? "" : path.get(path.size() - 1);
         if (parameters < 0 && path.contains("steps")) {
             return inCamelStep(text, place);
         }
+        if (path.contains("steps") && expressionsOf(route).contains(text)) {
+            return inOption("where", text, place);
+        }
         // A salt names a secret, which its step looks up by itself.
         return option.equals("salt") ? text : inOption(option, text, place);
+    }
+
+    /** Those of {@code add-columns}, which are SQL though they stand under the names of columns. */
+    private static List<String> expressionsOf(Node route) {
+        Node steps = Yaml.child(route, "route")
+                .flatMap(node -> Yaml.child(node, "from"))
+                .flatMap(node -> Yaml.child(node, "steps"))
+                .orElse(route);
+        return (steps instanceof SequenceNode list ? list.getValue() : List.<Node>of())
+                .stream()
+                        .filter(step -> RouteReader.uriOf(step).equals("kamelet:add-columns"))
+                        .flatMap(step -> Yaml.child(step, "to")
+                                .flatMap(to -> Yaml.child(to, "parameters"))
+                                .flatMap(node -> Yaml.child(node, "columns"))
+                                .stream())
+                        .flatMap(columns ->
+                                columns instanceof MappingNode pairs ? pairs.getValue().stream() : Stream.empty())
+                        .flatMap(pair -> pair.getValueNode() instanceof ScalarNode text
+                                ? Stream.of(text.getValue())
+                                : Stream.empty())
+                        .toList();
     }
 
     String inOption(String option, String text, Location place) {

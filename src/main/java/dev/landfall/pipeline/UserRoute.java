@@ -1,7 +1,7 @@
 package dev.landfall.pipeline;
 
 import dev.landfall.config.Location;
-import dev.landfall.transform.ColumnStep;
+import dev.landfall.transform.RouteStep;
 import java.util.List;
 import java.util.Map;
 import org.snakeyaml.engine.v2.nodes.Node;
@@ -21,7 +21,7 @@ public record UserRoute(
         Location place,
         Node yaml,
         List<? extends Spec> specs,
-        Map<String, ColumnStep> steps) {
+        Map<String, RouteStep> steps) {
     /** Before the address in Camel's route id, so that a user's id cannot replace one of Landfall's own routes. */
     public static final String PREFIX = "source-";
 }

@@ -1,9 +1,7 @@
 package dev.landfall.transform;
 
-import dev.landfall.data.Batch;
 import dev.landfall.data.Extract;
 import dev.landfall.data.ReadScope;
-import java.util.function.UnaryOperator;
 
 /** An extract whose rows count only if a check still passes once they have been read. */
 public final class CheckedSource extends ForwardingExtract {
@@ -20,8 +18,8 @@ public final class CheckedSource extends ForwardingExtract {
     }
 
     @Override
-    UnaryOperator<Batch> newTransform() {
-        return UnaryOperator.identity();
+    BatchTransform newTransform() {
+        return BatchTransform.NONE;
     }
 
     @Override

@@ -2,7 +2,6 @@ package dev.landfall.transform;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.landfall.data.Batch;
 import dev.landfall.data.ColumnType;
 import dev.landfall.data.Extract;
 import dev.landfall.data.LongVector;
@@ -16,7 +15,6 @@ import dev.landfall.util.Message;
 import dev.landfall.util.Names;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 
 /** Turns rows that the source has flagged into deletes. It runs before the user's steps, on the source's names. */
 public record DeletedFlag(String column) implements ColumnStep {
@@ -46,7 +44,7 @@ public record DeletedFlag(String column) implements ColumnStep {
             }
 
             @Override
-            UnaryOperator<Batch> newTransform() {
+            BatchTransform newTransform() {
                 return batch -> {
                     for (int row = 0; row < batch.rows(); row++) {
                         if (isSet(type, batch.columns()[index], row)) {

@@ -1,6 +1,5 @@
 package dev.landfall.transform;
 
-import dev.landfall.data.Batch;
 import dev.landfall.data.Extract;
 import dev.landfall.data.ReadScope;
 import dev.landfall.data.Schema;
@@ -9,7 +8,6 @@ import dev.landfall.util.Failure;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -50,7 +48,7 @@ public record DropColumns(List<String> columns, boolean ifPresent) implements Co
             }
 
             @Override
-            UnaryOperator<Batch> newTransform() {
+            BatchTransform newTransform() {
                 return batch -> batch.withColumns(Arrays.stream(kept)
                         .mapToObj(index -> batch.columns()[index])
                         .toArray(Vector[]::new));

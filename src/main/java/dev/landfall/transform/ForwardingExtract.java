@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.landfall.data.Batch;
 import dev.landfall.data.Extract;
+import dev.landfall.data.ExtractTraits;
 import dev.landfall.data.Feed;
 import dev.landfall.data.Floor;
 import dev.landfall.data.Origin;
@@ -12,13 +13,13 @@ import dev.landfall.data.ReadScope;
 import dev.landfall.data.RowLookup;
 import dev.landfall.data.Schema;
 import dev.landfall.data.SourceIdentity;
+import dev.landfall.data.Watermark;
 import dev.landfall.util.Names;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,8 +34,8 @@ abstract class ForwardingExtract implements Extract {
     /** The scope in the inner extract's terms. */
     abstract ReadScope inward(ReadScope scope);
 
-    /** Called once per slice, so the result may reuse its buffers. */
-    abstract UnaryOperator<Batch> newTransform();
+    /** Called once per slice. */
+    abstract BatchTransform newTransform();
 
     void afterSlice() {}
 
@@ -90,6 +91,11 @@ abstract class ForwardingExtract implements Extract {
     }
 
     @Override
+    public ExtractTraits traits() {
+        return inner.traits();
+    }
+
+    @Override
     public void tryReading() {
         inner.tryReading();
     }
@@ -113,8 +119,9 @@ abstract class ForwardingExtract implements Extract {
         return new Slice() {
             @Override
             public void read(Consumer<Batch> consumer) {
-                UnaryOperator<Batch> transform = newTransform();
-                slice.read(batch -> consumer.accept(transform.apply(batch)));
+                try (BatchTransform transform = newTransform()) {
+                    slice.read(batch -> consumer.accept(transform.apply(batch)));
+                }
                 afterSlice();
             }
 
@@ -131,6 +138,11 @@ abstract class ForwardingExtract implements Extract {
             @Override
             public Optional<String> bookmark() {
                 return slice.bookmark();
+            }
+
+            @Override
+            public Optional<Watermark> newestRead() {
+                return slice.newestRead();
             }
         };
     }

@@ -57,7 +57,7 @@ public record HashColumns(List<String> columns, Secret salt, boolean ifPresent) 
             }
 
             @Override
-            UnaryOperator<Batch> newTransform() {
+            BatchTransform newTransform() {
                 Map<Integer, Function<Batch, Vector>> hashers = hashed.stream()
                         .map(source::indexOf)
                         .collect(toMap(index -> index, index -> newHasher(source.type(index), index, newMac(key))));

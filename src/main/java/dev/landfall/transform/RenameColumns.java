@@ -2,7 +2,6 @@ package dev.landfall.transform;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.landfall.data.Batch;
 import dev.landfall.data.Extract;
 import dev.landfall.data.ReadScope;
 import dev.landfall.data.Schema;
@@ -50,8 +49,8 @@ public record RenameColumns(Map<String, String> newNames, boolean ifPresent) imp
             }
 
             @Override
-            UnaryOperator<Batch> newTransform() {
-                return UnaryOperator.identity();
+            BatchTransform newTransform() {
+                return BatchTransform.NONE;
             }
         };
     }

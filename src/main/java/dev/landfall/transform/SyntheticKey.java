@@ -20,7 +20,6 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /**
@@ -50,8 +49,8 @@ public final class SyntheticKey extends ForwardingExtract {
     }
 
     @Override
-    UnaryOperator<Batch> newTransform() {
-        return UnaryOperator.identity();
+    BatchTransform newTransform() {
+        return BatchTransform.NONE;
     }
 
     @Override

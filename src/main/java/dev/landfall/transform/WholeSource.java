@@ -2,6 +2,7 @@ package dev.landfall.transform;
 
 import dev.landfall.data.Batch;
 import dev.landfall.data.Extract;
+import dev.landfall.data.ExtractTraits;
 import dev.landfall.data.Feed;
 import dev.landfall.data.ReadScope;
 import dev.landfall.data.RowSelection;
@@ -10,7 +11,6 @@ import dev.landfall.ledger.DuplicateCheck;
 import dev.landfall.util.TempFolder;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
 
 /** A source as {@code writeMode: overwrite} sees it: its rows as they are now, with no key, watermark or deletes. */
 public final class WholeSource extends ForwardingExtract {
@@ -29,6 +29,11 @@ public final class WholeSource extends ForwardingExtract {
     @Override
     public Optional<Feed> feed() {
         return Optional.empty();
+    }
+
+    @Override
+    public ExtractTraits traits() {
+        return inner.traits().asWholeTable();
     }
 
     /** A row that moved between two slices would be missed, as by a pass that finds deletes. */
@@ -61,7 +66,7 @@ public final class WholeSource extends ForwardingExtract {
     }
 
     @Override
-    UnaryOperator<Batch> newTransform() {
+    BatchTransform newTransform() {
         Batch kept = new Batch(schema().newVectors());
         RowSelection live = new RowSelection();
         return batch -> {

@@ -34,4 +34,11 @@ public record Message(String full, String withoutValues) {
                 .map(part -> part instanceof Message message ? form.apply(message) : part)
                 .toArray();
     }
+
+    /** Another program's reason for a failure, as a sentence. It may quote any value of a row. */
+    public static Message reason(String text, boolean showsValues) {
+        return showsValues
+                ? value(text.replaceFirst("(?<![.?!])$", "."))
+                : of("the reason is not shown, since the route drops or hashes columns.");
+    }
 }

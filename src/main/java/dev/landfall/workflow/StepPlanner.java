@@ -151,7 +151,7 @@ public record StepPlanner(Targets targets, StepRunner runner, StepLog log, StepC
                             table.options(),
                             table.reseedEpoch(),
                             table.archive(),
-                            item.run.pipeline().columnStepsOf(table))
+                            item.run.pipeline().stepsOf(table))
                     .map(String::valueOf)
                     .forEach(parts::add);
         }

@@ -17,6 +17,7 @@ import dev.landfall.target.TableWriter;
 import dev.landfall.util.Failure;
 import dev.landfall.util.TempFolder;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -70,7 +71,7 @@ class CommitQueueTest extends OnPlanner {
         assertThat(writer.commits).isEmpty();
         stage(queue, 0, "a");
         stage(queue, 2, "c");
-        queue.commitLast(Optional.empty());
+        queue.commitLast(Optional.empty(), Duration.ZERO);
 
         assertThat(writer.commits)
                 .containsExactly("[a, b] 2 sent, then [slice 2]", "[c] 3 sent, then [slice 3]", "[d] 4 sent, last");
@@ -84,7 +85,7 @@ class CommitQueueTest extends OnPlanner {
         stage(queue, 0, "a");
         stage(queue, 1, "b");
         assertThat(writer.stored.progress().position()).isNull();
-        queue.commitLast(Optional.empty());
+        queue.commitLast(Optional.empty(), Duration.ZERO);
 
         assertThat(writer.stored.progress().position()).isNotNull();
         assertThat(writer.stored.progress().bookmark()).isEqualTo("after 1");
@@ -99,7 +100,7 @@ class CommitQueueTest extends OnPlanner {
         stage(queue, 2, "c");
         stage(queue, 3, "d");
         assertThat(queue.counts().deleted()).isEqualTo(1);
-        queue.commitLast(Optional.empty());
+        queue.commitLast(Optional.empty(), Duration.ZERO);
 
         assertThat(writer.commits).containsExactly("[a] 1 sent, then [slice 1]", "[-x, b, c, d] 5 sent, last");
     }
@@ -115,7 +116,7 @@ class CommitQueueTest extends OnPlanner {
 
         stage(queue, 0, "a");
         stage(queue, 1, "b");
-        queue.commitLast(Optional.empty());
+        queue.commitLast(Optional.empty(), Duration.ZERO);
 
         assertThat(writer.commits).containsExactly("[a, b] 2 sent, last");
     }
@@ -130,7 +131,8 @@ class CommitQueueTest extends OnPlanner {
         stage(queue, 1, "b");
         stage(queue, 2, "c");
 
-        assertThatThrownBy(() -> queue.commitLast(Optional.empty())).hasMessageContaining("the pass was not completed");
+        assertThatThrownBy(() -> queue.commitLast(Optional.empty(), Duration.ZERO))
+                .hasMessageContaining("the pass was not completed");
         assertThat(writer.commits).isEmpty();
     }
 
@@ -140,7 +142,7 @@ class CommitQueueTest extends OnPlanner {
 
         stage(queue, 1, "b");
 
-        assertThatThrownBy(() -> queue.commitLast(Optional.empty()))
+        assertThatThrownBy(() -> queue.commitLast(Optional.empty(), Duration.ZERO))
                 .hasMessageContaining("Part of the table was not read");
         assertThat(writer.commits).isEmpty();
     }
@@ -151,7 +153,7 @@ class CommitQueueTest extends OnPlanner {
             CommitQueue queue = queue(2, false);
             stage(queue, 0);
             stage(queue, 1);
-            checkpoint = queue.commitLast(Optional.empty());
+            checkpoint = queue.commitLast(Optional.empty(), Duration.ZERO);
         }
 
         assertThat(writer.commits).containsExactly("[columns] 0 sent, last");

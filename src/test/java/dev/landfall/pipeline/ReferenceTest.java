@@ -76,7 +76,7 @@ class ReferenceTest {
         }
         assertThat(missing(RouteOption.names(SharedOptions.OPTIONS), page("routes")))
                 .isEmpty();
-        ColumnStepOptions.OPTIONS
+        RouteStepOptions.OPTIONS
                 .values()
                 .forEach(options -> assertThat(missing(RouteOption.names(options), page("routes")))
                         .isEmpty());

@@ -45,7 +45,7 @@ final class RouteSchema {
             uris.add("kamelet:" + kind.name());
             define(kind.name(), kind.options(), from, definitions);
         }
-        ColumnStepOptions.OPTIONS.forEach((name, options) -> {
+        RouteStepOptions.OPTIONS.forEach((name, options) -> {
             targets.addObject().put("uri", "kamelet:" + name).putObject("parameters");
             define(name, options, to, definitions);
         });

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.landfall.data.Floor;
+import dev.landfall.data.InferredColumns;
 import dev.landfall.data.Origin;
 import dev.landfall.data.Schema;
 import dev.landfall.data.Watermark;
@@ -46,9 +47,26 @@ public record Checkpoint(
      * @param schema every column that has ever landed, in the order of arrival
      * @param firstColumns how many of them the first load had
      * @param absent landed columns that the source no longer has
-     * @param backfillDue whether older rows still lack a column
+     * @param backfillDue whether older rows still lack a column, or were made by other steps
+     * @param inferred only for a source that declares no columns
+     * @param rowSteps a digest of the steps that compute or choose rows, if the route has any
      */
-    public record LandedColumns(Schema schema, int firstColumns, List<String> absent, boolean backfillDue) {}
+    public record LandedColumns(
+            Schema schema,
+            int firstColumns,
+            List<String> absent,
+            boolean backfillDue,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            InferredColumns inferred,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            String rowSteps) {
+
+        LandedColumns filled() {
+            return new LandedColumns(schema, firstColumns, absent, false, inferred, rowSteps);
+        }
+    }
 
     /**
      * Which rows the route reads, and how far it has come.

@@ -65,8 +65,9 @@ record Divergence(Kind kind, String cause, @Nullable Floor intactBelow) {
         Watermark before = position.newest();
         Watermark now = probe.newest();
         // Only a counter's probe always looks below the floor.
-        boolean fell =
-                before != null && (now == null ? before.kind() == Watermark.Kind.NUMBER : now.compareTo(before) < 0);
+        boolean fell = probe.askedNewest()
+                && before != null
+                && (now == null ? before.kind() == Watermark.Kind.NUMBER : now.compareTo(before) < 0);
         String cause = "the watermark has fallen from %s to %s".formatted(before, now == null ? "nothing" : now);
         return fell ? Optional.of(new Divergence(Kind.ROWS_GONE, cause, null)) : Optional.empty();
     }

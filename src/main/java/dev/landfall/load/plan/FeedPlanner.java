@@ -38,6 +38,14 @@ final class FeedPlanner {
         refuse(previous, origin, purpose);
         SchemaMapping mapping = SchemaMapping.of(
                 extract, previous == null ? null : previous.shape(), options.auditColumns(), target.reservedColumns());
+        if (mapping.hasOtherStepsThan(previous)
+                && !(purpose.compares() && mapping.landed().keyed())) {
+            throw new Failure(
+                    "The route's row steps have changed, and the files that have landed went through the old ones. "
+                            + (mapping.landed().keyed()
+                                    ? "Apply the new ones to the files that are still there with: landfall compare ID --repair"
+                                    : "Undo the change, or use: landfall reseed ID --yes"));
+        }
         LedgerState ledger = previous == null ? LedgerState.EMPTY : previous.ledger();
         if (mapping.landed().keyed()) {
             ledger = ledger.keepingHistory();
@@ -63,7 +71,10 @@ final class FeedPlanner {
         Pass.Kind kind = previous == null ? Pass.Kind.FIRST_LOAD : Pass.Kind.NEW_FILES;
         Pass pass =
                 new Pass(purpose.compares() ? Pass.Kind.COMPARISON : kind, bound, null, Instant.now(), true, List.of());
-        boolean recalls = target.marksUpdates() || purpose.compares() || feed.revisits();
+        boolean recalls = target.marksUpdates()
+                || purpose.compares()
+                || feed.revisits()
+                || (mapping.landed().keyed() && mapping.traits().needsWholeLedger());
         LedgerOptions terms = new LedgerOptions(
                 mapping.landed(),
                 mapping.supplied(),
@@ -74,7 +85,8 @@ final class FeedPlanner {
                 false,
                 ABOVE_ALL,
                 feed,
-                false);
+                false,
+                mapping.traits().parentKeys());
         Checkpoint base = new Checkpoint(
                 mapping.shapeAfter(previous, false),
                 Checkpoint.Progress.starting(origin, start),

@@ -56,6 +56,10 @@ public record Pass(
         return new Pass(kind, from, next, began, fills, newRest);
     }
 
+    Pass withNext(WatermarkPosition newNext) {
+        return new Pass(kind, from, newNext, began, fills, rest);
+    }
+
     Pass notFilling() {
         return new Pass(kind, from, next, began, false, rest);
     }

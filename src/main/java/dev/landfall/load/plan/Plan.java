@@ -3,8 +3,13 @@ package dev.landfall.load.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.landfall.data.Floor;
+import dev.landfall.data.Probe;
+import dev.landfall.data.Watermark;
 import dev.landfall.ledger.LedgerOptions;
 import dev.landfall.ledger.LedgerState;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +41,11 @@ public record Plan(
 
     /** Whether nothing may be committed until every slice has been read. */
     public boolean commitsOnce() {
-        return findsDeletes || replaces() || ledgerOptions.rebuilds() || pass.kind() == Pass.Kind.COMPARISON;
+        return findsDeletes
+                || findsLostElements()
+                || replaces()
+                || ledgerOptions.rebuilds()
+                || pass.kind() == Pass.Kind.COMPARISON;
     }
 
     /** Otherwise every run sees every change, deletes included. */
@@ -50,6 +59,22 @@ public record Plan(
         boolean looksAtAll = position == null || base.shape().backfillDue() || !isIncrementalByColumn();
         return Floor.lowestMarkCovered(
                 looksAtAll ? null : requireNonNull(position).floor());
+    }
+
+    /** Whether a record's elements that the pass does not meet are deleted. A comparison finds those by itself. */
+    public boolean findsLostElements() {
+        return ledgerOptions.parentKeys() > 0
+                && !base.ledger().segments().isEmpty()
+                && pass.kind() != Pass.Kind.COMPARISON;
+    }
+
+    /** For a source that shows its newest watermark only in its rows, once they have all been read. */
+    public Plan having(Watermark newestRead, Duration overlap, Instant now) {
+        Duration reading =
+                Duration.between(pass.began(), now).abs().plusNanos(1000).truncatedTo(ChronoUnit.MICROS);
+        WatermarkPosition next = requireNonNull(pass.next())
+                .after(Probe.clockOnly(pass.began()).with(newestRead, false, false), overlap, reading);
+        return new Plan(base, pass.withNext(next), mapping, ledgerOptions, bound, findsDeletes, notes);
     }
 
     /** The checkpoint after some of the slices. */
@@ -79,8 +104,7 @@ public record Plan(
         }
         boolean reconciles = pass.next() != null && pass.kind().isFull() && ledger.keepsHistory();
         return new Checkpoint(
-                new Checkpoint.LandedColumns(
-                        shape.schema(), shape.firstColumns(), shape.absent(), shape.backfillDue() && !pass.fills()),
+                pass.fills() ? shape.filled() : shape,
                 progress.at(pass.next(), bookmark.orElse(progress.bookmark())),
                 null,
                 ledger.reaching(reach),

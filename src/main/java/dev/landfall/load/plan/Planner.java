@@ -32,6 +32,7 @@ public final class Planner {
     private final boolean keyed;
     private final RetainedState retained;
     private final boolean backfillDue;
+    private final boolean stepsChanged;
     private final List<String> notes = new ArrayList<>();
 
     private Planner(
@@ -54,10 +55,21 @@ public final class Planner {
         this.retained = previous == null
                 ? RetainedState.fresh(origin, options)
                 : RetainedState.of(previous, origin, options, purpose);
+        this.stepsChanged = mapping.hasOtherStepsThan(previous);
+        if (stepsChanged && !keyed) {
+            throw new Failure(
+                    "The route's row steps have changed, and an append-only table cannot replace the rows that the old ones made. Undo the change, or use: landfall reseed ID --yes");
+        }
         this.backfillDue = keyed
-                && options.backfill()
                 && previous != null
-                && (previous.shape().backfillDue() || !mapping.gained().isEmpty());
+                && (stepsChanged
+                        || (previous.shape().backfillDue()
+                                && (options.backfill() || previous.shape().rowSteps() != null))
+                        || (options.backfill() && !mapping.gained().isEmpty()));
+        if (stepsChanged && origin.watermark() != null) {
+            notes.add("The row steps have changed, so all rows are read again."
+                    + (options.maxAge() == null ? "" : " Those older than maxAge stay as the old steps made them."));
+        }
     }
 
     public static Plan plan(
@@ -84,11 +96,13 @@ public final class Planner {
             throw new Failure(
                     "The table has not landed yet, or has a load or a change of columns to finish. First use: landfall run ID");
         }
+        boolean needsWholeLedger = keyed && mapping.traits().needsWholeLedger();
+        boolean knowsAllSent = needsWholeLedger && ledger.keepsHistory() && ledger.reach() == null;
         Pass pass;
         if (pending != null) {
-            pass = mapping.gained().isEmpty() ? pending : pending.notFilling();
+            pass = mapping.gained().isEmpty() && !stepsChanged ? pending : pending.notFilling();
         } else {
-            boolean startsHistory = wantsHistory() && !ledger.keepsHistory();
+            boolean startsHistory = (wantsHistory() || needsWholeLedger) && !ledger.keepsHistory();
             ledger = startsHistory ? ledger.keepingHistory() : ledger;
             if (origin.watermark() == null) {
                 pass = snapshot();
@@ -112,22 +126,28 @@ public final class Planner {
             }
         }
         boolean full = pass.kind().isFull();
+        boolean wantsDeletes = options.reconcileEvery() != null
+                || (!mapping.traits().deletesOnlyIfAsked() && (wantsHistory() || !needsWholeLedger));
         boolean findsDeletes = keyed
                 && full
+                && wantsDeletes
                 && pending == null
                 && ledger.keepsHistory()
                 && !ledger.segments().isEmpty();
         LedgerOptions terms = new LedgerOptions(
                 mapping.landed(),
                 mapping.supplied(),
-                loadsHistory || full || (!keyed && readsAgedRows(pass, ledger)),
-                pass.kind() == Pass.Kind.FIRST_LOAD || (findsDeletes && reconciled.blindBefore() == null),
+                loadsHistory || full || needsWholeLedger || (!keyed && readsAgedRows(pass, ledger)),
+                pass.kind() == Pass.Kind.FIRST_LOAD
+                        || knowsAllSent
+                        || (findsDeletes && reconciled.blindBefore() == null),
                 origin.keysEnforced(),
                 false,
                 pending == null && !ledger.blurred().isEmpty(),
                 pass.next() == null ? null : ledgerFloor(pass.next(), ledger),
                 null,
-                false);
+                false,
+                mapping.traits().parentKeys());
         Checkpoint base = new Checkpoint(
                 mapping.shapeAfter(previous, backfillDue),
                 progress,

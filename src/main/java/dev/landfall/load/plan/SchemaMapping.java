@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.landfall.data.Column;
 import dev.landfall.data.ColumnType;
 import dev.landfall.data.Extract;
+import dev.landfall.data.ExtractTraits;
 import dev.landfall.data.Feed;
+import dev.landfall.data.Origin;
 import dev.landfall.data.Schema;
 import dev.landfall.data.TypeOverride;
 import dev.landfall.util.Failure;
@@ -36,7 +38,8 @@ public record SchemaMapping(
         boolean audited,
         List<Integer> changed,
         boolean grew,
-        boolean traced) {
+        boolean traced,
+        ExtractTraits traits) {
 
     /** Refuses, before anything is written, whatever Fabric would choke on later. */
     static SchemaMapping of(
@@ -80,7 +83,8 @@ public record SchemaMapping(
                 audited,
                 changed,
                 columns.size() > before,
-                audited && extract.feed().isPresent());
+                audited && extract.feed().isPresent(),
+                extract.traits());
     }
 
     private static void refuseUnreadable(List<Extract.Unreadable> unreadable) {
@@ -165,7 +169,18 @@ public record SchemaMapping(
                 landed,
                 previous == null ? landed.columns().size() : previous.shape().firstColumns(),
                 absent(),
-                backfillDue);
+                backfillDue,
+                traits.inferred(),
+                rowSteps());
+    }
+
+    /** Whether the landed rows were computed or chosen by other steps than the route has now. */
+    boolean hasOtherStepsThan(@Nullable Checkpoint previous) {
+        return previous != null && !Objects.equals(previous.shape().rowSteps(), rowSteps());
+    }
+
+    private @Nullable String rowSteps() {
+        return traits.rowSteps().isEmpty() ? null : Origin.digest(traits.rowSteps());
     }
 
     /** {@code readsAll} says whether the pass reads every row, and so sends again each that had a lost column. */

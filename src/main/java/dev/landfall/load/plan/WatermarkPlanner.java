@@ -104,7 +104,7 @@ final class WatermarkPlanner {
         if (rereadFrom != null) {
             // So that full passes cover those rows from now on.
             start = Floor.lower(start, from);
-        } else if (probe.newest() != null && Floor.isBelow(position.floor(), oldestAllowed)) {
+        } else if ((probe.newest() != null || !probe.askedNewest()) && Floor.isBelow(position.floor(), oldestAllowed)) {
             // Rows are passed over, so a longer maxAge will have to read them.
             start = Floor.higher(start, oldestAllowed);
         }

@@ -64,6 +64,14 @@ public record WatermarkPosition(
 
     /** The position to adopt once a read that began after {@code probe} has completed. One that saw no value moves nothing. */
     WatermarkPosition after(Probe probe, Duration overlap) {
+        return after(probe, overlap, Duration.ZERO);
+    }
+
+    /**
+     * For a newest value that was seen at some time within {@code reading} after the probe. A row that changed after it had been read
+     * can be that much older.
+     */
+    WatermarkPosition after(Probe probe, Duration overlap, Duration reading) {
         Watermark seen = probe.newest();
         Watermark highest = newest;
         List<Observation> all = new ArrayList<>(sightings);
@@ -72,10 +80,11 @@ public record WatermarkPosition(
             if (all.size() == MOST_SIGHTINGS) {
                 all.remove(all.size() - 1);
             }
-            all.add(new Observation(seen, probe.utc()));
+            all.add(new Observation(seen, probe.utc().plus(reading)));
         }
-        Floor raised =
-                seen == null || highest == null || probe.heldOpen() ? floor : raise(highest, all, probe, overlap);
+        Floor raised = seen == null || highest == null || probe.heldOpen()
+                ? floor
+                : raise(highest, all, probe, overlap, reading);
         return new WatermarkPosition(
                 highest,
                 raised,
@@ -87,14 +96,17 @@ public record WatermarkPosition(
                 sample);
     }
 
-    private @Nullable Floor raise(Watermark highest, List<Observation> all, Probe probe, Duration overlap) {
+    private @Nullable Floor raise(
+            Watermark highest, List<Observation> all, Probe probe, Duration overlap, Duration reading) {
+        // In whole minutes, so that the floor of an idle table stays where it is.
+        Duration margin = reading.isZero() ? reading : Duration.ofMinutes(reading.toMinutes() + 1);
         Duration span = highest.kind() == Watermark.Kind.LOCAL_TIME ? overlap.plus(CLOCK_CHANGE) : overlap;
         Floor raised = Floor.higher(
                 floor,
                 switch (highest.kind()) {
                     case VERSION -> Floor.above(highest);
                     case NUMBER -> firstCounterFloor(all);
-                    case DATE, LOCAL_TIME, INSTANT -> Floor.at(highest.earlierBy(span));
+                    case DATE, LOCAL_TIME, INSTANT -> Floor.at(highest.earlierBy(span.plus(margin)));
                 });
         // Only sightings of earlier runs, so that even a zero overlap reads ties once more.
         for (Observation sighting : sightings) {

@@ -116,7 +116,7 @@ public final class ResponseBodies {
         return line.isEmpty() ? "" : " (" + line.substring(0, Math.min(line.length(), LONGEST_TEXT)) + ")";
     }
 
-    static boolean isTransient(int status) {
+    public static boolean isTransient(int status) {
         return status == 408 || status == 429 || (status >= 502 && status <= 504);
     }
 }

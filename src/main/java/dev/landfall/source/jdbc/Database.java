@@ -243,6 +243,30 @@ public final class Database implements Connector {
         }
     }
 
+    /** For a user's own route, which closes it. */
+    public Connection connectOutsidePool() {
+        Dialect.Login login = dialect.login(settings.url(), settings.base(), settings.timeout());
+        Properties properties = credentials();
+        properties.putAll(login.properties());
+        try {
+            Connection connection =
+                    login.driver().getConstructor().newInstance().connect(login.url(), properties);
+            try (Statement statement = connection.createStatement()) {
+                if (!login.sessionSql().isEmpty()) {
+                    statement.execute(login.sessionSql());
+                }
+            } catch (SQLException e) {
+                connection.close();
+                throw e;
+            }
+            return connection;
+        } catch (SQLException e) {
+            throw errors.whileConnecting(e);
+        } catch (ReflectiveOperationException e) {
+            throw Failure.of(e);
+        }
+    }
+
     private AgroalDataSource newPool() throws SQLException {
         Dialect.Login login = dialect.login(settings.url(), settings.base(), settings.timeout());
         AgroalConnectionFactoryConfigurationSupplier factory = new AgroalConnectionFactoryConfigurationSupplier()

@@ -37,13 +37,6 @@ public record DuckSelect(String place, String sql, Map<String, List<SqlTable>> t
     /** {@code landing} has the type of each column unless the route says otherwise. */
     public record Result(Path file, Schema stored, List<ColumnType> landing) {}
 
-    /** {@code select} has {@code {}} for the column. */
-    private record Mapping(String select, ColumnType stored, ColumnType landing) {
-        static Mapping as(ColumnType type) {
-            return new Mapping("{}::" + DuckTypes.of(type), type, type);
-        }
-    }
-
     /** The rows come in the order of {@code keys}, in which the ledger and a merge are quickest. */
     public Result run(List<String> keys, Path file, Cancellation cancellation) {
         try (DuckDb duck = new DuckDb()) {
@@ -53,10 +46,9 @@ public record DuckSelect(String place, String sql, Map<String, List<SqlTable>> t
             List<ColumnType> landing = new ArrayList<>();
             List<String> selected = new ArrayList<>();
             types.forEach((name, type) -> {
-                Mapping mapping = mappingOf(type);
-                stored.add(new Column(name, mapping.stored));
-                landing.add(mapping.landing);
-                selected.add(mapping.select.replace("{}", identifier(name)) + " AS " + identifier(name));
+                stored.add(new Column(name, DuckTypes.computed(type)));
+                landing.add(landingOf(type));
+                selected.add(DuckTypes.asLanding(identifier(name), type) + " AS " + identifier(name));
             });
             Schema schema = new Schema(
                     stored,
@@ -130,14 +122,8 @@ public record DuckSelect(String place, String sql, Map<String, List<SqlTable>> t
         new TableViews(duck, sql).addAll(all).use(List.of("memory." + PLAIN_NAMES), List.of());
     }
 
-    private static Mapping mappingOf(String type) {
-        ColumnType widest = ColumnType.decimal(ColumnType.MAX_PRECISION, 0);
-        if (DuckTypes.isNested(type)) {
-            return new Mapping("to_json({})::VARCHAR", ColumnType.STRING, ColumnType.STRING);
-        }
-        // A sum of integers has this type, which Fabric lacks.
-        return type.endsWith("HUGEINT") && !type.startsWith("ENUM")
-                ? new Mapping(Mapping.as(widest).select, widest, ColumnType.LONG)
-                : Mapping.as(DuckTypes.landing(type));
+    /** A sum of integers is far more often a long than as large as its type allows. */
+    private static ColumnType landingOf(String type) {
+        return type.matches("U?HUGEINT") ? ColumnType.LONG : DuckTypes.computed(type);
     }
 }

@@ -136,7 +136,7 @@ public final class DuckDb implements AutoCloseable {
     }
 
     /** What DuckDB says, without its echo of the statement. */
-    public static String reason(SQLException error) {
+    public static String reason(Exception error) {
         return String.valueOf(error.getMessage())
                 .replaceFirst(
                         "(?s)^.*Attempting to execute an unsuccessful or closed pending query result\\s*(Error: )?", "")
