@@ -153,7 +153,9 @@ final class NativeImage {
                 "dev.landfall.source.odata.ODataKind",
                 "dev.landfall.source.file.FileKind",
                 "dev.landfall.source.compass.CompassKind",
-                "dev.landfall.source.salesforce.SalesforceKind"
+                "dev.landfall.source.salesforce.SalesforceKind",
+                "dev.landfall.source.rest.RestKind",
+                "dev.landfall.source.camel.CamelKind"
             })
     static final class SourceKinds {}
 

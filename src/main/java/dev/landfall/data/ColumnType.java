@@ -76,8 +76,10 @@ public record ColumnType(Kind kind, int precision, int scale) {
                 .filter(kind -> kind != Kind.DECIMAL && Names.fold(kind.name()).equals(name))
                 .map(ColumnType::plain)
                 .findFirst()
-                .orElseThrow(() -> new IllegalArgumentException("'" + text + "' is not a type. Choose from: boolean, "
-                        + "int, long, float, double, decimal(P,S), string, binary, date, timestamp"));
+                .orElseThrow(
+                        () -> new IllegalArgumentException(
+                                "'" + text + "' is not a type. Choose from: boolean, "
+                                        + "int, long, float, double, decimal(P,S), string, binary, date, timestamp, epoch-seconds, epoch-millis, epoch-micros"));
     }
 
     /** Whether values live in a {@link LongVector}; the rest live in a {@link BytesVector}. */

@@ -11,8 +11,10 @@ import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.HexFormat;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The only way from a source's value into a vector. A source calls the method for the value it has; the value is
@@ -29,6 +31,7 @@ public final class ValueWriter {
     private final ColumnType type;
     private final Kind kind;
     private final boolean rounded;
+    private final @Nullable ChronoUnit epoch;
     private final int maxValueBytes;
     private final Vector vector;
     private final PlainText plain = new PlainText();
@@ -38,6 +41,7 @@ public final class ValueWriter {
         this.type = target.type();
         this.kind = type.kind();
         this.rounded = target.rounded();
+        this.epoch = target.epoch();
         this.maxValueBytes = maxValueBytes;
         this.vector = Vector.of(type);
     }
@@ -56,6 +60,15 @@ public final class ValueWriter {
 
     public void putNull() {
         vector.addNull();
+    }
+
+    /** For a key that must have a value, though none is meant. */
+    public void putAnyValue() {
+        if (vector instanceof BytesVector bytes) {
+            bytes.add(new byte[kind == Kind.DECIMAL ? 1 : 0]);
+        } else {
+            add(0);
+        }
     }
 
     public void putBoolean(boolean value) {
@@ -130,7 +143,8 @@ public final class ValueWriter {
             case DECIMAL -> addDecimal(value);
             case INT, LONG, BOOLEAN -> addInteger(value);
             case FLOAT, DOUBLE -> addApproximate(value);
-            case BINARY, DATE, TIMESTAMP -> throw numberDoesNotFit(value);
+            case TIMESTAMP -> addEpoch(value);
+            case BINARY, DATE -> throw numberDoesNotFit(value);
         }
     }
 
@@ -148,6 +162,10 @@ public final class ValueWriter {
             }
             case BOOLEAN -> add(Values.truth(value).orElseThrow(() -> onlyAsText("the text")) ? 1 : 0);
             case DATE, TIMESTAMP -> {
+                if (epoch != null) {
+                    addEpoch(parseNumber(value));
+                    return;
+                }
                 LocalDateTime time = Times.parseAsUtc(value)
                         .orElseThrow(() -> onlyAsText(value.endsWith("infinity") ? value : "the value"));
                 putTimestamp(time.toEpochSecond(ZoneOffset.UTC), time.getNano(), false);
@@ -171,7 +189,7 @@ public final class ValueWriter {
             case INT, LONG, DECIMAL, DOUBLE ->
                 PlainText.putNumber(text, offset, offset + length, this, kind == Kind.DOUBLE);
             case BOOLEAN -> PlainText.putTruth(text, offset, offset + length, this);
-            case DATE, TIMESTAMP -> plain.putTime(text, offset, offset + length, this);
+            case DATE, TIMESTAMP -> epoch == null && plain.putTime(text, offset, offset + length, this);
             default -> false;
         };
     }
@@ -229,6 +247,26 @@ public final class ValueWriter {
                     "the value is longer than max-value-bytes (" + maxValueBytes + ")",
                     "Raise landfall.target.max-value-bytes, or drop the column.");
         }
+    }
+
+    private void addEpoch(BigDecimal count) {
+        if (epoch == null) {
+            throw ValueDoesNotFitException.withRemedy(
+                    "a number is not a timestamp",
+                    "If it counts from 1970, declare the column as epoch-seconds, epoch-millis or epoch-micros.");
+        }
+        BigDecimal seconds =
+                count.multiply(BigDecimal.valueOf(epoch.getDuration().toNanos(), 9));
+        BigDecimal whole = seconds.setScale(0, RoundingMode.FLOOR);
+        if (whole.precision() > ColumnType.LONG_PRECISION || !Times.inRange(whole.longValueExact())) {
+            throw ValueDoesNotFitException.withRemedy(
+                    "the time lies outside the years 1 to 9999",
+                    "Check the unit in types: epoch-seconds, epoch-millis or epoch-micros.");
+        }
+        putTimestamp(
+                whole.longValueExact(),
+                seconds.subtract(whole).movePointRight(9).intValue(),
+                true);
     }
 
     private void addDecimal(BigDecimal value) {

@@ -88,6 +88,18 @@ public record Watermark(Kind kind, BigDecimal value) implements Comparable<Water
         return units.max(LOWEST_MARK).min(HIGHEST_MARK).longValueExact();
     }
 
+    /** The reverse of {@link #mark}. */
+    public static Watermark ofMark(Kind kind, long mark) {
+        BigDecimal units = BigDecimal.valueOf(mark);
+        return new Watermark(
+                kind,
+                switch (kind) {
+                    case NUMBER, VERSION -> units;
+                    case DATE -> units.multiply(DAY);
+                    case LOCAL_TIME, INSTANT -> units.movePointLeft(6);
+                });
+    }
+
     /** The mark of a row, from its watermark column. */
     public static long markOf(ColumnType type, Vector column, int row) {
         if (column.isNull(row)) {

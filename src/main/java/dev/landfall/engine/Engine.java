@@ -17,6 +17,7 @@ import dev.landfall.load.Reseeder;
 import dev.landfall.load.SliceEncoder;
 import dev.landfall.load.SliceWorkers;
 import dev.landfall.load.SourceOpener;
+import dev.landfall.load.Sources;
 import dev.landfall.load.TargetWaiter;
 import dev.landfall.pipeline.AuditSpec;
 import dev.landfall.pipeline.Pipeline;
@@ -124,7 +125,8 @@ public final class Engine implements AutoCloseable {
     }
 
     private void bindBeans(Registry beans, RouteCaller ownRoutes) {
-        beans.bind("sourceOpener", new SourceOpener(connectors));
+        Sources sources = new Sources(connectors, ownRoutes);
+        beans.bind("sourceOpener", new SourceOpener(sources));
         beans.bind("overwriter", new Overwriter());
         beans.bind("maintainer", new Maintainer());
         beans.bind("reseeder", new Reseeder());
@@ -144,7 +146,7 @@ public final class Engine implements AutoCloseable {
         beans.bind("stepPlanner", stepPlanner);
         beans.bind("stepRunner", stepRunner);
         beans.bind("stepChecker", new StepChecker(stepRunner));
-        beans.bind("curator", new Curator(connectors, stepPlanner));
+        beans.bind("curator", new Curator(sources, stepPlanner));
         beans.bind("tableLister", new TableLister(connectors, targets.main().files(), settings.pipeline()));
         beans.bind("controlTables", new ControlTables(connectors));
         if (auditTrail != null) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.landfall.load.TableLoad;
 import dev.landfall.pipeline.Settings;
 import dev.landfall.pipeline.StepSpec;
+import dev.landfall.source.Connector;
 import dev.landfall.util.Cancellation;
 import dev.landfall.workflow.StepWork;
 import dev.landfall.workflow.TableWork;
@@ -34,6 +35,7 @@ public final class Turns {
                 .forEach((name, connection) -> connections.put(name, new Slots(connection.maxConcurrent())));
         // Each DuckDB takes its full allowance of memory.
         connections.put(StepSpec.DUCKDB, new Slots(1));
+        connections.put(Connector.NO_CONNECTION, new Slots(Connector.WITHOUT_CONNECTION_AT_ONCE));
         this.threads = threads;
         this.cancellation = cancellation;
     }

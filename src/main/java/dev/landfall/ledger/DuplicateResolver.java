@@ -6,8 +6,10 @@ import dev.landfall.data.Vector;
 import dev.landfall.util.TempFolder;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BinaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,10 +36,15 @@ public final class DuplicateResolver {
     private final int[] columns;
     private final long highestValidScore;
     private final TempFolder temp;
+    private final @Nullable Schema parentKey;
     private @Nullable LedgerIndex winners;
 
+    /** Of each record that has elements, the version that counts: its score, with its file's rank as the value. */
+    private @Nullable LedgerIndex latestParents;
+
     /** Rows are told apart by the schema's first {@code width} columns. A score above {@code highestValidScore} yields to later files. */
-    public DuplicateResolver(Schema schema, int width, long highestValidScore, TempFolder temp) {
+    public DuplicateResolver(Schema schema, int width, int parentKeys, long highestValidScore, TempFolder temp) {
+        this.parentKey = parentKeys == 0 ? null : schema.withFirstKeys(parentKeys);
         this.highestValidScore = highestValidScore;
         this.schema = schema;
         this.columns = IntStream.range(0, width).toArray();
@@ -49,7 +56,15 @@ public final class DuplicateResolver {
         private final EntrySorter sorter =
                 new EntrySorter(temp, schema.keyed() ? DuplicateResolver.this::withinFile : Entry::sum);
         private Optional<EntryFile> entries = Optional.empty();
+        private final EntrySorter parents =
+                new EntrySorter(temp, BinaryOperator.maxBy(Comparator.comparingLong(Entry::mark)));
+        private Optional<EntryFile> parentEntries = Optional.empty();
+        private final int rank;
         private long rows;
+
+        private FileRows(int rank) {
+            this.rank = rank;
+        }
 
         /** A row's mark is its score. */
         public void add(Batch batch) {
@@ -57,6 +72,13 @@ public final class DuplicateResolver {
             KeyCodec codec = new KeyCodec(schema);
             RowHasher hasher = new RowHasher(columns);
             rows += batch.rows();
+            if (parentKey != null) {
+                KeyCodec parentCodec = new KeyCodec(parentKey);
+                for (int row = 0; row < batch.rows(); row++) {
+                    ByteBuffer key = parentCodec.encode(batch.columns(), row);
+                    parents.add(key.array(), key.position(), rank, batch.mark(row));
+                }
+            }
             if (schema.keyed()) {
                 long[] hashes = hasher.hashes(batch);
                 for (int row = 0; row < batch.rows(); row++) {
@@ -73,11 +95,12 @@ public final class DuplicateResolver {
 
         public void finish() {
             entries = sorter.finish();
+            parentEntries = parents.finish();
         }
     }
 
-    public FileRows newFileRows() {
-        return new FileRows();
+    public FileRows newFileRows(int rank) {
+        return new FileRows(rank);
     }
 
     private Entry withinFile(Entry one, Entry other) {
@@ -96,8 +119,32 @@ public final class DuplicateResolver {
 
     /** {@code rowsByFile} are finished, and in the order of their files. */
     public void decide(List<FileRows> rowsByFile) {
-        List<EntryFile> files =
-                rowsByFile.stream().flatMap(each -> each.entries.stream()).toList();
+        List<EntryFile> all =
+                merge(rowsByFile.stream().flatMap(each -> each.entries.stream()).toList());
+        long rows = rowsByFile.stream().mapToLong(each -> each.rows).sum();
+        if (!all.isEmpty() && (all.get(0).entries() < rows || parentKey != null)) {
+            winners = new LedgerIndex(all, this::acrossFiles, temp);
+        }
+        if (parentKey != null) {
+            latestParents = new LedgerIndex(
+                    merge(rowsByFile.stream()
+                            .flatMap(each -> each.parentEntries.stream())
+                            .toList()),
+                    this::acrossFiles,
+                    temp);
+        }
+    }
+
+    /** For parts that were decided one by one, and that make one file together. Throws {@link AmbiguousKeyException}. */
+    public void requireUnambiguous(List<FileRows> parts) {
+        EntrySorter all = new EntrySorter(temp, this::withinFile);
+        parts.forEach(part -> part.entries.ifPresent(all::add));
+        all.finish();
+    }
+
+    /** Into one file, if there is any. */
+    private List<EntryFile> merge(List<EntryFile> inOrder) {
+        List<EntryFile> files = inOrder;
         while (files.size() > 1) {
             List<EntryFile> merged = new ArrayList<>();
             for (int from = 0; from < files.size(); from += MOST_MERGED_AT_ONCE) {
@@ -107,10 +154,7 @@ public final class DuplicateResolver {
             }
             files = merged;
         }
-        long rows = rowsByFile.stream().mapToLong(each -> each.rows).sum();
-        if (!files.isEmpty() && files.get(0).entries() < rows) {
-            winners = new LedgerIndex(files, this::acrossFiles, temp);
-        }
+        return files;
     }
 
     /** Lets every row be asked about again. */
@@ -130,17 +174,28 @@ public final class DuplicateResolver {
         private final KeyCodec codec = new KeyCodec(schema);
         private final RowHasher hasher = new RowHasher(columns);
         private final LedgerIndex.Cursor cursor;
+        private final @Nullable KeyCodec parentCodec = parentKey == null ? null : new KeyCodec(parentKey);
+        private final LedgerIndex.@Nullable Cursor parents = latestParents == null ? null : latestParents.cursor();
 
         private RowFilter(LedgerIndex.Cursor cursor) {
             this.cursor = cursor;
         }
 
-        public boolean wins(Vector[] vectors, int row, long score) {
+        public boolean wins(Vector[] vectors, int row, long score, int rank) {
             if (!schema.keyed()) {
                 byte[] identity = hasher.identity(vectors, row, score);
                 return cursor.find(identity, identity.length) && cursor.markSeen() <= cursor.value();
             }
             ByteBuffer key = codec.encode(vectors, row);
+            if (parents != null && parentCodec != null) {
+                // A record's elements all come from one version of it.
+                ByteBuffer parent = parentCodec.encode(vectors, row);
+                return parents.find(parent.array(), parent.position())
+                        && parents.mark() == score
+                        && parents.value() == rank
+                        && cursor.find(key.array(), key.position())
+                        && cursor.markSeen() == 1;
+            }
             return cursor.find(key.array(), key.position())
                     && cursor.mark() == score
                     && cursor.value() == hasher.hash(vectors, row)
@@ -149,7 +204,9 @@ public final class DuplicateResolver {
 
         @Override
         public void close() {
-            cursor.close();
+            try (parents) {
+                cursor.close();
+            }
         }
     }
 }

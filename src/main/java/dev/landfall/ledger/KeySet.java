@@ -2,12 +2,14 @@ package dev.landfall.ledger;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.landfall.data.Batch;
 import dev.landfall.data.Schema;
 import dev.landfall.data.Vector;
 import dev.landfall.util.TempFolder;
 import java.nio.ByteBuffer;
 import java.util.Comparator;
 import java.util.function.BinaryOperator;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,6 +69,21 @@ public final class KeySet {
     /** All of a key's bits are in one word, which costs one read of memory. A shift uses only its lowest six bits. */
     private static long bitsOf(long hash) {
         return (1L << hash) | (1L << (hash >>> 6)) | (1L << (hash >>> 12)) | (1L << (hash >>> 18));
+    }
+
+    /** Hands over each key in order, with NULL in the schema's other columns. */
+    public void forEach(Schema schema, Consumer<Batch> consumer) {
+        KeyCodec codec = new KeyCodec(schema);
+        Batch batch = new Batch(schema.newVectors());
+        index.forEach((entry, timesSeen) -> {
+            codec.decode(entry.key(), batch.columns());
+            batch.endRow(entry.mark(), false);
+            if (batch.isFull()) {
+                consumer.accept(batch);
+                batch.clear();
+            }
+        });
+        consumer.accept(batch);
     }
 
     /** For rows in a schema that has the same key, whatever else it has. */

@@ -1,14 +1,19 @@
 package dev.landfall.load;
 
+import dev.landfall.data.InferredColumns;
+import dev.landfall.data.RouteCaller;
 import dev.landfall.load.plan.Checkpoint;
 import dev.landfall.load.plan.Plan;
+import dev.landfall.source.FoundColumn;
 import dev.landfall.source.SourceContext;
 import dev.landfall.target.TableWriter;
 import dev.landfall.util.Cancellation;
 import dev.landfall.util.Failure;
 import dev.landfall.util.RestartException;
 import dev.landfall.util.TempFolder;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +24,8 @@ public final class PassContext implements SourceContext, AutoCloseable {
     record Result(Receipt receipt, boolean leavesWork) {}
 
     private final TableLoad load;
+    private final Sources sources;
+    private @Nullable ParentRows parentRows;
     private final TempFolder temp = new TempFolder();
     private volatile @Nullable TableWriter writer;
     private @Nullable Plan plan;
@@ -26,7 +33,8 @@ public final class PassContext implements SourceContext, AutoCloseable {
     private boolean stateWasRead;
     private @Nullable String stateFile;
 
-    PassContext(TableLoad load) {
+    PassContext(TableLoad load, Sources sources) {
+        this.sources = sources;
         this.load = load;
     }
 
@@ -88,6 +96,41 @@ public final class PassContext implements SourceContext, AutoCloseable {
     @Override
     public Cancellation cancellation() {
         return load.run().cancellation();
+    }
+
+    @Override
+    public Optional<InferredColumns> inferredColumns() {
+        return load.startsEmpty()
+                ? Optional.empty()
+                : Checkpoint.of(load.target().state())
+                        .map(checkpoint -> checkpoint.shape().inferred());
+    }
+
+    @Override
+    public Map<String, FoundColumn> foundColumns() {
+        return load.foundColumns();
+    }
+
+    @Override
+    public int rowsToSample() {
+        boolean readsFromStart =
+                load.options().startAt() == null && load.options().maxAge() == null;
+        return load.run().purpose().readsRows() && readsFromStart
+                ? load.traits().maxRowsPerFile()
+                : 1;
+    }
+
+    @Override
+    public RouteCaller routes() {
+        return sources.routes();
+    }
+
+    @Override
+    public synchronized Iterator<List<String>> parentRows(List<String> columns) {
+        if (parentRows == null) {
+            parentRows = new ParentReader(load.ancestors(), sources, load.run(), temp).read(columns);
+        }
+        return parentRows.iterator();
     }
 
     synchronized TableWriter openTarget(List<String> keys) {

@@ -1,25 +1,16 @@
 package dev.landfall.load;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.landfall.data.Extract;
-import dev.landfall.pipeline.TableSpec;
-import dev.landfall.source.Connector;
-import dev.landfall.transform.DeletedFlag;
-import java.util.Map;
 
-/** Begins a pass by asking a table's source for its columns. No row is read. */
-public record SourceOpener(Map<String, Connector> connectors) {
+/** Begins a pass by asking a table's source for its columns. No row is read, unless only rows show them. */
+public record SourceOpener(Sources sources) {
+
     public Extract open(TableLoad load) {
-        TableSpec spec = load.spec();
-        Extract extract =
-                spec.source().open(requireNonNull(connectors.get(spec.connection())), spec.read(), load.beginPass());
-        return spec.deletedFlag() == null || extract.schema().columns().isEmpty()
-                ? extract
-                : new DeletedFlag(spec.deletedFlag()).apply(extract);
+        return sources.open(load.spec(), load.spec().read(), load.beginPass(sources));
     }
 
     public boolean hasNoColumnsYet(Extract extract) {
-        return extract.feed().isPresent() && extract.schema().columns().isEmpty();
+        return (extract.feed().isPresent() || extract.traits().inferred() != null)
+                && extract.schema().columns().isEmpty();
     }
 }

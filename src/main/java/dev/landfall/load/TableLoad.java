@@ -6,6 +6,7 @@ import dev.landfall.data.Schema;
 import dev.landfall.data.WriteMode;
 import dev.landfall.pipeline.LoadOptions;
 import dev.landfall.pipeline.TableSpec;
+import dev.landfall.source.FoundColumn;
 import dev.landfall.target.IngestionProgress;
 import dev.landfall.target.Target;
 import dev.landfall.target.TargetTable;
@@ -13,7 +14,9 @@ import dev.landfall.target.WriteRequest;
 import dev.landfall.util.Failure;
 import dev.landfall.util.RestartException;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -30,11 +33,14 @@ public final class TableLoad {
     }
 
     private final TableSpec spec;
+    private final List<TableSpec> ancestors;
     private final RunContext run;
     private final Target destination;
     private final TargetTable target;
     private final IngestionProgress progress;
     private final SkippedFiles skippedFiles = new SkippedFiles();
+    private final Map<String, FoundColumn> foundColumns = new LinkedHashMap<>();
+    private Map<String, FoundColumn> foundAtLastRestart = Map.of();
     private Reseed reseed = Reseed.NOT_DUE;
     private List<String> epochs = List.of();
     private volatile @Nullable PassContext pass;
@@ -45,7 +51,9 @@ public final class TableLoad {
     private int restarts;
     private boolean needsFullPass;
 
-    public TableLoad(TableSpec spec, RunContext run) {
+    /** {@code ancestors} are its parent, that one's and so on. */
+    public TableLoad(TableSpec spec, List<TableSpec> ancestors, RunContext run) {
+        this.ancestors = ancestors;
         this.spec = spec;
         this.run = run;
         this.destination = run.targets().named(spec.targetName());
@@ -133,8 +141,16 @@ public final class TableLoad {
         return needsFullPass || run.purpose().reconciles() ? spec.options().reconcilingNow() : spec.options();
     }
 
-    public PassContext beginPass() {
-        PassContext begun = new PassContext(this);
+    List<TableSpec> ancestors() {
+        return ancestors;
+    }
+
+    Map<String, FoundColumn> foundColumns() {
+        return foundColumns;
+    }
+
+    public PassContext beginPass(Sources sources) {
+        PassContext begun = new PassContext(this, sources);
         pass = begun;
         return begun;
     }
@@ -174,7 +190,10 @@ public final class TableLoad {
     /** Whether the source may have another try, whatever the connection's retries allow. */
     public boolean restart(RestartException request) {
         needsFullPass |= request.needsFullPass();
-        return restarts++ < MOST_RESTARTS;
+        // A try that has found more columns is progress, which the limit on their number ends.
+        boolean foundMore = !foundColumns.equals(foundAtLastRestart);
+        foundAtLastRestart = Map.copyOf(foundColumns);
+        return foundMore || restarts++ < MOST_RESTARTS;
     }
 
     boolean hasRestarted() {

@@ -10,10 +10,12 @@ import dev.landfall.transform.RouteStep;
 import dev.landfall.util.Names;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
@@ -83,6 +85,7 @@ public record Pipeline(
                 problems.warnings());
         config.refuseRepeats(problems);
         config.dependencies.check(problems);
+        config.tables().forEach(table -> config.checkParent(table, problems));
         problems.throwIfAny();
         return config;
     }
@@ -165,6 +168,46 @@ public record Pipeline(
                         spec.place(),
                         "Two tables have the id '%s'. Move one to a route of its own.".formatted(spec.id()));
             }
+        }
+    }
+
+    /** Its parent, that one's and so on. The list stops short of a table that is unknown or comes again. */
+    public List<TableSpec> ancestorsOf(TableSpec table) {
+        List<TableSpec> ancestors = new ArrayList<>();
+        for (Optional<TableSpec> next = parentOf(table);
+                next.isPresent() && !ancestors.contains(next.get());
+                next = parentOf(next.get())) {
+            ancestors.add(next.get());
+        }
+        return ancestors;
+    }
+
+    private Optional<TableSpec> parentOf(TableSpec table) {
+        return table.source()
+                .parent()
+                .flatMap(id ->
+                        possibleParents().filter(other -> other.id().equals(id)).findFirst());
+    }
+
+    private Stream<TableSpec> possibleParents() {
+        return tables().stream().filter(table -> table.step() == null);
+    }
+
+    private void checkParent(TableSpec table, ConfigProblems problems) {
+        String id = table.source().parent().orElse(null);
+        if (id != null && parentOf(table).isEmpty()) {
+            problems.add(
+                    table.place(),
+                    "parent names '%s', which is no table from a source. %s"
+                            .formatted(
+                                    id,
+                                    Names.suggestion(
+                                            id,
+                                            possibleParents().map(TableSpec::id).toList())));
+        } else if (ancestorsOf(table).contains(table)) {
+            problems.add(
+                    table.place(),
+                    "'%s' is its own parent, or a parent of its parent. Change parent.".formatted(table.id()));
         }
     }
 

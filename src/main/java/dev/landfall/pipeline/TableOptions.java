@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.landfall.config.Options;
 import dev.landfall.config.RouteOption;
 import dev.landfall.data.TableName;
+import dev.landfall.source.Connector;
 import dev.landfall.source.SourceKind;
 import dev.landfall.source.SourceTable;
 import dev.landfall.source.TableFilter;
@@ -126,7 +127,12 @@ record TableOptions(SourceKind kind) implements RouteKind.Reader {
         Optional<TableName> target =
                 target(entry.options, entry.table.schema(), requireNonNullElse(entry.table.name(), shared.route()));
         // Read even without a target, so that every problem is reported at once.
-        String connection = shared.connection(entry.options, "connection", kind::canRead);
+        if (!kind.needsConnection()) {
+            entry.options.ignoreDefaults("connection");
+        }
+        String connection = kind.needsConnection() || entry.options.has("connection")
+                ? shared.connection(entry.options, "connection", kind::canRead)
+                : Connector.NO_CONNECTION;
         TableName name = target.orElse(new TableName(null, "unnamed"));
         TableSpec spec = shared.spec(id, entry.table.source(), connection, name, entry.table.changes(), entry.options);
         return target.map(any -> spec);

@@ -15,6 +15,7 @@ import dev.landfall.pipeline.Settings;
 import dev.landfall.pipeline.Shard;
 import dev.landfall.pipeline.Spec;
 import dev.landfall.pipeline.TableSpec;
+import dev.landfall.source.Connector;
 import dev.landfall.status.Outcome;
 import dev.landfall.target.Targets;
 import dev.landfall.util.Delays;
@@ -85,6 +86,7 @@ public final class Server {
         this.audit = Optional.ofNullable(settings.audit()).map(ScheduledTable::new);
         // Steps mostly wait, and must not take the turns of their inputs. No connection can have this name.
         queues.put("", newQueue(STEPS_AT_ONCE));
+        queues.put(Connector.NO_CONNECTION, newQueue(Connector.WITHOUT_CONNECTION_AT_ONCE));
     }
 
     private static ThreadPoolExecutor newQueue(int threads) {

@@ -15,6 +15,11 @@ public interface Source {
         return false;
     }
 
+    /** The id of the table for each of whose rows this one is asked for. */
+    default Optional<String> parent() {
+        return Optional.empty();
+    }
+
     /** Where new files show that there is something to land, if {@code schedule: on-arrival} can work. */
     default Optional<WatchedFolder> watchedFolder(ConnectionSettings connection) {
         return Optional.empty();

@@ -1,11 +1,15 @@
 package dev.landfall.source;
 
 import dev.landfall.data.Feed;
+import dev.landfall.data.InferredColumns;
+import dev.landfall.data.RouteCaller;
 import dev.landfall.util.Cancellation;
 import dev.landfall.util.Message;
 import dev.landfall.util.RestartException;
 import dev.landfall.util.TempFolder;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** What a run gives a source for one pass. */
@@ -39,4 +43,18 @@ public interface SourceContext {
     List<SkippedFile> skippedFiles();
 
     Cancellation cancellation();
+
+    /** What {@link ExtractTraits#inferred} gave at the last commit. */
+    Optional<InferredColumns> inferredColumns();
+
+    /** Columns that earlier tries have found, and not committed. Lasts for the whole run, and the source adds to it. */
+    Map<String, FoundColumn> foundColumns();
+
+    /** How many rows a source may read ahead to find its columns. The pass will want those, unless this is 1. */
+    int rowsToSample();
+
+    RouteCaller routes();
+
+    /** The distinct values that the rows of {@link Source#parent} have in these columns, as text. Rows with a NULL there are left out. */
+    Iterator<List<String>> parentRows(List<String> columns);
 }

@@ -72,6 +72,11 @@ public interface SourceKind {
 
     ConnectionSettings connection(ConnectionBlock block);
 
+    /** Otherwise a route may leave {@code connection} out, and its source then gets {@link Connector#NONE}. */
+    default boolean needsConnection() {
+        return true;
+    }
+
     /** Whether its routes may name this connection. */
     boolean canRead(ConnectionSettings connection);
 

@@ -6,6 +6,7 @@ import dev.landfall.data.Column;
 import dev.landfall.data.Extract;
 import dev.landfall.load.PassContext;
 import dev.landfall.load.Purpose;
+import dev.landfall.load.Sources;
 import dev.landfall.load.TableLoad;
 import dev.landfall.load.plan.AuditColumns;
 import dev.landfall.pipeline.InvalidEntry;
@@ -13,7 +14,6 @@ import dev.landfall.pipeline.Pipeline;
 import dev.landfall.pipeline.Spec;
 import dev.landfall.pipeline.StepSpec;
 import dev.landfall.pipeline.TableSpec;
-import dev.landfall.source.Connector;
 import dev.landfall.source.jdbc.Database;
 import dev.landfall.source.jdbc.JdbcSource;
 import dev.landfall.source.jdbc.dialect.Grammar;
@@ -30,7 +30,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Makes the SELECT of a curated table its source. */
-public record Curator(Map<String, Connector> connectors, StepPlanner planner) {
+public record Curator(Sources sources, StepPlanner planner) {
 
     /** Whether there is something to try the SQL on. If there is not, the run says so and is done. */
     public boolean canTry(TableWork table) {
@@ -67,7 +67,7 @@ public record Curator(Map<String, Connector> connectors, StepPlanner planner) {
         Script script = due != null
                 ? requireNonNull(due.script())
                 : ((StepSpec.Sql) table.step().work()).text().read();
-        PassContext pass = table.load().beginPass();
+        PassContext pass = table.load().beginPass(sources);
         Extract result = database(table)
                 .map(database -> new JdbcSource(
                                 null, script.select(database.dialect().grammar()), null, null, false)
@@ -104,6 +104,7 @@ public record Curator(Map<String, Connector> connectors, StepPlanner planner) {
     }
 
     private Optional<Database> database(TableWork table) {
-        return Optional.ofNullable((Database) connectors.get(table.spec().connection()));
+        return Optional.ofNullable(
+                (Database) sources.connectors().get(table.spec().connection()));
     }
 }

@@ -70,7 +70,7 @@ public final class Run {
 
     private WorkItem itemFor(Spec spec) {
         if (spec instanceof TableSpec table) {
-            return new TableWork(this, new TableLoad(table, context));
+            return new TableWork(this, new TableLoad(table, pipeline.ancestorsOf(table), context));
         } else if (spec instanceof StepSpec step) {
             return new StepWork(this, step);
         }

@@ -4,11 +4,11 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
 import dev.landfall.source.DiscoveredTable;
+import dev.landfall.source.FoundColumn;
 import dev.landfall.source.Source;
 import dev.landfall.source.file.format.BadFileException;
 import dev.landfall.source.file.format.FileDialect;
 import dev.landfall.source.file.format.Format;
-import dev.landfall.source.file.format.FoundColumn;
 import dev.landfall.source.file.format.SourceFile;
 import dev.landfall.source.file.format.TypeInference;
 import dev.landfall.storage.folder.Glob;

@@ -3,6 +3,7 @@ package dev.landfall.source.file;
 import static java.util.stream.Collectors.toSet;
 
 import dev.landfall.data.Extract;
+import dev.landfall.data.ExtractTraits;
 import dev.landfall.data.Feed;
 import dev.landfall.data.Floor;
 import dev.landfall.data.Origin;
@@ -15,6 +16,7 @@ import dev.landfall.ledger.DuplicateResolver;
 import dev.landfall.source.ReadOptions;
 import dev.landfall.source.SourceContext;
 import dev.landfall.source.file.FileSpooler.SpooledFile;
+import dev.landfall.source.file.format.InferredTable;
 import dev.landfall.storage.folder.ListedFile;
 import dev.landfall.util.Failure;
 import dev.landfall.util.RestartException;
@@ -42,7 +44,7 @@ final class FileExtract implements Extract, Feed {
     private final LandedFiles before;
     private final DueFiles dueFiles;
     private final ParallelFileReader fileReader;
-    private final FileTableSchema table;
+    private final InferredTable table;
     private final List<SchemaInference.InspectedFile> inspected;
 
     private final Spool spool;
@@ -64,14 +66,7 @@ final class FileExtract implements Extract, Feed {
         this.inspected = fileReader.each(dueFiles.files(), file -> file, inference::inspect);
         this.table = inference.infer(inspected);
         this.spool = new Spool(pass.context().temp());
-        long latestValid = table.tracking()
-                .map(tracking -> Precedence.ByWatermark.of(tracking.kind()).latestValid())
-                .orElse(Long.MAX_VALUE);
-        this.duplicates = new DuplicateResolver(
-                table.schema(),
-                table.types().size(),
-                latestValid,
-                pass.context().temp());
+        this.duplicates = table.newDuplicateResolver(pass.context().temp());
     }
 
     @Override
@@ -84,6 +79,11 @@ final class FileExtract implements Extract, Feed {
         String include = pass.source().include().toString();
         Origin.Tracking tracking = table.tracking().orElse(null);
         return new Origin("Files", pass.folder().name(), include, FileSource.KIND, tracking, true, List.of());
+    }
+
+    @Override
+    public ExtractTraits traits() {
+        return new ExtractTraits(null, List.of(), false, table.parentKeys(), false);
     }
 
     @Override
@@ -170,7 +170,7 @@ final class FileExtract implements Extract, Feed {
         }
         if (revisits() && table.schema().keyed() && !valid.isEmpty()) {
             precedence = table.tracking()
-                    .<Precedence>map(tracking -> Precedence.ByWatermark.of(tracking.kind()))
+                    .<Precedence>map(tracking -> new Precedence.ByWatermark(table.latestValidMark()))
                     .orElseGet(() -> Precedence.ByFile.of(pass.source().order(), before, after));
         }
         return valid;

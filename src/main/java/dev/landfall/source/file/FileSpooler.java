@@ -10,15 +10,13 @@ import dev.landfall.data.Spool;
 import dev.landfall.ledger.DuplicateResolver;
 import dev.landfall.ledger.KeyOrderCheck;
 import dev.landfall.source.file.format.BadFileException;
+import dev.landfall.source.file.format.InferredTable;
 import dev.landfall.source.file.format.TypedRows;
 import dev.landfall.storage.folder.ListedFile;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,7 +39,7 @@ final class FileSpooler {
             boolean showsDecimalComma,
             Optional<BadFileException> assumedDecimalPoint) {}
 
-    private final FileTableSchema table;
+    private final InferredTable table;
     private final FilePass pass;
     private final Spool spool;
     private final DuplicateResolver duplicates;
@@ -50,16 +48,12 @@ final class FileSpooler {
     private final long lowestMark;
     private final long lastArrival;
 
-    FileSpooler(FilePass pass, FileTableSchema table, ReadScope scope, Spool spool, DuplicateResolver duplicates) {
+    FileSpooler(FilePass pass, InferredTable table, ReadScope scope, Spool spool, DuplicateResolver duplicates) {
         this.pass = pass;
         this.table = table;
         this.spool = spool;
         this.duplicates = duplicates;
-        Set<String> skipped = new HashSet<>(scope.skipped());
-        table.schema().keys().forEach(skipped::remove);
-        table.tracking().ifPresent(tracking -> skipped.remove(tracking.column()));
-        this.wanted = new TypedRows.Wanted(
-                table.schema(), table.types(), table.guessedNumbers(), skipped, scope.maxValueBytes());
+        this.wanted = table.wanted(scope);
         this.frameRows = scope.rowsPerSlice();
         this.lowestMark = Floor.lowestMarkCovered(scope.from());
         this.lastArrival = pass.landed().lastArrival();
@@ -83,7 +77,7 @@ final class FileSpooler {
                     startsAsBefore = rows.digest() == requireNonNull(before).digest();
                 }
                 if (count > skip) {
-                    convertRow(rows, rank);
+                    table.convert(rows, rank, lowestMark);
                 }
                 if (rows.batch.rows() == frameRows || rows.batch.isFull()) {
                     pass.context().cancellation().throwIfCancelled();
@@ -107,7 +101,14 @@ final class FileSpooler {
             LandedFiles.Landed landed = new LandedFiles.Landed(id, arrival, file.tag(), count, rows.digest());
             if (same && !compares) {
                 return Optional.of(new SpooledFile(
-                        file, landed, rank, List.of(), duplicates.newFileRows(), List.of(), false, Optional.empty()));
+                        file,
+                        landed,
+                        rank,
+                        List.of(),
+                        duplicates.newFileRows(rank),
+                        List.of(),
+                        false,
+                        Optional.empty()));
             }
             return Optional.of(new SpooledFile(
                     file,
@@ -125,23 +126,10 @@ final class FileSpooler {
         }
     }
 
-    private void convertRow(TypedRows rows, int rank) {
-        Batch batch = rows.batch;
-        int row = batch.rows();
-        rows.convert();
-        long score = table.score(batch.columns(), row, rank);
-        if (table.watermark() >= 0 && score < lowestMark && !batch.columns()[table.watermark()].isNull(row)) {
-            Stream.of(batch.columns()).forEach(column -> column.truncate(row));
-            return;
-        }
-
-        batch.endRow(score, false);
-    }
-
     /** Puts one file's batches in the spool, and gives their rows to the duplicate resolver. Not thread-safe. */
     private final class SpoolWriter implements AutoCloseable {
         final List<Spool.Frame> frames = new ArrayList<>();
-        final DuplicateResolver.FileRows fileRows = duplicates.newFileRows();
+        final DuplicateResolver.FileRows fileRows;
 
         private final int rank;
         private final Spool.Handle handle = spool.open();
@@ -151,7 +139,10 @@ final class FileSpooler {
 
         SpoolWriter(int rank, boolean alone) {
             this.rank = rank;
-            this.keyOrder = alone && table.schema().keyed() ? new KeyOrderCheck(table.schema()) : null;
+            this.fileRows = duplicates.newFileRows(rank);
+            this.keyOrder = alone && table.schema().keyed() && table.parentKeys() == 0
+                    ? new KeyOrderCheck(table.schema())
+                    : null;
         }
 
         void add(Batch batch) {

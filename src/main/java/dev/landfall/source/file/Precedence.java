@@ -2,10 +2,6 @@ package dev.landfall.source.file;
 
 import static java.util.stream.Collectors.toMap;
 
-import dev.landfall.data.Watermark;
-import java.math.RoundingMode;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
@@ -14,13 +10,8 @@ import java.util.TreeMap;
 sealed interface Precedence {
     boolean supersedes(long sent, long offered);
 
-    /** Marks are watermarks. One that lies in the future is a mistake, and must not win for ever. */
+    /** Marks are watermarks. */
     record ByWatermark(long latestValid) implements Precedence {
-        static ByWatermark of(Watermark.Kind kind) {
-            LocalDateTime tomorrow = LocalDateTime.now(ZoneOffset.UTC).plusDays(1);
-            return new ByWatermark(
-                    kind.temporal() ? Watermark.of(kind, tomorrow).mark(RoundingMode.CEILING) : Long.MAX_VALUE);
-        }
 
         @Override
         public boolean supersedes(long sent, long offered) {

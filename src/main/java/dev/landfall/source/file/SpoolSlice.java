@@ -6,14 +6,16 @@ import dev.landfall.data.Batch;
 import dev.landfall.data.BytesVector;
 import dev.landfall.data.Extract;
 import dev.landfall.data.Spool;
-import dev.landfall.data.Vector;
 import dev.landfall.ledger.DuplicateResolver;
+import dev.landfall.source.file.format.InferredTable;
+import dev.landfall.source.file.format.SpoolReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /** Some frames of the spool, of any number of files. This is what packs small files into one. */
-record SpoolSlice(FileTableSchema table, Spool spool, DuplicateResolver duplicates, List<Part> parts)
+record SpoolSlice(InferredTable table, Spool spool, DuplicateResolver duplicates, List<Part> parts)
         implements Extract.Slice {
     record Part(FileSpooler.SpooledFile from, Spool.Frame frame) {}
 
@@ -42,29 +44,17 @@ record SpoolSlice(FileTableSchema table, Spool spool, DuplicateResolver duplicat
         if (parts.isEmpty()) {
             return;
         }
-        int width = table.types().size();
-        Vector[] all = table.schema().newVectors();
-        Batch batch = new Batch(table.schema().newVectors());
-        try (Spool.Handle in = spool.open();
-                DuplicateResolver.RowFilter rowFilter =
-                        duplicates.newRowFilter().orElse(null)) {
-            // Without a filter every row counts, and none needs copying.
-            Vector[] read = rowFilter == null ? batch.columns() : all;
+        try (SpoolReader reader = new SpoolReader(table, spool, duplicates)) {
             for (Part part : parts) {
-                batch.clear();
-                in.read(part.frame, List.of(read).subList(0, width));
-                byte[] name = part.from.file().name().getBytes(UTF_8);
-                for (int row = 0; row < part.frame.rows(); row++) {
-                    long score = table.score(read, row, part.from.rank());
-                    if (rowFilter == null || rowFilter.wins(read, row, score)) {
-                        for (int column = 0; rowFilter != null && column < width; column++) {
-                            batch.columns()[column].add(read[column], row);
-                        }
-                        if (width < all.length) {
-                            ((BytesVector) batch.columns()[width]).add(name);
-                        }
-                        batch.endRow(table.watermark() < 0 ? part.from.landed().id() : score, false);
-                    }
+                Batch batch = reader.read(
+                        part.frame,
+                        part.from.rank(),
+                        score -> table.watermark() < 0 ? part.from.landed().id() : score);
+                if (table.types().size() < batch.columns().length) {
+                    byte[] name = part.from.file().name().getBytes(UTF_8);
+                    BytesVector names =
+                            (BytesVector) batch.columns()[table.types().size()];
+                    IntStream.range(0, batch.rows()).forEach(row -> names.add(name));
                 }
                 consumer.accept(batch);
             }

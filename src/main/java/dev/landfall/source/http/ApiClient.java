@@ -7,11 +7,15 @@ import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.landfall.util.Failure;
 import dev.landfall.util.Retry;
+import dev.landfall.util.TempFolder;
 import dev.landfall.util.http.HttpTransport;
 import dev.landfall.util.http.Response;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.net.URLEncoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
@@ -126,6 +130,29 @@ public final class ApiClient {
             throw tooLarge(e, "Check landfall.connections." + settings.name() + ".url.");
         } catch (IOException e) {
             throw broken(e instanceof JsonProcessingException ? new IOException("it is not whole JSON", e) : e);
+        }
+    }
+
+    /** Copies a body to the disk and closes it. Returns its last byte, or a line feed if it has none. */
+    public byte save(Response response, Path file) {
+        byte last = '\n';
+        try (response;
+                OutputStream out = Files.newOutputStream(file)) {
+            for (byte[] piece = receive(response); piece.length > 0; piece = receive(response)) {
+                out.write(piece);
+                last = piece[piece.length - 1];
+            }
+        } catch (IOException e) {
+            throw TempFolder.failure(e);
+        }
+        return last;
+    }
+
+    private byte[] receive(Response response) {
+        try {
+            return response.body().readNBytes(1 << 18);
+        } catch (IOException e) {
+            throw broken(e);
         }
     }
 

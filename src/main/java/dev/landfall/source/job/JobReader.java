@@ -12,9 +12,7 @@ import dev.landfall.util.TempFolder;
 import dev.landfall.util.http.Response;
 import java.io.EOFException;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.charset.CharacterCodingException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -71,30 +69,13 @@ public record JobReader(ApiClient api, JobKind.JobLimits limits, SourceContext c
     }
 
     private void save(Response page, Path file) {
-        byte last = '\n';
-        try (page;
-                OutputStream out = Files.newOutputStream(file)) {
-            for (byte[] piece = receive(page); piece.length > 0; piece = receive(page)) {
-                out.write(piece);
-                last = piece[piece.length - 1];
-            }
-        } catch (IOException e) {
-            throw TempFolder.failure(e);
-        }
+        byte last = api.save(page, file);
         // A body that ends only by its connection closing shows a cut in no other way.
         boolean framed = page.isGzip()
                 || page.header("Transfer-Encoding").isPresent()
                 || page.header("Content-Length").isPresent();
         if (!framed && last != '\n') {
             throw api.broken(new EOFException("a page was cut off"));
-        }
-    }
-
-    private byte[] receive(Response page) {
-        try {
-            return page.body().readNBytes(1 << 18);
-        } catch (IOException e) {
-            throw api.broken(e);
         }
     }
 

@@ -2,7 +2,7 @@ package dev.landfall.source.odata;
 
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import dev.landfall.source.http.ApiClient;
-import dev.landfall.source.http.HttpErrorException;
+import dev.landfall.source.http.Links;
 import dev.landfall.util.Failure;
 import dev.landfall.util.http.Response;
 import java.io.IOException;
@@ -11,7 +11,6 @@ import java.util.Optional;
 
 /** GET requests to one OData service, with its query values and its redirects. Thread-safe. */
 final class ODataClient {
-    private static final int MOST_REDIRECTS = 3;
 
     final ODataSettings settings;
     final Links links;
@@ -19,7 +18,7 @@ final class ODataClient {
 
     ODataClient(ODataSettings settings) {
         this.settings = settings;
-        this.links = new Links(settings);
+        this.links = settings.links();
         this.api = new ApiClient(settings.http(), (status, text) -> switch (status) {
             case 404 -> Optional.of("Check landfall.connections." + settings.name() + ".url, and the route's entity.");
             case 400, 501 -> Optional.of("Check the route's filter, select and watermarkColumn.");
@@ -28,18 +27,7 @@ final class ODataClient {
     }
 
     Response get(String address, Map<String, String> headers) {
-        String url = links.complete(address);
-        for (int redirects = 0; ; redirects++) {
-            try {
-                return api.send(new ApiClient.Call("GET", url, headers, null, true));
-            } catch (HttpErrorException e) {
-                Optional<String> location = e.redirect().filter(other -> other.startsWith(settings.url()));
-                if (location.isEmpty() || redirects == MOST_REDIRECTS) {
-                    throw e;
-                }
-                url = links.complete(links.follow(location.get(), null, url));
-            }
-        }
+        return links.get(api, address, headers);
     }
 
     Failure broken(IOException error) {

@@ -11,6 +11,7 @@ import dev.landfall.source.SourceKind;
 import dev.landfall.source.SourceTable;
 import dev.landfall.source.SourceTable.Changes;
 import dev.landfall.source.http.HttpSettingsReader;
+import dev.landfall.source.http.Links;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -82,17 +83,14 @@ public final class ODataKind implements SourceKind {
     public List<SettingGroup> settings() {
         return List.of(
                 HttpSettingsReader.SETTINGS,
-                new SettingGroup(
-                        "OData connections", List.of("query.+", "rebase-links", "metadata-cache", "metadata-max-age")));
+                Links.SETTINGS,
+                new SettingGroup("OData connections", List.of("metadata-cache", "metadata-max-age")));
     }
 
     @Override
     public ConnectionSettings connection(ConnectionBlock block) {
-        HttpSettingsReader reader = new HttpSettingsReader(block);
         return new ODataSettings(
-                reader.read(Optional.empty()),
-                reader.values("query"),
-                block.value("rebase-links", Parsers::flag).orElse(false),
+                Links.read(block),
                 block.dir().resolve(block.text("metadata-cache").orElse("~/.cache/landfall")),
                 block.value("metadata-max-age", Parsers::duration).orElse(Duration.ofDays(1)));
     }

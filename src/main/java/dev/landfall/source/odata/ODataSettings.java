@@ -3,25 +3,20 @@ package dev.landfall.source.odata;
 import dev.landfall.source.Connector;
 import dev.landfall.source.http.HttpConnection;
 import dev.landfall.source.http.HttpSettings;
+import dev.landfall.source.http.Links;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Map;
 
-/**
- * An OData connection.
- *
- * @param rebasesLinks whether a link to another host is taken to mean this one
- */
-public record ODataSettings(
-        HttpSettings http,
-        Map<String, String> query,
-        boolean rebasesLinks,
-        Path metadataFolder,
-        Duration metadataMaxAge)
-        implements HttpConnection {
+/** An OData connection. */
+public record ODataSettings(Links links, Path metadataFolder, Duration metadataMaxAge) implements HttpConnection {
+    @Override
+    public HttpSettings http() {
+        return links.settings();
+    }
+
     /** The service's root, ending in a slash. */
     String url() {
-        return http.url();
+        return http().url();
     }
 
     @Override
@@ -32,11 +27,5 @@ public record ODataSettings(
     @Override
     public Connector newConnector() {
         return new ODataConnector(this);
-    }
-
-    /** Query values can be keys. */
-    @Override
-    public String toString() {
-        return name();
     }
 }

@@ -6,16 +6,20 @@ import java.io.InputStream;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.hc.client5.http.utils.DateUtils;
 import org.apache.hc.core5.http.Header;
 
 /** A response of any status. The caller closes it, or its body; what is unread by then is not downloaded. */
 public record Response(String url, int status, List<Header> headers, InputStream body) implements Closeable {
     public Optional<String> header(String name) {
+        return headers(name).reduce((first, last) -> last);
+    }
+
+    public Stream<String> headers(String name) {
         return headers.stream()
                 .filter(header -> header.getName().equalsIgnoreCase(name))
-                .map(Header::getValue)
-                .reduce((first, last) -> last);
+                .map(Header::getValue);
     }
 
     /** The service's clock, or ours if it gave none. */

@@ -9,6 +9,7 @@ import java.nio.CharBuffer;
 import java.nio.charset.CharsetEncoder;
 import java.nio.charset.CoderResult;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -49,6 +50,9 @@ final class Cells {
     /** Whether a formula in it adds up the cells above. */
     boolean sumsColumn;
 
+    /** Whether it stands for a record whose exploded array is empty. */
+    boolean hasNoElement;
+
     private @Nullable CharsetEncoder encoder;
     private int[] columns = new int[16];
     private int[] starts = new int[16];
@@ -63,6 +67,7 @@ final class Cells {
         width = -1;
         overLines = -1;
         sumsColumn = false;
+        hasNoElement = false;
     }
 
     void add(int column, Form form, String text) {
@@ -213,6 +218,29 @@ final class Cells {
 
     long hash() {
         return HASHER.hashBytesToLong(bytes, 0, used);
+    }
+
+    /** Of the values in those columns alone. */
+    long hashOf(BitSet chosen) {
+        long[] each = IntStream.range(0, count)
+                .filter(cell -> chosen.get(column(cell)))
+                .mapToLong(cell -> HASHER.hashBytesToLong(bytes, start(cell), length(cell)))
+                .toArray();
+        return HASHER.hashStream().putLongArray(each).getAsLong();
+    }
+
+    /** Adds the values of another's cells from {@code from} up to {@code to}. */
+    void addAll(Cells other, int from, int to) {
+        for (int cell = from; cell < to; cell++) {
+            reserve(other.length(cell));
+            reserveCells(count + 1);
+            System.arraycopy(other.bytes, other.start(cell), bytes, used, other.length(cell));
+            columns[count] = other.columns[cell];
+            forms[count] = other.forms[cell];
+            starts[count] = used;
+            used += other.length(cell);
+            ends[count++] = used;
+        }
     }
 
     /** Roughly the memory that a copy takes. */

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Dates and times as people write them. The first convention has the day first, and the second the month. */
-final class Dates {
+public final class Dates {
     /** A time with an offset has been moved to UTC. */
     record Moment(LocalDateTime time, boolean hasClock) {}
 
@@ -70,6 +70,10 @@ final class Dates {
                 size.toMinutesPart(),
                 size.toSecondsPart(),
                 fraction);
+    }
+
+    public static boolean hasZone(String time) {
+        return time.matches("(?is).*:\\d\\d.*(Z|UTC|GMT|[+-]\\d\\d(:?\\d\\d)?)");
     }
 
     /** Neither the century nor the order can be told from such a date. */

@@ -22,9 +22,21 @@ public record FileDialect(
         TotalsRow totalsRow,
         Set<String> nullValues,
         @Nullable String sheet,
-        List<String> recordsPath) {
+        List<String> recordsPath,
+        Nesting nesting) {
     public static final FileDialect OPEN = new FileDialect(
-            null, null, Quoting.USUAL, null, null, List.of(), null, TotalsRow.REFUSE, Set.of(), null, List.of());
+            null,
+            null,
+            Quoting.USUAL,
+            null,
+            null,
+            List.of(),
+            null,
+            TotalsRow.REFUSE,
+            Set.of(),
+            null,
+            List.of(),
+            Nesting.AS_TEXT);
 
     /** What becomes of a row that looks like the sum of others. */
     public enum TotalsRow {

@@ -11,14 +11,9 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.io.JsonEOFException;
 import dev.landfall.util.Formats;
-import dev.landfall.util.Json;
 import dev.landfall.util.TextFile;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.BitSet;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Objects that stand alone, one after another, in an array, or at a path within any of those. */
@@ -32,11 +27,7 @@ final class JsonRecords implements Records {
 
     private final JsonParser json;
     private final List<String> path;
-    private final List<String> names = new ArrayList<>();
-    private final Map<String, Integer> bySpelling = new HashMap<>();
-    private final Map<String, Integer> byIdentity = new HashMap<>();
-    private final BitSet seen = new BitSet();
-    private final Cells cells = new Cells();
+    private final JsonMembers members;
 
     /** How many steps of the path have been taken. */
     private int depth;
@@ -51,7 +42,8 @@ final class JsonRecords implements Records {
     private long openLine;
 
     /** {@code inLines} says that each outermost object has one line. */
-    JsonRecords(TextFile text, List<String> path, boolean inLines) throws IOException {
+    JsonRecords(TextFile text, List<String> path, boolean inLines, JsonMembers members) throws IOException {
+        this.members = members;
         this.inLines = inLines;
         // Jackson decodes UTF-8 faster than a reader does.
         this.json = text.encoding().equals(UTF_8)
@@ -63,7 +55,13 @@ final class JsonRecords implements Records {
     @Override
     public @Nullable Cells next() throws IOException {
         try {
-            return toRecord() ? read() : null;
+            if (members.hasMoreRows()) {
+                return members.nextRow();
+            } else if (toRecord()) {
+                return members.read(json);
+            }
+            members.requireExplodedArray();
+            return null;
         } catch (StreamConstraintsException e) {
             throw new BadFileException(
                     line(), "A value is nested over 100 deep, or is too long. Mend it where the file is made.");
@@ -79,7 +77,7 @@ final class JsonRecords implements Records {
             boolean cutOff = e instanceof JsonEOFException
                     || String.valueOf(e.getOriginalMessage()).contains("end-of-input");
             String problem = cutOff
-                    ? "The JSON is cut off. Drop the whole file."
+                    ? "The JSON is cut off. Supply all of it."
                     : "This is not valid JSON, which has no NaN, Infinity, comments, trailing commas or text around it. Mend the file.";
             throw new BadFileException(line(), problem)
                     .in(Integer.toString(json.currentLocation().getColumnNr()));
@@ -153,52 +151,9 @@ final class JsonRecords implements Records {
         }
     }
 
-    private Cells read() throws IOException {
-        cells.begin(json.currentTokenLocation().getLineNr());
-        seen.clear();
-        for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
-            int column = column(name);
-            if (seen.get(column)) {
-                throw new BadFileException(line(), "The record has this name twice. Remove one.").in("'" + name + "'");
-            }
-            seen.set(column);
-            JsonToken value = json.nextToken();
-            if (value.isStructStart()) {
-                cells.add(column, Cells.Form.TEXT, nested());
-            } else if (value != JsonToken.VALUE_NULL) {
-                Cells.Form unquoted = value.isBoolean() ? Cells.Form.BOOLEAN : Cells.Form.NUMBER;
-                Cells.Form form = value == JsonToken.VALUE_STRING ? Cells.Form.TEXT : unquoted;
-                cells.add(column, form, json.getTextCharacters(), json.getTextOffset(), json.getTextLength());
-            }
-        }
-        return cells;
-    }
-
-    private String nested() throws IOException {
-        return Json.copy(json, Limits.RECORD_BYTES)
-                .orElseThrow(() -> new BadFileException(
-                        cells.line,
-                        "A nested value is longer than 16 MiB. If it holds the records, name it in recordsPath."));
-    }
-
-    private int column(String name) {
-        Integer column = bySpelling.get(name);
-        if (column == null) {
-            column = byIdentity.computeIfAbsent(SourceFile.identity(name), any -> names.size());
-            if (column == names.size()) {
-                names.add(SourceFile.tidy(name).isEmpty() ? "column_0" : SourceFile.tidy(name));
-            }
-            bySpelling.put(name, column);
-            if (bySpelling.size() > Limits.COLUMNS) {
-                throw Limits.manyColumns(line());
-            }
-        }
-        return column;
-    }
-
     @Override
     public List<String> names() {
-        return names;
+        return members.names();
     }
 
     @Override

@@ -6,9 +6,9 @@ import java.io.InputStream;
 import java.io.OutputStream;
 
 /** Bounds that no real file comes near, and that keep a broken one from filling the memory or the disk. */
-final class Limits {
+public final class Limits {
     static final int RECORD_BYTES = 16 << 20;
-    static final int COLUMNS = 2000;
+    public static final int COLUMNS = 2000;
     static final int NESTING = 100;
 
     private static final int RATIO = 200;

@@ -30,8 +30,8 @@ interface Records extends Lines {
         return List.of();
     }
 
-    /** How many of the first columns come from the names of folders. */
-    default int folderColumns() {
+    /** How many of the first columns are {@link ConstantColumns}. */
+    default int constantColumns() {
         return 0;
     }
 }

@@ -1,7 +1,10 @@
 package dev.landfall.source.file.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
 
+import dev.landfall.source.FoundColumn;
 import dev.landfall.util.Cancellation;
 import dev.landfall.util.Failure;
 import dev.landfall.util.Names;
@@ -19,10 +22,14 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.text.Normalizer;
+import java.util.BitSet;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.LongStream;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,12 +46,20 @@ public final class SourceFile {
     private final Format format;
     private final FileDialect dialect;
     private final List<String> expected;
+    private final Map<String, String> constants;
     private final boolean hasNullValues;
     private final @Nullable TextFile text;
 
-    private SourceFile(String name, Path path, Format format, FileDialect dialect, List<String> expected)
+    private SourceFile(
+            String name,
+            Path path,
+            Format format,
+            FileDialect dialect,
+            List<String> expected,
+            Map<String, String> constants)
             throws IOException {
         this.name = name;
+        this.constants = constants;
         this.path = path;
         this.format = format;
         this.dialect = dialect;
@@ -77,7 +92,18 @@ public final class SourceFile {
             Path readable = format == Format.XLSX
                     ? Workbooks.plainCopy(path, temp)
                     : format.isText() ? unpacked(name, path, temp) : path;
-            return new SourceFile(name, readable, format, dialect, expected);
+            return new SourceFile(name, readable, format, dialect, expected, ConstantColumns.inFolders(name));
+        } catch (IOException e) {
+            throw unreadable(e);
+        }
+    }
+
+    /** An answer of a service, in JSON unless the dialect says otherwise. Each of its rows also gets the {@code constants}. */
+    public static SourceFile ofPage(
+            String name, Path path, FileDialect dialect, List<String> expected, Map<String, String> constants) {
+        try {
+            return new SourceFile(
+                    name, path, requireNonNullElse(dialect.format(), Format.JSON), dialect, expected, constants);
         } catch (IOException e) {
             throw unreadable(e);
         }
@@ -105,7 +131,7 @@ public final class SourceFile {
         } catch (FileSystemException e) {
             throw e;
         } catch (IOException e) {
-            throw new BadFileException("The gzip data is cut off or damaged. Drop the whole file.");
+            throw new BadFileException("The gzip data is cut off or damaged. Supply all of it.");
         }
     }
 
@@ -125,7 +151,7 @@ public final class SourceFile {
                 .filter(any -> guessed);
     }
 
-    String name() {
+    public String name() {
         return name;
     }
 
@@ -139,16 +165,28 @@ public final class SourceFile {
     }
 
     Records open() throws IOException {
-        return FolderColumns.around(openContent(), name);
+        return withConstants(openContent());
     }
 
-    /** Without the columns that its folders give. */
+    Records withConstants(Records content) {
+        return ConstantColumns.around(content, constants);
+    }
+
+    /** Without its constants. */
     Records openContent() throws IOException {
+        return openContent(dialect.nesting());
+    }
+
+    private Records openContent(Nesting nesting) throws IOException {
+        if (nesting.explodes() && format != Format.JSON && format != Format.JSONL) {
+            throw new BadFileException("explode is for JSON. Remove it, or leave this file out with include.");
+        }
         if (format == Format.PARQUET) {
             return ParquetRecords.open(path);
         }
         if (text != null && (format == Format.JSON || format == Format.JSONL)) {
-            return new JsonRecords(text, dialect.recordsPath(), format == Format.JSONL);
+            return new JsonRecords(
+                    text, dialect.recordsPath(), format == Format.JSONL, new JsonMembers(nesting, expected));
         }
         return dialect.totalsRow() == FileDialect.TotalsRow.KEEP
                 ? openLines()
@@ -171,6 +209,44 @@ public final class SourceFile {
     public List<FoundColumn> inferTypes(TypeInference.Request request, Cancellation cancellation) {
         try (Records records = open()) {
             return new TypeInference(this, records, new CellReader(this, records), request).infer(cancellation);
+        } catch (IOException e) {
+            throw explain(e);
+        }
+    }
+
+    /** A hash for each record, before any explode: of its values in the {@code keys} that it has, or else of all. */
+    public long[] fingerprints(List<String> keys) {
+        Set<String> identities = keys.stream().map(SourceFile::identity).collect(toSet());
+        LongStream.Builder hashes = LongStream.builder();
+        BitSet isKey = new BitSet();
+        int known = 0;
+        try (Records records = openContent(new Nesting(dialect.nesting().flatten(), List.of()))) {
+            for (Cells cells = records.next(); cells != null; cells = records.next()) {
+                for (; known < records.names().size(); known++) {
+                    isKey.set(
+                            known, identities.contains(identity(records.names().get(known))));
+                }
+                hashes.add(isKey.isEmpty() ? cells.hash() : cells.hashOf(isKey));
+            }
+        } catch (IOException e) {
+            throw explain(e);
+        }
+        return hashes.build().toArray();
+    }
+
+    /** The first value of a column, as it is written. */
+    public Optional<String> firstValue(String column) {
+        try (Records records = open()) {
+            for (Cells cells = records.next(); cells != null; cells = records.next()) {
+                Optional<String> value = cells.textAt(records.names().stream()
+                        .map(SourceFile::identity)
+                        .toList()
+                        .indexOf(identity(column)));
+                if (value.isPresent()) {
+                    return value;
+                }
+            }
+            return Optional.empty();
         } catch (IOException e) {
             throw explain(e);
         }

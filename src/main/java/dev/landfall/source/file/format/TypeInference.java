@@ -1,6 +1,7 @@
 package dev.landfall.source.file.format;
 
 import dev.landfall.data.ColumnType;
+import dev.landfall.source.FoundColumn;
 import dev.landfall.util.Cancellation;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -33,7 +34,10 @@ public final class TypeInference {
      *
      * @param mostRows how far to read. The rest of a longer file is checked as it lands, which spares reading it twice
      */
-    public record Request(Predicate<String> needsType, Set<String> keys, long mostRows) {}
+    public record Request(Predicate<String> needsType, Set<String> keys, long mostRows) {
+
+        public static final Request NONE = new Request(name -> false, Set.of(), Long.MAX_VALUE);
+    }
 
     private static final class Candidate {
         final boolean isKey;
@@ -75,7 +79,7 @@ public final class TypeInference {
         for (Candidate column : rows == 0 ? List.<Candidate>of() : columns) {
             found.add(column.numbersAhead > 0 ? column.found.withOtherValues() : column.found);
         }
-        Collections.rotate(found, -records.folderColumns());
+        Collections.rotate(found, -records.constantColumns());
         return found;
     }
 

@@ -26,6 +26,7 @@ public final class TypedRows implements AutoCloseable {
             List<TypeOverride> types,
             Set<String> guessedNumbers,
             Set<String> skipped,
+            int parentKeys,
             int maxValueBytes) {}
 
     public final Batch batch;
@@ -38,6 +39,7 @@ public final class TypedRows implements AutoCloseable {
     private final TypeInference inference;
     private final ValueWriter[] writers;
     private final ColumnType.Kind[] kinds;
+
     private final boolean[] guessedNumbers;
     private final boolean[] isKey;
     private final List<String> identities;
@@ -55,7 +57,8 @@ public final class TypedRows implements AutoCloseable {
         this.writers = wanted.types.stream()
                 .map(type -> new ValueWriter(type, wanted.maxValueBytes))
                 .toArray(ValueWriter[]::new);
-        this.kinds = wanted.types.stream().map(type -> type.type().kind()).toArray(ColumnType.Kind[]::new);
+        this.kinds = wanted.types.stream().map(TypeOverride::readAs).toArray(ColumnType.Kind[]::new);
+
         this.identities = wanted.schema.names().stream()
                 .limit(writers.length)
                 .map(SourceFile::identity)
@@ -68,7 +71,7 @@ public final class TypedRows implements AutoCloseable {
         this.batch = new Batch(Stream.of(writers).map(ValueWriter::vector).toArray(Vector[]::new));
         try {
             this.digest = new RecordDigest(sourceFile.openContent());
-            this.records = FolderColumns.around(digest, sourceFile.name());
+            this.records = sourceFile.withConstants(digest);
         } catch (IOException e) {
             throw sourceFile.explain(e);
         }
@@ -110,7 +113,7 @@ public final class TypedRows implements AutoCloseable {
 
         targets = own.stream().mapToInt(identities::indexOf).toArray();
         for (int column = 0; column < targets.length; column++) {
-            if (targets[column] < 0 && column < records.folderColumns()) {
+            if (targets[column] < 0 && column < records.constantColumns()) {
                 // A comparison adds no column to a table from before folders gave any.
                 continue;
             } else if (targets[column] < 0) {
@@ -128,9 +131,12 @@ public final class TypedRows implements AutoCloseable {
         }
     }
 
-    /** Adds the record's values to the batch's columns. The caller ends the row, or takes it back. */
-    public void convert() {
+    /** Adds the record's values to the batch's columns. The caller ends the row, or takes it back. False if it gives no row. */
+    public boolean convert() {
         Cells record = requireNonNull(cells);
+        if (record.hasNoElement && wanted.parentKeys == 0) {
+            return false;
+        }
         int row = batch.rows();
         for (int cell = 0; cell < record.count; cell++) {
             int target = targets[record.column(cell)];
@@ -148,6 +154,11 @@ public final class TypedRows implements AutoCloseable {
                 }
             }
         }
+        for (int key = wanted.parentKeys; record.hasNoElement && key < keys.length; key++) {
+            if (writers[keys[key]].vector().size() == row) {
+                writers[keys[key]].putAnyValue();
+            }
+        }
         for (ValueWriter writer : writers) {
             if (writer.vector().size() == row) {
                 writer.putNull();
@@ -159,6 +170,7 @@ public final class TypedRows implements AutoCloseable {
                         .in("'" + wanted.schema.columns().get(key).name() + "'");
             }
         }
+        return true;
     }
 
     /** What was guessed about the file, and should be told. */

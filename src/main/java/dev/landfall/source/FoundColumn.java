@@ -1,4 +1,4 @@
-package dev.landfall.source.file.format;
+package dev.landfall.source;
 
 import dev.landfall.data.ColumnType;
 import java.util.Optional;
@@ -34,11 +34,11 @@ public record FoundColumn(
                 differ || hasOtherValues || other.hasOtherValues);
     }
 
-    FoundColumn because(TextCause cause) {
+    public FoundColumn because(TextCause cause) {
         return new FoundColumn(name, type, cause, hasOtherValues);
     }
 
-    FoundColumn withOtherValues() {
+    public FoundColumn withOtherValues() {
         return new FoundColumn(name, type, textCause, true);
     }
 

@@ -5,13 +5,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Adds the values that Spark and Hive keep only in folder names, such as {@code region=north/}. Their columns come first. */
-final class FolderColumns extends ForwardingRecords {
+/** Adds values that all records of a file share, and that are not in it. Their columns come first. */
+final class ConstantColumns extends ForwardingRecords {
     private static final Pattern PARTITION = Pattern.compile("(?<=^|/)([^/=]+)=([^/]*)/");
     private static final String NO_VALUE = "__HIVE_DEFAULT_PARTITION__";
 
@@ -20,20 +22,33 @@ final class FolderColumns extends ForwardingRecords {
     /** For each of the file's own columns, its index in {@link #names}. */
     private final List<Integer> columns = new ArrayList<>();
 
-    private FolderColumns(Records inner, String path) {
+    private ConstantColumns(Records inner, Map<String, String> constants) {
         super(inner);
-        PARTITION.matcher(path).results().forEach(folder -> {
-            String name = SourceFile.tidy(decode(folder.group(1)));
-            if (!name.isEmpty() && indexIn(inner.names(), name) < 0 && indexIn(names, name) < 0) {
+        constants.forEach((name, value) -> {
+            if (indexIn(inner.names(), name) < 0 && indexIn(names, name) < 0) {
                 names.add(name);
-                values.add(folder.group(2).equals(NO_VALUE) ? "" : decode(folder.group(2)));
+                values.add(value);
             }
         });
         takeNewNames();
     }
 
-    static Records around(Records inner, String path) {
-        return PARTITION.matcher(path).find() ? new FolderColumns(inner, path) : inner;
+    /** An empty value is NULL. */
+    static Records around(Records inner, Map<String, String> constants) {
+        return constants.isEmpty() ? inner : new ConstantColumns(inner, constants);
+    }
+
+    /** The values that Spark and Hive keep only in folder names, such as {@code region=north/}. */
+    static Map<String, String> inFolders(String path) {
+        Map<String, String> constants = new LinkedHashMap<>();
+        PARTITION
+                .matcher(path)
+                .results()
+                .forEach(folder -> constants.putIfAbsent(
+                        SourceFile.tidy(decode(folder.group(1))),
+                        folder.group(2).equals(NO_VALUE) ? "" : decode(folder.group(2))));
+        constants.remove("");
+        return constants;
     }
 
     private static String decode(String text) {
@@ -44,15 +59,15 @@ final class FolderColumns extends ForwardingRecords {
         return known.stream().map(SourceFile::identity).toList().indexOf(SourceFile.identity(name));
     }
 
-    /** A column of the file's own wins over a folder of its name. */
+    /** A column of the file's own wins over a constant of its name. */
     private void takeNewNames() {
         for (String name : inner.names().subList(columns.size(), inner.names().size())) {
-            int folder = indexIn(names.subList(0, values.size()), name);
-            columns.add(folder < 0 ? names.size() : folder);
-            if (folder < 0) {
+            int constant = indexIn(names.subList(0, values.size()), name);
+            columns.add(constant < 0 ? names.size() : constant);
+            if (constant < 0) {
                 names.add(name);
             } else {
-                values.set(folder, "");
+                values.set(constant, "");
             }
         }
     }
@@ -65,9 +80,9 @@ final class FolderColumns extends ForwardingRecords {
             for (int cell = 0; cell < cells.count; cell++) {
                 cells.moveTo(cell, columns.get(cells.column(cell)));
             }
-            for (int folder = 0; folder < values.size(); folder++) {
-                if (!values.get(folder).isEmpty()) {
-                    cells.add(folder, Cells.Form.LOOSE, values.get(folder));
+            for (int constant = 0; constant < values.size(); constant++) {
+                if (!values.get(constant).isEmpty()) {
+                    cells.add(constant, Cells.Form.LOOSE, values.get(constant));
                 }
             }
         }
@@ -80,7 +95,7 @@ final class FolderColumns extends ForwardingRecords {
     }
 
     @Override
-    public int folderColumns() {
+    public int constantColumns() {
         return values.size();
     }
 

@@ -1,0 +1,78 @@
+package dev.landfall.source.camel;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonSerializer;
+import com.fasterxml.jackson.databind.ObjectWriter;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.SerializerProvider;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.ser.std.StdSerializer;
+import dev.landfall.source.file.format.Format;
+import dev.landfall.util.Failure;
+import dev.landfall.util.Json;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Timestamp;
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Writes what a route has left in the body to a file. */
+final class PageBodies {
+
+    /** JDBC's dates and times are clock readings, which Jackson would move by this machine's zone. */
+    private static final ObjectWriter ROWS = Json.MAPPER
+            .copy()
+            .registerModule(new SimpleModule()
+                    .addSerializer(Timestamp.class, as(Timestamp.class, Timestamp::toLocalDateTime))
+                    .addSerializer(java.sql.Date.class, as(java.sql.Date.class, java.sql.Date::toLocalDate)))
+            .disable(SerializationFeature.INDENT_OUTPUT)
+            .enable(JsonGenerator.Feature.WRITE_BIGDECIMAL_AS_PLAIN)
+            .writer();
+
+    private PageBodies() {}
+
+    private static <T> JsonSerializer<T> as(Class<T> type, Function<T, Object> convert) {
+        return new StdSerializer<>(type) {
+            @Override
+            public void serialize(T value, JsonGenerator out, SerializerProvider provider) throws IOException {
+                provider.defaultSerializeValue(convert.apply(value), out);
+            }
+        };
+    }
+
+    static void write(@Nullable Object body, Path file, String name, @Nullable Format format) {
+        boolean isRows = body instanceof Map || body instanceof Collection || body instanceof Iterator;
+        try {
+            if (body instanceof String text) {
+                Files.writeString(file, text);
+            } else if (body instanceof InputStream bytes) {
+                try (bytes) {
+                    Files.copy(bytes, file);
+                }
+            } else if (isRows && format != Format.CSV && format != Format.TSV) {
+                ROWS.writeValue(file.toFile(), body);
+            } else {
+                throw new Failure(
+                        "%s is %s. Leave text in the route's format in the body, or a list of maps without a format."
+                                .formatted(
+                                        name,
+                                        body == null
+                                                ? "missing"
+                                                : "a " + body.getClass().getSimpleName()));
+            }
+        } catch (JsonProcessingException e) {
+            throw new Failure(
+                    "%s has a value that cannot be written as JSON. Convert it to text in the route.".formatted(name),
+                    e);
+        } catch (IOException e) {
+            throw Failure.transientFailure(
+                    "%s cannot be read to its end: %s. Run again.".formatted(name, Failure.reason(e)), e);
+        }
+    }
+}
