@@ -63,7 +63,7 @@ public final class SqlEndpoint implements TableReader, AutoCloseable {
                 0,
                 true,
                 Isolation.AUTO,
-                true);
+                true, null);
     }
 
     @Override

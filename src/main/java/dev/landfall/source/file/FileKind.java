@@ -80,7 +80,7 @@ public final class FileKind implements SourceKind {
 
     @Override
     public List<SettingGroup> settings() {
-        return List.of(FolderSettingsReader.SETTINGS);
+        return List.of(FolderSettingsReader.SETTINGS, RemoteFolderReader.SFTP, RemoteFolderReader.S3);
     }
 
     @Override

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 
 /**
- * A connection to a folder. It holds nothing open, and so is its own connector. Its URL can carry a signature, so only
+ * A connection to a folder. Its store connects on first use, so it is its own connector. Its URL can carry a signature, so only
  * the store shows where that is.
  */
 record FolderConnection(String name, SourceFolder store, int maxConcurrent, int retries)
@@ -37,4 +37,7 @@ record FolderConnection(String name, SourceFolder store, int maxConcurrent, int 
     public List<DiscoveredTable> discover(List<Source> routed) {
         return new FileDiscovery(this).propose(routed);
     }
+
+
+@Override public void close() { store.close(); }
 }

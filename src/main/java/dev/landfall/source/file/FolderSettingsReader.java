@@ -25,7 +25,7 @@ record FolderSettingsReader(ConnectionBlock block) {
     boolean isFolder() {
         String url = block.url();
         return (!url.isEmpty() && isLocal(url))
-                || BlobAddress.isStorage(url)
+                || url.matches("(?s)(sftp|s3)://.*") || BlobAddress.isStorage(url)
                 || (url.startsWith("http")
                         && (OWN_TYPES.contains(type())
                                 || url.matches("(?s).*[?&]sig=.*")
@@ -40,6 +40,18 @@ record FolderSettingsReader(ConnectionBlock block) {
     FolderConnection read() {
         String url = block.url();
         SourceFolder store = new LocalFolder(block.dir().resolve(url.replaceFirst("^file:(//)?", "")));
+        boolean isSftp = url.startsWith("sftp://");
+        boolean isS3 = url.startsWith("s3://");
+        if (!isSftp) {
+            block.refuse(RemoteFolderReader.SFTP);
+        }
+        if (!isS3) {
+            block.refuse(RemoteFolderReader.S3);
+        }
+        if (isSftp || isS3) {
+            RemoteFolderReader remote = new RemoteFolderReader(block);
+            return new FolderConnection(block.name(), (isSftp ? remote.sftp() : remote.s3()).orElse(store), block.maxConcurrent(), block.retries());
+        }
         if (isLocal(url)) {
             if (url.matches("(?s).*(sig|Key|assword)=.*")) {
                 block.problem(

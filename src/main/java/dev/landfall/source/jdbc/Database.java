@@ -1,4 +1,5 @@
 package dev.landfall.source.jdbc;
+import dev.landfall.source.jdbc.dialect.Generic;
 
 import dev.landfall.data.Batch;
 import dev.landfall.data.Origin;
@@ -62,7 +63,7 @@ public final class Database implements Connector {
 
     public Database(DatabaseSettings settings) {
         this.settings = settings;
-        this.dialect = Dialect.of(settings.url()).orElseThrow().configured(settings.isolation(), settings.binaryCopy());
+        this.dialect = settings.ownDriver() != null ? new Generic(settings.ownDriver(), settings.url()) : Dialect.of(settings.url()).orElseThrow().configured(settings.isolation(), settings.binaryCopy());
         this.errors = new SqlErrors(settings, dialect);
         this.slots = new Semaphore(settings.maxConcurrent(), true);
     }
@@ -233,7 +234,14 @@ public final class Database implements Connector {
             if (pool == null) {
                 pool = newPool();
             }
-            return pool.getConnection();
+            Connection pooled = pool.getConnection();
+            try {
+                dialect.learnFrom(pooled);
+            } catch (SQLException e) {
+                pooled.close();
+                throw e;
+            }
+            return pooled;
         } catch (SQLException e) {
             Failure failure = errors.whileConnecting(e);
             if (errors.classify(e) == Dialect.Fault.LOGIN_REJECTED) {

@@ -1,4 +1,5 @@
 package dev.landfall.source.jdbc;
+import java.sql.Driver;
 
 import dev.landfall.data.Origin;
 import dev.landfall.source.ConnectionSettings;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param maxConcurrent the most connections open at once, and so the most tables read at once
  * @param timeout how long the database may stay silent
  * @param allowMasked whether a column may land as the mask that this user sees
+ * @param ownDriver from the {@code drivers} folder, for a database that Landfall does not know
  */
 public record DatabaseSettings(
         String name,
@@ -31,7 +33,7 @@ public record DatabaseSettings(
         int retries,
         boolean binaryCopy,
         Isolation isolation,
-        boolean allowMasked)
+        boolean allowMasked, @Nullable Class<? extends Driver> ownDriver)
         implements ConnectionSettings {
     @Override
     public String what() {

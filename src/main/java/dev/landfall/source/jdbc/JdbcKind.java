@@ -1,4 +1,6 @@
 package dev.landfall.source.jdbc;
+import dev.landfall.util.Failure;
+import java.sql.Driver;
 
 import static java.util.stream.Collectors.joining;
 
@@ -93,11 +95,7 @@ public final class JdbcKind implements SourceKind {
         if (!sqlServer) {
             block.refuse(SQL_SERVER);
         }
-        if (!block.url().isEmpty() && Dialect.of(block.url()).isEmpty()) {
-            Stream<String> prefixes = Dialect.all().stream().flatMap(dialect -> dialect.urlPrefixes().stream());
-            String known = "https:// abfss:// " + prefixes.collect(joining(" "));
-            block.problem("url", block.key("url") + " must be a folder, or start with one of: " + known);
-        }
+        
         return new DatabaseSettings(
                 block.name(),
                 block.url(),
@@ -110,7 +108,24 @@ public final class JdbcKind implements SourceKind {
                 block.retries(),
                 block.value("binary-copy", Parsers::flag).orElse(true),
                 block.value("isolation", Parsers.oneOf(Isolation.class)).orElse(Isolation.AUTO),
-                block.value("allow-masked", Parsers::flag).orElse(false));
+                block.value("allow-masked", Parsers::flag).orElse(false),
+                block.url().isEmpty() || Dialect.of(block.url()).isPresent() ? null : ownDriver(block).orElse(null));
+    }
+
+    private static Optional<Class<? extends Driver>> ownDriver(ConnectionBlock block) {
+        try {
+            Optional<Class<? extends Driver>> driver = OwnDrivers.in(block.dir().path().resolve("drivers")).stream()
+                    .filter(each -> OwnDrivers.accepts(each, block.url())).findFirst().map(Driver::getClass);
+            if (driver.isEmpty()) {
+                Stream<String> prefixes = Dialect.all().stream().flatMap(dialect -> dialect.urlPrefixes().stream());
+                block.problem("url", "%s must be a folder, or start with one of: https:// abfss:// sftp:// s3:// %s. For another database, put its driver's jar in drivers/."
+                        .formatted(block.key("url"), prefixes.collect(joining(" "))));
+            }
+            return driver;
+        } catch (Failure e) {
+            block.problem("url", e.getMessage());
+            return Optional.empty();
+        }
     }
 
     private static Optional<Secret> accessToken(ConnectionBlock block, boolean sqlServer) {

@@ -1,4 +1,5 @@
 package dev.landfall.source.jdbc;
+import java.time.ZoneId;
 
 import dev.landfall.data.Probe;
 import dev.landfall.data.Times;
@@ -41,7 +42,8 @@ record Session(Connection connection, Dialect dialect) {
 
     /** The database's clock, as a probe that has found nothing. Without a zone it reads the earlier of UTC and local time. */
     Probe clock() throws SQLException {
-        List<LocalDateTime> readings = ask(new CatalogQuery(dialect.clockSql())).get(0).stream()
+        Optional<String> sql = dialect.clockSql();
+        List<LocalDateTime> readings = sql.isEmpty() ? List.of(LocalDateTime.now(ZoneOffset.UTC), LocalDateTime.now(ZoneId.systemDefault())) : ask(new CatalogQuery(sql.get())).get(0).stream()
                 .flatMap(text -> Times.parseAsUtc(text).stream())
                 .toList();
         // A clock that is behind the writers only costs some re-reading. One that is ahead could lose rows.

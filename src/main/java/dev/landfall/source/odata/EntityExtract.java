@@ -1,4 +1,5 @@
 package dev.landfall.source.odata;
+import java.util.Iterator;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -30,9 +31,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An entity set as an extract, with one query for each company. */
-record EntityExtract(ResolvedEntity resolved, List<Query> queries) implements Extract {
+record EntityExtract(ResolvedEntity resolved, List<Query> queries, @Nullable ParentQueries parents) implements Extract {
     /** A delta link has no number. This stands in for one, so that the planner knows when there is a link to go on from. */
     private static final Watermark TRACKED = new Watermark(Watermark.Kind.VERSION, BigDecimal.ZERO);
+
+    EntityExtract within(ParentQueries ofParents) {
+        return new EntityExtract(resolved, queries, ofParents);
+    }
 
     @Override
     public Schema schema() {
@@ -49,7 +54,7 @@ record EntityExtract(ResolvedEntity resolved, List<Query> queries) implements Ex
         String connection = queries.get(0).client().settings.name();
         // A delta link keeps the $select that it began with.
         Stream<String> chosen = Stream.concat(
-                queries.stream().map(Query::path),
+                queries.stream().map(query -> query.path() + resolved.source().path()),
                 resolved.tracksChanges() ? resolved.entity().select().stream() : Stream.of());
         String filter = requireNonNullElse(resolved.source().filter(), "");
         List<String> selection =
@@ -84,6 +89,13 @@ record EntityExtract(ResolvedEntity resolved, List<Query> queries) implements Ex
 
     @Override
     public void tryReading() {
+        if (parents != null) {
+            Iterator<Query> all = parents.all();
+            if (all.hasNext()) {
+                tryReading(all.next());
+            }
+            return;
+        }
         queries.forEach(this::tryReading);
         Entity.Leaf leaf = resolved.watermark();
         if (leaf == null) {
@@ -169,12 +181,15 @@ record EntityExtract(ResolvedEntity resolved, List<Query> queries) implements Ex
 
     @Override
     public Slices slice(ReadScope scope) {
+        if (parents != null) {
+            // The parent's rows may be others by the time that a read is resumed, so it is committed whole.
+            Iterator<Query> all = parents.all();
+            return new Slices(all.hasNext() ? List.of(new PageSlice(resolved, scope, all, List.of())) : List.of(), true, 0);
+        }
         Floor from = scope.from();
         Entity.Leaf leaf = resolved.watermark();
         String bookmark = scope.bookmark();
-        List<Query> limited = queries.stream()
-                .map(query -> query.forValuesOf(scope.maxValueBytes()))
-                .toList();
+        
         if (resolved.tracksChanges() && from != null) {
             if (bookmark == null || bookmark.isEmpty()) {
                 throw new RestartException(
@@ -182,11 +197,10 @@ record EntityExtract(ResolvedEntity resolved, List<Query> queries) implements Ex
                                 .formatted(resolved.entity().set()),
                         true);
             }
-            return new Slices(List.of(new DeltaSlice(resolved, scope, limited.get(0), bookmark)), false, 0);
+            return new Slices(List.of(new DeltaSlice(resolved, scope, queries.get(0).forValuesOf(scope.maxValueBytes()), bookmark)), false, 0);
         }
         List<Query> bounded = from == null || leaf == null
-                ? limited
-                : limited.stream()
+                ? queries : queries.stream()
                         .map(query -> query.where(since(leaf, from.value())))
                         .toList();
         // A resumed read may have to start again, which only keys make harmless; and a stored link can show a key.
@@ -195,6 +209,9 @@ record EntityExtract(ResolvedEntity resolved, List<Query> queries) implements Ex
                 && ownKeys.stream().noneMatch(scope.concealed()::contains)
                 // Its delta link would come last, and miss what was deleted before a new start.
                 && !(resolved.tracksChanges() && resolved.source().paging() == EntitySource.Paging.LINKS);
-        return new Slices(List.of(new PageSlice(resolved, scope, bounded)), !resumable, 0);
+        List<String> paths = bounded.stream().map(Query::path).toList();
+        int resumesAt = scope.resume().isEmpty() ? -1 : paths.indexOf(scope.resume().get(0));
+        Iterator<Query> rest = bounded.listIterator(Math.max(0, resumesAt));
+        return new Slices(List.of(new PageSlice(resolved, scope, rest, resumesAt < 0 ? List.of() : scope.resume())), !resumable, 0);
     }
 }

@@ -1,4 +1,5 @@
 package dev.landfall.source.odata;
+import java.util.Optional;
 
 import dev.landfall.data.Extract;
 import dev.landfall.source.Connector;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * The options of an {@code odata-entity} route for one entity set.
  *
  * @param companies Business Central companies by name or id, or {@code *}; empty for a service without them
+ * @param path with {@code parent}, where the rows of each of its rows are
  */
 public record EntitySource(
         String entity,
@@ -21,8 +23,7 @@ public record EntitySource(
         int pageSize,
         Paging paging,
         boolean changeTracking,
-        List<String> companies)
-        implements Source {
+        List<String> companies, Optional<String> parent, String path) implements Source {
     public static final String KIND = "odata-entity";
 
     public enum Paging {
@@ -40,7 +41,8 @@ public record EntitySource(
 
     @Override
     public Extract open(Connector connector, ReadOptions options, SourceContext context) {
-        return ((ODataConnector) connector).open(this, options);
+        EntityExtract extract = ((ODataConnector) connector).open(this, options);
+        return parent.isEmpty() ? extract : extract.within(new ParentQueries(this, extract.queries(), context));
     }
 
     @Override

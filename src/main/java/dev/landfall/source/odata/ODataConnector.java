@@ -29,7 +29,7 @@ final class ODataConnector implements Connector {
                 .formatted(model.v4() ? "v4" : "v2", model.sets().size());
     }
 
-    Extract open(EntitySource source, ReadOptions options) {
+    EntityExtract open(EntitySource source, ReadOptions options) {
         Model model = models.get();
         try {
             return open(model, source, options);
@@ -42,7 +42,7 @@ final class ODataConnector implements Connector {
         }
     }
 
-    private Extract open(Model model, EntitySource source, ReadOptions options) {
+    private EntityExtract open(Model model, EntitySource source, ReadOptions options) {
         Entity entity = Entity.of(model, source.entity(), select(model, source, options), options.types());
         Entity.Leaf watermark =
                 options.watermarkColumn() == null ? null : entity.leaf(options.watermarkColumn(), "watermarkColumn");
@@ -73,7 +73,7 @@ final class ODataConnector implements Connector {
         Query all = Query.of(client, ordered, source.pageSize());
         Query query = source.filter() == null ? all : all.where(source.filter());
         return new EntityExtract(
-                resolved, hasCompanies ? Companies.queries(model, query, source.companies()) : List.of(query));
+                resolved, hasCompanies ? Companies.queries(model, query, source.companies()) : List.of(query), null);
     }
 
     /** What the route selects, and what reading it needs besides. */

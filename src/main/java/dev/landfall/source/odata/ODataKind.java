@@ -1,4 +1,5 @@
 package dev.landfall.source.odata;
+import dev.landfall.source.PathTemplate;
 
 import dev.landfall.config.Options;
 import dev.landfall.config.Parsers;
@@ -35,7 +36,9 @@ public final class ODataKind implements SourceKind {
                 RouteOption.number("pageSize", "How many rows a request asks for. Default: 5000."),
                 RouteOption.choice("paging", EntitySource.Paging.class, "How the next page is found."),
                 RouteOption.flag("changeTracking", "true follows the service's delta links."),
-                RouteOption.texts("companies", "Business Central companies by name or id, or *."));
+                RouteOption.texts("companies", "Business Central companies by name or id, or *."),
+                RouteOption.text("parent", "The id of the table for each of whose rows this one is asked for."),
+                RouteOption.text("path", "With parent, such as salesOrders({id})/salesOrderLines."));
     }
 
     @Override
@@ -53,6 +56,13 @@ public final class ODataKind implements SourceKind {
                     "changeTracking",
                     "changeTracking does not go with watermarkColumn, appendOnly, companies or keys, nor with writeMode append or overwrite.");
         }
+        String path = options.text("path").orElse("").replaceFirst("^/", "");
+        if (options.has("parent") == PathTemplate.columnsIn(Stream.of(path)).isEmpty() || (options.has("path") && !options.has("parent"))) {
+            options.problem("parent", "parent and path go together, and path must use a column of the parent, as in salesOrders({id})/salesOrderLines.");
+        }
+        if (options.has("parent")) {
+            Stream.of("watermarkColumn", "changeTracking").forEach(name -> options.unfit(name, "A table with a parent is read whole. Remove " + name + "."));
+        }
         EntitySource source = new EntitySource(
                 entity.orElse(""),
                 options.texts("select"),
@@ -61,7 +71,7 @@ public final class ODataKind implements SourceKind {
                 options.value("paging", Parsers.oneOf(EntitySource.Paging.class))
                         .orElse(EntitySource.Paging.AUTO),
                 changeTracking,
-                options.texts("companies"));
+                options.texts("companies"), options.text("parent"), path);
         return new SourceTable(source, entity.orElse(null), changeTracking ? Changes.CHANGE_LOG : Changes.SNAPSHOT);
     }
 

@@ -1,4 +1,5 @@
 package dev.landfall.source.odata;
+import java.util.Iterator;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -15,30 +16,24 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A sequence of pages, company after company. Each slice is committed before the next is read. */
+/** A sequence of pages, company after company or parent after parent. Each slice is committed before the next is read. */
 final class PageSlice implements Extract.Slice {
     private final ResolvedEntity resolved;
     private final ReadScope scope;
     private final EntitySource.Paging paging;
-    private final Deque<Query> waiting;
+    private final Iterator<Query> waiting;
     private Query query;
     private Pager pager;
     private @Nullable String deltaLink;
 
-    PageSlice(ResolvedEntity resolved, ReadScope scope, List<Query> queries) {
-        List<String> resume = scope.resume();
+    /** {@code resume} is a {@link #rest} within the first of the queries, or empty. */
+ PageSlice(ResolvedEntity resolved, ReadScope scope, Iterator<Query> queries, List<String> resume) {
         this.resolved = resolved;
         this.scope = scope;
         this.paging = resolved.source().paging();
-        this.waiting = new ArrayDeque<>(queries);
-        boolean resumes = !resume.isEmpty()
-                && queries.stream().anyMatch(each -> each.path().equals(resume.get(0)));
-        while (resumes && !waiting.element().path().equals(resume.get(0))) {
-            waiting.remove();
-        }
-        this.query = waiting.remove();
+        this.waiting = queries; this.query = waiting.next().forValuesOf(scope.maxValueBytes());
         this.pager = new Pager(query, paging, wantsDeltaLink() && paging == EntitySource.Paging.LINKS);
-        if (resumes) {
+        if (!resume.isEmpty()) {
             deltaLink = resume.get(1).isEmpty() ? null : resume.get(1);
             pager.resume(resume.subList(2, resume.size()));
         }
@@ -64,8 +59,7 @@ final class PageSlice implements Extract.Slice {
             page = pager.readPage(decoder);
             rows += page;
 
-            if (pager.isDone() && !waiting.isEmpty()) {
-                query = waiting.remove();
+            if (pager.isDone() && waiting.hasNext()) { query = waiting.next().forValuesOf(scope.maxValueBytes());
                 pager = new Pager(query, paging, false);
             }
         }

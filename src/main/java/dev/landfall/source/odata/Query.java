@@ -63,6 +63,11 @@ record Query(
         return new Query(client, entity, address + "/" + path, id, conditions, pageSize, parsers);
     }
 
+    /** With another address in place of the set's, within the same company. */
+    Query at(String address) {
+        return new Query(client, entity, path.substring(0, path.lastIndexOf('/') + 1) + address, company, conditions, pageSize, parsers);
+    }
+
     Query forValuesOf(int maxValueBytes) {
         return new Query(client, entity, path, company, conditions, pageSize, parsers(maxValueBytes));
     }

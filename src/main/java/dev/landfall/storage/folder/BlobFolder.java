@@ -99,13 +99,10 @@ public final class BlobFolder implements SourceFolder {
         BlobItemProperties facts = blob.getProperties();
         String name = blob.getName().substring(address.prefix().length());
         Instant modified = facts.getLastModified().toInstant();
-        return new ListedFile(name, tagOf(facts.getETag()), facts.getContentLength(), modified, null);
+        return new ListedFile(name, ListedFile.tagOf(facts.getETag()), facts.getContentLength(), modified, null);
     }
 
-    /** A listing has an ETag bare, and a header has it in quotes. */
-    private static long tagOf(String etag) {
-        return Hashing.xxh3_64().hashCharsToLong(etag.replace("\"", ""));
-    }
+    
 
     /** The client resumes a broken download only if the blob is still the one that it began with. */
     @Override
@@ -120,13 +117,10 @@ public final class BlobFolder implements SourceFolder {
                     .getDeserializedHeaders()
                     .getETag();
             out.flush();
-            if (tagOf(etag) != file.tag()) {
+            if (ListedFile.tagOf(etag) != file.tag()) {
                 return Optional.empty();
             }
-            if (Files.size(copy) != file.bytes()) {
-                throw Failure.transientFailure(
-                        "The download of %s was cut short. Run again.".formatted(file.name()), null);
-            }
+            file.requireWhole(copy);
             return Optional.of(copy);
         } catch (IOException e) {
             throw TempFolder.failure(e);

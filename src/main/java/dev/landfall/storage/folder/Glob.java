@@ -79,6 +79,11 @@ public final class Glob {
         return plain.substring(0, plain.lastIndexOf('/') + 1);
     }
 
+    /** Whether a file, or all that could match in a folder, is found under this name. */
+    boolean reaches(String name, boolean isFolder) {
+        return isFolder ? folder().isEmpty() && !isIgnored(name, 0) && text.startsWith("**") : matches(name);
+    }
+
     /** Whether a match can lie below {@link #folder}. */
     public boolean recurses() {
         return text.contains("**") || text.indexOf('/', folder().length()) >= 0;

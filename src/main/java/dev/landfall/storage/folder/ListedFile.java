@@ -1,4 +1,6 @@
 package dev.landfall.storage.folder;
+import dev.landfall.util.Failure;
+import com.dynatrace.hash4j.hashing.Hashing;
 
 import java.nio.file.Path;
 import java.time.Instant;
@@ -16,4 +18,16 @@ public record ListedFile(
         long tag,
         long bytes,
         Instant modified,
-        @Nullable Path path) {}
+        @Nullable Path path) {
+
+    /** A listing may have an ETag bare, and a header has it in quotes. */
+    static long tagOf(String etag) {
+        return Hashing.xxh3_64().hashCharsToLong(etag.replace("\"", ""));
+    }
+
+    void requireWhole(Path download) {
+        if (download.toFile().length() != bytes) {
+            throw Failure.transientFailure("The download of %s was cut short. Run again.".formatted(name), null);
+        }
+    }
+}

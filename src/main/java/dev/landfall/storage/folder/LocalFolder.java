@@ -115,11 +115,7 @@ public record LocalFolder(Path root) implements SourceFolder {
         }
         String target =
                 root.toRealPath().relativize(link.toRealPath()).toString().replace(File.separatorChar, '/');
-        return Files.isDirectory(link)
-                ? include.folder().isEmpty()
-                        && !Glob.isIgnored(target, 0)
-                        && include.toString().startsWith("**")
-                : include.matches(target);
+        return include.reaches(target, Files.isDirectory(link));
     }
 
     /** As UTF-8 in every locale, or a file would land again under another. */

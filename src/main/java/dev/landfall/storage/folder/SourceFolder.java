@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /** A folder that files are dropped in. Thread-safe. */
-public interface SourceFolder {
+public interface SourceFolder extends AutoCloseable {
     /** For people, and so without secrets. */
     String location();
 
@@ -18,4 +18,7 @@ public interface SourceFolder {
 
     /** After reading: whether what {@link #fetch} gave has stayed as it was. */
     boolean hasStayed(ListedFile file);
+
+
+@Override default void close() {}
 }

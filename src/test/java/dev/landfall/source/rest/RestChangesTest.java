@@ -49,7 +49,7 @@ class RestChangesTest extends OnApi {
         IntStream.rangeClosed(1, 7).forEach(id -> items.put(id, "`at`: `2025-01-0%dT00:00:00Z`".formatted(id)));
         items.put(8, "`at`: `2999-01-01T00:00:00Z`");
         items.put(9, "`at`: null");
-        endpoint(INCREMENTAL).set("target.type", type).land();
+        endpoint(INCREMENTAL + ", reconcileEvery: 1d").set("target.type", type).land();
         project.land();
         items.put(2, "`at`: `2025-02-01T00:00:00Z`");
         items.remove(3);

@@ -109,7 +109,6 @@ class RestPagingTest extends OnApi {
                                         .limit(3)
                                         .mapToObj("{`id`: %d}"::formatted)
                                         .collect(joining(","))));
-
         endpoint("keys: id, " + OFFSET).execute("run").fails(1, "had other records when it was asked for again");
     }
 

@@ -12,8 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Everything that one database does its own way. Implementations hold no state. */
-public sealed interface Dialect permits PostgreSql, SqlServer, MariaDb, Oracle, H2 {
+/** Everything that one database does its own way. Only {@link Generic} holds any state. */
+public sealed interface Dialect permits PostgreSql, SqlServer, MariaDb, Oracle, H2, Generic {
 
     enum Fault {
         LOGIN_REJECTED,
@@ -53,8 +53,16 @@ public sealed interface Dialect permits PostgreSql, SqlServer, MariaDb, Oracle, 
     /** For a column of unknown type that the user has given a type. */
     ColumnMapping anyAsText();
 
-    /** Selects the time in UTC and in the server's own zone, both as ISO text. */
-    String clockSql();
+    /** Selects the time in UTC and in the server's own zone, both as ISO text. Empty to go by this machine's clock. */
+    Optional<String> clockSql();
+
+    /** Called with each connection that is taken from the pool. */
+    default void learnFrom(Connection connection) throws SQLException {}
+
+    /** Whether {@link #page} does more than sort. */
+    default boolean skipsRows() {
+        return true;
+    }
 
     /** What the database's own error codes say. Standard SQL states are handled by the caller. */
     Optional<Fault> classify(SQLException error);

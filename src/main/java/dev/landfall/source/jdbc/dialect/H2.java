@@ -94,10 +94,10 @@ final class H2 implements Dialect {
 
     /** H2 has no zone of its own, so its writers are taken to be in this process's. */
     @Override
-    public String clockSql() {
+    public Optional<String> clockSql() {
         String offset = OffsetDateTime.now(ZoneId.systemDefault()).getOffset().getId();
-        return "SELECT CAST(LOCALTIMESTAMP AS VARCHAR)," + " LEFT(CAST(CURRENT_TIMESTAMP(0) AT TIME ZONE '" + offset
-                + "' AS VARCHAR), 19)";
+        return Optional.of("SELECT CAST(LOCALTIMESTAMP AS VARCHAR)," + " LEFT(CAST(CURRENT_TIMESTAMP(0) AT TIME ZONE '" + offset
+                + "' AS VARCHAR), 19)");
     }
 
     @Override

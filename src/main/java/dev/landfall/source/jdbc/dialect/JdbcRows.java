@@ -21,7 +21,7 @@ import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /** Rows through the driver's typed getters. */
-sealed class JdbcRows implements Rows permits CursorRows, MariaDbRows {
+sealed class JdbcRows implements Rows permits CursorRows, MariaDbRows, GenericRows {
     private static final int CHUNK = 2048;
 
     final ResultSet result;

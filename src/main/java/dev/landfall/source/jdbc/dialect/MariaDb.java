@@ -128,9 +128,9 @@ final class MariaDb implements Dialect {
     }
 
     @Override
-    public String clockSql() {
-        return "SELECT CAST(UTC_TIMESTAMP(6) AS CHAR),"
-                + " CAST(CONVERT_TZ(UTC_TIMESTAMP(6), '+00:00', @@global.time_zone) AS CHAR)";
+    public Optional<String> clockSql() {
+        return Optional.of("SELECT CAST(UTC_TIMESTAMP(6) AS CHAR),"
+                + " CAST(CONVERT_TZ(UTC_TIMESTAMP(6), '+00:00', @@global.time_zone) AS CHAR)");
     }
 
     @Override

@@ -140,9 +140,9 @@ record PostgreSql(boolean copies) implements Dialect {
 
     /** The driver sets the session's zone, so the server's own shows only in {@code log_timezone}. */
     @Override
-    public String clockSql() {
-        return "SELECT (clock_timestamp() AT TIME ZONE 'UTC')::text,"
-                + " (clock_timestamp() AT TIME ZONE current_setting('log_timezone'))::text";
+    public Optional<String> clockSql() {
+        return Optional.of("SELECT (clock_timestamp() AT TIME ZONE 'UTC')::text,"
+                + " (clock_timestamp() AT TIME ZONE current_setting('log_timezone'))::text");
     }
 
     @Override

@@ -152,8 +152,8 @@ record SqlServer(Isolation isolation) implements Dialect {
     }
 
     @Override
-    public String clockSql() {
-        return "SELECT CONVERT(varchar(27), SYSUTCDATETIME(), 126), CONVERT(varchar(27), SYSDATETIME(), 126)";
+    public Optional<String> clockSql() {
+        return Optional.of("SELECT CONVERT(varchar(27), SYSUTCDATETIME(), 126), CONVERT(varchar(27), SYSDATETIME(), 126)");
     }
 
     @Override

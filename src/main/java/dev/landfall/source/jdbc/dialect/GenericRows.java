@@ -1,0 +1,56 @@
+package dev.landfall.source.jdbc.dialect;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.temporal.TemporalAccessor;
+import java.time.OffsetDateTime;
+import dev.landfall.data.JavaValues;
+import java.sql.Blob;
+import java.sql.Clob;
+import java.time.ZoneOffset;
+import java.util.Locale;
+import dev.landfall.data.ValueWriter;
+import java.sql.SQLException;
+import java.sql.PreparedStatement;
+import java.sql.Timestamp;
+import java.util.TimeZone;
+import java.util.GregorianCalendar;
+
+/** Rows through a driver that is not known. A typed getter may turn a value that does not fit into zero, so each is taken as what it is. */
+final class GenericRows extends JdbcRows {
+
+    /** With no change of calendar in 1582, as java.time counts. */
+    private final GregorianCalendar utc = new GregorianCalendar(TimeZone.getTimeZone(ZoneOffset.UTC), Locale.ROOT);
+
+    GenericRows(PreparedStatement statement) throws SQLException {
+        super(statement);
+        utc.setGregorianChange(new java.util.Date(Long.MIN_VALUE));
+    }
+
+    @Override
+    public void read(int column, WireFormat wire, ValueWriter to) throws SQLException {
+        Object value = result.getObject(column + 1);
+        if (value instanceof Clob || value instanceof Blob) {
+            super.read(column, value instanceof Clob ? WireFormat.LONG_TEXT : WireFormat.LONG_BYTES, to);
+        } else if (value instanceof Timestamp || value instanceof java.sql.Date) {
+            // These have gone through this machine's zone, in which some times do not exist.
+            JavaValues.put(clockReading(column + 1, value instanceof Timestamp), to);
+        } else if (value instanceof OffsetDateTime time) {
+            to.putTimestamp(time.toEpochSecond(), time.getNano(), true);
+        } else if (value == null || value instanceof Number || value instanceof Boolean || value instanceof byte[] || value instanceof TemporalAccessor) {
+            JavaValues.put(value, to);
+        } else {
+            to.putString(value instanceof String text ? text : result.getString(column + 1));
+        }
+    }
+
+    /** Not every driver knows java.time. */
+    @SuppressWarnings("JavaUtilDate")
+    private Object clockReading(int position, boolean hasClock) throws SQLException {
+        try {
+            return hasClock ? result.getObject(position, LocalDateTime.class) : result.getObject(position, LocalDate.class);
+        } catch (SQLException e) {
+            LocalDateTime time = LocalDateTime.ofInstant(result.getTimestamp(position, utc).toInstant(), ZoneOffset.UTC);
+            return hasClock ? time : time.toLocalDate();
+        }
+    }
+}
