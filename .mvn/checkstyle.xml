@@ -12,6 +12,11 @@
     <property name="format" value="assertThatThrownBy\((?:(?!Message|;\n\s*\n|;\n    \})[\s\S])*?\.isInstanceOf\(\w+\.class\);"/>
     <property name="message" value="Assert on the message too: it is what users see."/>
   </module>
+  <module name="SuppressionSingleFilter">
+    <!-- These two are handed JDBC's old types, and guard against what is wrong with them. -->
+    <property name="checks" value="IllegalImport"/>
+    <property name="files" value="GenericRows|PageBodies"/>
+  </module>
   <module name="TreeWalker">
     <module name="AvoidStarImport"/>
     <module name="UnusedImports"/>

@@ -32,6 +32,9 @@ public final class Bench implements Callable<Integer> {
         INCREMENT,
         TABLES,
         ODATA,
+        REST,
+        SFTP,
+        STEPS,
         CSV,
         FILES,
         JOBS,
@@ -98,6 +101,9 @@ public final class Bench implements Callable<Integer> {
                     case INCREMENT -> new Reruns(this).increment();
                     case TABLES -> new Reruns(this).manyTables();
                     case ODATA -> new ODataPages(this).run();
+                    case REST -> new ODataPages(this).rest();
+                    case SFTP -> new Drops(this).sftp();
+                    case STEPS -> new Loads(this).rowSteps();
                     case CSV -> new Drops(this).large();
                     case FILES -> new Drops(this).idle();
                     case JOBS -> jobs();

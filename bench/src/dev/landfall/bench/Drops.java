@@ -3,6 +3,7 @@ package dev.landfall.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.support.Project;
+import dev.landfall.support.SshServer;
 import dev.landfall.support.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -47,6 +48,29 @@ record Drops(Bench bench) {
                     .run(bench.rounds);
             assertThat(Stream.of(appended, keyed).map(Trades::files).map(Trades::digest))
                     .containsOnly(Trades.digest(converted.toString()));
+        }
+    }
+
+    /** A million rows in one CSV file, from a local folder and from an SFTP server in this process. */
+    void sftp() throws Exception {
+        long rows = Math.min(1_000_000, bench.rows);
+        Path in = Files.createDirectory(bench.work.resolve("in"));
+        Trades.export(
+                Trades.in(bench.database(), bench.rows),
+                "SELECT * FROM fact_trade WHERE trade_key <= " + rows,
+                "(FORMAT csv, HEADER)",
+                in.resolve("trades.csv"));
+        try (SshServer server = new SshServer(in)) {
+            Project local = drop("local", "keys: trade_key");
+            Project remote = drop("remote", "keys: trade_key")
+                    .set("connections.db.url", server.origin() + "/")
+                    .set("connections.db.username", "landfall")
+                    .set("connections.db.password", SshServer.PASSWORD)
+                    .set("connections.db.host-key", server.hostKey());
+            new Race()
+                    .add("A local folder", () -> Race.firstLoad(local, rows))
+                    .add("SFTP", () -> Race.firstLoad(remote, rows))
+                    .run(bench.rounds);
         }
     }
 

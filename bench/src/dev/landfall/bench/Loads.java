@@ -45,6 +45,23 @@ record Loads(Bench bench) {
                 .run(1);
     }
 
+    /** Every row passes the filter, so that each load writes as many. */
+    void rowSteps() throws Exception {
+        TestDatabase db = Trades.in(bench.database(), bench.rows);
+        String filter = Project.step("filter-rows", "where: \"price_usd > 0 AND metal <> 'Gold'\"");
+        String add = Project.step(
+                "add-columns",
+                "columns: {value_usd: (quantity_mt * fx_rate)::double, year: year(trade_date), code: upper(metal)}");
+        Project plain = bench.project("plain", db).route("t", INCREMENTAL);
+        Project filtered = bench.project("filtered", db).route("t", INCREMENTAL, filter);
+        Project computed = bench.project("computed", db).route("t", INCREMENTAL, add);
+        new Race()
+                .add("No step", () -> Race.firstLoad(plain, bench.rows))
+                .add("filter-rows", () -> Race.firstLoad(filtered, bench.rows))
+                .add("add-columns", () -> Race.firstLoad(computed, bench.rows))
+                .run(bench.rounds);
+    }
+
     private Race.Lap limit(TestDatabase db) {
         long began = System.nanoTime();
         Stream.of("<=", ">")

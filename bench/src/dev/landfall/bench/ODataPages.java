@@ -17,6 +17,7 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
@@ -27,6 +28,20 @@ record ODataPages(Bench bench) {
     private static final List<String> METALS = List.of("Copper", "Aluminium", "Zinc", "Nickel", "Lead", "Tin");
 
     void run() throws Exception {
+        race(project -> project.entity(""));
+    }
+
+    /** The same pages, from an API that declares no columns. */
+    void rest() throws Exception {
+        race(project -> project.set("connections.db.type", "rest")
+                .set("connections.db.metadata-cache", null)
+                .routeOfKind(
+                        "rest-endpoint",
+                        "t",
+                        "path: t, recordsPath: value, keys: id, paging: {type: next-link, path: '@odata.nextLink'}"));
+    }
+
+    private void race(UnaryOperator<Project> route) throws Exception {
         System.setProperty("sun.net.httpserver.nodelay", "true");
         List<byte[]> pages =
                 IntStream.range(0, PAGES).mapToObj(ODataPages::page).toList();
@@ -55,7 +70,7 @@ record ODataPages(Bench bench) {
                 exchange.getResponseBody().write(body);
                 exchange.close();
             });
-            Project project = bench.project("odata").service(service.origin()).entity("");
+            Project project = route.apply(bench.project("pages").service(service.origin()));
             new Race()
                     .add("Only fetching and tokenising", () -> Race.java(Tokenise.class, service.origin()))
                     .add("Landfall", () -> Race.firstLoad(project, (long) PAGES * PAGE_ROWS))

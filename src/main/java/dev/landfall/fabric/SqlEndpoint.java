@@ -63,7 +63,8 @@ public final class SqlEndpoint implements TableReader, AutoCloseable {
                 0,
                 true,
                 Isolation.AUTO,
-                true, null);
+                true,
+                null);
     }
 
     @Override

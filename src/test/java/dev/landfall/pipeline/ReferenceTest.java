@@ -1,5 +1,6 @@
 package dev.landfall.pipeline;
 
+import static java.util.Map.entry;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -21,27 +22,19 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Holds the manual to the product. */
 class ReferenceTest {
-    private static final Map<String, String> PAGES = Map.of(
-            "jdbc-table",
-            "routes",
-            "odata-entity",
-            "odata",
-            "file-drop",
-            "files",
-            "control-table",
-            "control-tables",
-            "sql-step",
-            "steps",
-            "fabric-job",
-            "steps",
-            "curated-table",
-            "curated",
-            "job-control-table",
-            "control-tables",
-            "compass-table",
-            "compass",
-            "salesforce-object",
-            "salesforce");
+    private static final Map<String, String> PAGES = Map.ofEntries(
+            entry("jdbc-table", "routes"),
+            entry("odata-entity", "odata"),
+            entry("file-drop", "files"),
+            entry("control-table", "control-tables"),
+            entry("sql-step", "steps"),
+            entry("fabric-job", "steps"),
+            entry("curated-table", "curated"),
+            entry("job-control-table", "control-tables"),
+            entry("compass-table", "compass"),
+            entry("salesforce-object", "salesforce"),
+            entry("rest-endpoint", "rest"),
+            entry("camel-source", "own-routes"));
 
     private static String page(String name) {
         return Unchecked.get(() -> Files.readString(Path.of("docs", name + ".md")));
@@ -78,7 +71,7 @@ class ReferenceTest {
                 .isEmpty();
         RouteStepOptions.OPTIONS
                 .values()
-                .forEach(options -> assertThat(missing(RouteOption.names(options), page("routes")))
+                .forEach(options -> assertThat(missing(RouteOption.names(options), page("routes") + page("row-steps")))
                         .isEmpty());
     }
 
@@ -89,7 +82,7 @@ class ReferenceTest {
                 .toList();
         assertThat(missing(
                         names,
-                        Stream.of("settings", "files", "odata", "compass", "salesforce")
+                        Stream.of("settings", "files", "odata", "compass", "salesforce", "rest")
                                 .map(ReferenceTest::page)
                                 .collect(joining())))
                 .isEmpty();

@@ -26,7 +26,11 @@ final class RouteSchema {
         ObjectNode schema = object().put("$schema", "http://json-schema.org/draft-07/schema#")
                 .put("title", "Landfall routes")
                 .put("type", "array");
-        ObjectNode route = closed(schema.putObject("items"), "route").putObject("route");
+        ObjectNode any = closed(schema.putObject("items"), "route").putObject("route");
+        // A user's own route is plain Camel, which this schema leaves alone.
+        any.putObject("if").withObject("/properties/from/properties/uri").put("pattern", "^kamelet:");
+        any.withObject("/else/properties/from/properties/uri").put("pattern", "^direct:");
+        ObjectNode route = any.putObject("then");
         ObjectNode members = closed(route, "id", "from");
         members.putObject("id").put("type", "string");
         members.putObject("description").put("type", "string");
@@ -72,7 +76,7 @@ final class RouteSchema {
             case FLAG -> List.of("boolean");
             case NUMBER -> List.of("integer", "string");
             case TEXTS -> List.of("array", "string", "number");
-            case PAIRS -> List.of("object");
+            case PAIRS -> option.name().equals("paging") ? List.of("object", "string") : List.of("object");
             case ENTRIES -> List.of("array", "string");
         };
         types.forEach(json.putArray("type")::add);

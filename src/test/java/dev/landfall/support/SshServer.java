@@ -1,20 +1,21 @@
 package dev.landfall.support;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
-
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
-import org.apache.sshd.sftp.server.SftpSubsystemFactory;
-import org.apache.sshd.common.keyprovider.KeyPairProvider;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.sshd.common.config.keys.KeyUtils;
 import org.apache.sshd.common.config.keys.PublicKeyEntry;
-import org.apache.sshd.common.file.virtualfs.VirtualFileSystemFactory;
 import org.apache.sshd.common.config.keys.writer.openssh.OpenSSHKeyEncryptionContext;
 import org.apache.sshd.common.config.keys.writer.openssh.OpenSSHKeyPairResourceWriter;
+import org.apache.sshd.common.file.virtualfs.VirtualFileSystemFactory;
+import org.apache.sshd.common.keyprovider.KeyPairProvider;
+import org.apache.sshd.sftp.server.SftpSubsystemFactory;
 
 /** Apache MINA's SFTP server on loopback, whose root is a folder. The user is {@code landfall}. */
 public final class SshServer implements AutoCloseable {
@@ -31,7 +32,8 @@ public final class SshServer implements AutoCloseable {
         server.setHost("127.0.0.1");
         server.setKeyPairProvider(KeyPairProvider.wrap(hostKeys));
         server.setKeyboardInteractiveAuthenticator(null);
-        server.setPasswordAuthenticator((user, password, session) -> logins.incrementAndGet() > 0 && user.equals("landfall") && password.equals(PASSWORD));
+        server.setPasswordAuthenticator((user, password, session) ->
+                logins.incrementAndGet() > 0 && user.equals("landfall") && password.equals(PASSWORD));
         server.setPublickeyAuthenticator((user, key, session) -> KeyUtils.compareKeys(key, userKey.getPublic()));
         server.setSubsystemFactories(List.of(sftp));
         server.setFileSystemFactory(new VirtualFileSystemFactory(root));
@@ -48,7 +50,8 @@ public final class SshServer implements AutoCloseable {
 
     /** As ssh-keyscan prints it. A client would ask for the other one first. */
     public String hostKey() {
-        return "[127.0.0.1]:" + server.getPort() + " " + PublicKeyEntry.toString(hostKeys.get(1).getPublic());
+        return "[127.0.0.1]:" + server.getPort() + " "
+                + PublicKeyEntry.toString(hostKeys.get(1).getPublic());
     }
 
     public String fingerprint() {
@@ -61,7 +64,8 @@ public final class SshServer implements AutoCloseable {
         encryption.setPassword(passphrase);
         encryption.setCipherType("256");
         ByteArrayOutputStream text = new ByteArrayOutputStream();
-        Unchecked.run(() -> OpenSSHKeyPairResourceWriter.INSTANCE.writePrivateKey(userKey, "", passphrase.isEmpty() ? null : encryption, text));
+        Unchecked.run(() -> OpenSSHKeyPairResourceWriter.INSTANCE.writePrivateKey(
+                userKey, "", passphrase.isEmpty() ? null : encryption, text));
         return text.toString(UTF_8);
     }
 

@@ -16,6 +16,9 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Timestamp;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.Map;
@@ -29,13 +32,23 @@ final class PageBodies {
     private static final ObjectWriter ROWS = Json.MAPPER
             .copy()
             .registerModule(new SimpleModule()
-                    .addSerializer(Timestamp.class, as(Timestamp.class, Timestamp::toLocalDateTime))
+                    .addSerializer(Timestamp.class, as(Timestamp.class, PageBodies::inUtc))
                     .addSerializer(java.sql.Date.class, as(java.sql.Date.class, java.sql.Date::toLocalDate)))
             .disable(SerializationFeature.INDENT_OUTPUT)
             .enable(JsonGenerator.Feature.WRITE_BIGDECIMAL_AS_PLAIN)
             .writer();
 
     private PageBodies() {}
+
+    /** In any other zone, nothing tells a clock reading from an instant that the driver has moved. */
+    private static LocalDateTime inUtc(Timestamp time) {
+        if (!ZoneId.systemDefault().normalized().equals(ZoneOffset.UTC)) {
+            throw new Failure(
+                    "The route gives a time from JDBC, which this machine's zone (%s) may have moved. Run with TZ=UTC, or select the time as text."
+                            .formatted(ZoneId.systemDefault()));
+        }
+        return time.toLocalDateTime();
+    }
 
     private static <T> JsonSerializer<T> as(Class<T> type, Function<T, Object> convert) {
         return new StdSerializer<>(type) {
@@ -67,9 +80,11 @@ final class PageBodies {
                                                 : "a " + body.getClass().getSimpleName()));
             }
         } catch (JsonProcessingException e) {
-            throw new Failure(
-                    "%s has a value that cannot be written as JSON. Convert it to text in the route.".formatted(name),
-                    e);
+            throw Failure.in(e)
+                    .orElseGet(() -> new Failure(
+                            "%s has a value that cannot be written as JSON. Convert it to text in the route."
+                                    .formatted(name),
+                            e));
         } catch (IOException e) {
             throw Failure.transientFailure(
                     "%s cannot be read to its end: %s. Run again.".formatted(name, Failure.reason(e)), e);

@@ -38,6 +38,8 @@ record FolderConnection(String name, SourceFolder store, int maxConcurrent, int 
         return new FileDiscovery(this).propose(routed);
     }
 
-
-@Override public void close() { store.close(); }
+    @Override
+    public void close() {
+        store.close();
+    }
 }

@@ -25,7 +25,8 @@ record FolderSettingsReader(ConnectionBlock block) {
     boolean isFolder() {
         String url = block.url();
         return (!url.isEmpty() && isLocal(url))
-                || url.matches("(?s)(sftp|s3)://.*") || BlobAddress.isStorage(url)
+                || url.matches("(?s)(sftp|s3)://.*")
+                || BlobAddress.isStorage(url)
                 || (url.startsWith("http")
                         && (OWN_TYPES.contains(type())
                                 || url.matches("(?s).*[?&]sig=.*")
@@ -50,7 +51,11 @@ record FolderSettingsReader(ConnectionBlock block) {
         }
         if (isSftp || isS3) {
             RemoteFolderReader remote = new RemoteFolderReader(block);
-            return new FolderConnection(block.name(), (isSftp ? remote.sftp() : remote.s3()).orElse(store), block.maxConcurrent(), block.retries());
+            return new FolderConnection(
+                    block.name(),
+                    (isSftp ? remote.sftp() : remote.s3()).orElse(store),
+                    block.maxConcurrent(),
+                    block.retries());
         }
         if (isLocal(url)) {
             if (url.matches("(?s).*(sig|Key|assword)=.*")) {

@@ -1,5 +1,4 @@
 package dev.landfall.source.jdbc;
-import dev.landfall.source.jdbc.dialect.Generic;
 
 import dev.landfall.data.Batch;
 import dev.landfall.data.Origin;
@@ -9,6 +8,7 @@ import dev.landfall.source.DiscoveredTable;
 import dev.landfall.source.Source;
 import dev.landfall.source.TableFilter;
 import dev.landfall.source.jdbc.dialect.Dialect;
+import dev.landfall.source.jdbc.dialect.Generic;
 import dev.landfall.source.jdbc.dialect.Grammar;
 import dev.landfall.source.jdbc.dialect.Sql;
 import dev.landfall.source.jdbc.dialect.WireFormat;
@@ -63,7 +63,9 @@ public final class Database implements Connector {
 
     public Database(DatabaseSettings settings) {
         this.settings = settings;
-        this.dialect = settings.ownDriver() != null ? new Generic(settings.ownDriver(), settings.url()) : Dialect.of(settings.url()).orElseThrow().configured(settings.isolation(), settings.binaryCopy());
+        this.dialect = settings.ownDriver() != null
+                ? new Generic(settings.ownDriver(), settings.url())
+                : Dialect.of(settings.url()).orElseThrow().configured(settings.isolation(), settings.binaryCopy());
         this.errors = new SqlErrors(settings, dialect);
         this.slots = new Semaphore(settings.maxConcurrent(), true);
     }

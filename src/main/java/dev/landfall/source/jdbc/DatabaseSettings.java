@@ -1,5 +1,4 @@
 package dev.landfall.source.jdbc;
-import java.sql.Driver;
 
 import dev.landfall.data.Origin;
 import dev.landfall.source.ConnectionSettings;
@@ -7,6 +6,7 @@ import dev.landfall.source.Connector;
 import dev.landfall.source.jdbc.dialect.Isolation;
 import dev.landfall.util.Secret;
 import java.nio.file.Path;
+import java.sql.Driver;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +33,8 @@ public record DatabaseSettings(
         int retries,
         boolean binaryCopy,
         Isolation isolation,
-        boolean allowMasked, @Nullable Class<? extends Driver> ownDriver)
+        boolean allowMasked,
+        @Nullable Class<? extends Driver> ownDriver)
         implements ConnectionSettings {
     @Override
     public String what() {

@@ -100,7 +100,9 @@ final class JdbcExtract implements Extract {
 
     @Override
     public Optional<RowLookup> lookup(Set<String> concealed) {
-        return relation.watermark() == null || !database.dialect().skipsRows() ? Optional.empty() : Optional.of(new JdbcRowLookup(database, relation, concealed));
+        return relation.watermark() == null || !database.dialect().skipsRows()
+                ? Optional.empty()
+                : Optional.of(new JdbcRowLookup(database, relation, concealed));
     }
 
     private Probe probeColumn(Session session, @Nullable Floor floor) throws SQLException {

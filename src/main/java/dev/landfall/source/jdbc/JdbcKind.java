@@ -1,6 +1,4 @@
 package dev.landfall.source.jdbc;
-import dev.landfall.util.Failure;
-import java.sql.Driver;
 
 import static java.util.stream.Collectors.joining;
 
@@ -16,8 +14,10 @@ import dev.landfall.source.SourceTable;
 import dev.landfall.source.SourceTable.Changes;
 import dev.landfall.source.jdbc.dialect.Dialect;
 import dev.landfall.source.jdbc.dialect.Isolation;
+import dev.landfall.util.Failure;
 import dev.landfall.util.Secret;
 import dev.landfall.util.azure.SignIn;
+import java.sql.Driver;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -95,7 +95,7 @@ public final class JdbcKind implements SourceKind {
         if (!sqlServer) {
             block.refuse(SQL_SERVER);
         }
-        
+
         return new DatabaseSettings(
                 block.name(),
                 block.url(),
@@ -109,17 +109,25 @@ public final class JdbcKind implements SourceKind {
                 block.value("binary-copy", Parsers::flag).orElse(true),
                 block.value("isolation", Parsers.oneOf(Isolation.class)).orElse(Isolation.AUTO),
                 block.value("allow-masked", Parsers::flag).orElse(false),
-                block.url().isEmpty() || Dialect.of(block.url()).isPresent() ? null : ownDriver(block).orElse(null));
+                block.url().isEmpty() || Dialect.of(block.url()).isPresent()
+                        ? null
+                        : ownDriver(block).orElse(null));
     }
 
     private static Optional<Class<? extends Driver>> ownDriver(ConnectionBlock block) {
         try {
-            Optional<Class<? extends Driver>> driver = OwnDrivers.in(block.dir().path().resolve("drivers")).stream()
-                    .filter(each -> OwnDrivers.accepts(each, block.url())).findFirst().map(Driver::getClass);
+            Optional<Class<? extends Driver>> driver = OwnDrivers.in(
+                            block.dir().path().resolve("drivers"))
+                    .stream()
+                    .filter(each -> OwnDrivers.accepts(each, block.url()))
+                    .findFirst()
+                    .map(Driver::getClass);
             if (driver.isEmpty()) {
                 Stream<String> prefixes = Dialect.all().stream().flatMap(dialect -> dialect.urlPrefixes().stream());
-                block.problem("url", "%s must be a folder, or start with one of: https:// abfss:// sftp:// s3:// %s. For another database, put its driver's jar in drivers/."
-                        .formatted(block.key("url"), prefixes.collect(joining(" "))));
+                block.problem(
+                        "url",
+                        "%s must be a folder, or start with one of: https:// abfss:// sftp:// s3:// %s. For another database, put its driver's jar in drivers/."
+                                .formatted(block.key("url"), prefixes.collect(joining(" "))));
             }
             return driver;
         } catch (Failure e) {

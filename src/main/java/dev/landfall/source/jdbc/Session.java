@@ -1,5 +1,4 @@
 package dev.landfall.source.jdbc;
-import java.time.ZoneId;
 
 import dev.landfall.data.Probe;
 import dev.landfall.data.Times;
@@ -15,6 +14,7 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -43,9 +43,11 @@ record Session(Connection connection, Dialect dialect) {
     /** The database's clock, as a probe that has found nothing. Without a zone it reads the earlier of UTC and local time. */
     Probe clock() throws SQLException {
         Optional<String> sql = dialect.clockSql();
-        List<LocalDateTime> readings = sql.isEmpty() ? List.of(LocalDateTime.now(ZoneOffset.UTC), LocalDateTime.now(ZoneId.systemDefault())) : ask(new CatalogQuery(sql.get())).get(0).stream()
-                .flatMap(text -> Times.parseAsUtc(text).stream())
-                .toList();
+        List<LocalDateTime> readings = sql.isEmpty()
+                ? List.of(LocalDateTime.now(ZoneOffset.UTC), LocalDateTime.now(ZoneId.systemDefault()))
+                : ask(new CatalogQuery(sql.get())).get(0).stream()
+                        .flatMap(text -> Times.parseAsUtc(text).stream())
+                        .toList();
         // A clock that is behind the writers only costs some re-reading. One that is ahead could lose rows.
         return new Probe(null, readings.get(0).toInstant(ZoneOffset.UTC), Collections.min(readings), false, false);
     }

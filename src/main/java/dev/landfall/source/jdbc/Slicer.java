@@ -87,7 +87,11 @@ final class Slicer {
             // The count was a read of all that is new.
             return new Division(List.of(), false, 0);
         }
-        List<List<String>> cuts = counted > scope.rowsPerSlice() && !columns.isEmpty() && session.dialect().skipsRows() ? findCuts(session) : List.of();
+        List<List<String>> cuts = counted > scope.rowsPerSlice()
+                        && !columns.isEmpty()
+                        && session.dialect().skipsRows()
+                ? findCuts(session)
+                : List.of();
         if (cuts.isEmpty()) {
             return new Division(List.of(new Range(relation.since(scope.from()), List.of())), false, counted);
         }

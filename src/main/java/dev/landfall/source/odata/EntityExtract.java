@@ -1,5 +1,4 @@
 package dev.landfall.source.odata;
-import java.util.Iterator;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -23,6 +22,7 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -31,7 +31,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An entity set as an extract, with one query for each company. */
-record EntityExtract(ResolvedEntity resolved, List<Query> queries, @Nullable ParentQueries parents) implements Extract {
+record EntityExtract(
+        ResolvedEntity resolved,
+        List<Query> queries,
+        @Nullable ParentQueries parents) implements Extract {
     /** A delta link has no number. This stands in for one, so that the planner knows when there is a link to go on from. */
     private static final Watermark TRACKED = new Watermark(Watermark.Kind.VERSION, BigDecimal.ZERO);
 
@@ -184,12 +187,13 @@ record EntityExtract(ResolvedEntity resolved, List<Query> queries, @Nullable Par
         if (parents != null) {
             // The parent's rows may be others by the time that a read is resumed, so it is committed whole.
             Iterator<Query> all = parents.all();
-            return new Slices(all.hasNext() ? List.of(new PageSlice(resolved, scope, all, List.of())) : List.of(), true, 0);
+            return new Slices(
+                    all.hasNext() ? List.of(new PageSlice(resolved, scope, all, List.of())) : List.of(), true, 0);
         }
         Floor from = scope.from();
         Entity.Leaf leaf = resolved.watermark();
         String bookmark = scope.bookmark();
-        
+
         if (resolved.tracksChanges() && from != null) {
             if (bookmark == null || bookmark.isEmpty()) {
                 throw new RestartException(
@@ -197,10 +201,15 @@ record EntityExtract(ResolvedEntity resolved, List<Query> queries, @Nullable Par
                                 .formatted(resolved.entity().set()),
                         true);
             }
-            return new Slices(List.of(new DeltaSlice(resolved, scope, queries.get(0).forValuesOf(scope.maxValueBytes()), bookmark)), false, 0);
+            return new Slices(
+                    List.of(new DeltaSlice(
+                            resolved, scope, queries.get(0).forValuesOf(scope.maxValueBytes()), bookmark)),
+                    false,
+                    0);
         }
         List<Query> bounded = from == null || leaf == null
-                ? queries : queries.stream()
+                ? queries
+                : queries.stream()
                         .map(query -> query.where(since(leaf, from.value())))
                         .toList();
         // A resumed read may have to start again, which only keys make harmless; and a stored link can show a key.
@@ -210,8 +219,12 @@ record EntityExtract(ResolvedEntity resolved, List<Query> queries, @Nullable Par
                 // Its delta link would come last, and miss what was deleted before a new start.
                 && !(resolved.tracksChanges() && resolved.source().paging() == EntitySource.Paging.LINKS);
         List<String> paths = bounded.stream().map(Query::path).toList();
-        int resumesAt = scope.resume().isEmpty() ? -1 : paths.indexOf(scope.resume().get(0));
+        int resumesAt =
+                scope.resume().isEmpty() ? -1 : paths.indexOf(scope.resume().get(0));
         Iterator<Query> rest = bounded.listIterator(Math.max(0, resumesAt));
-        return new Slices(List.of(new PageSlice(resolved, scope, rest, resumesAt < 0 ? List.of() : scope.resume())), !resumable, 0);
+        return new Slices(
+                List.of(new PageSlice(resolved, scope, rest, resumesAt < 0 ? List.of() : scope.resume())),
+                !resumable,
+                0);
     }
 }

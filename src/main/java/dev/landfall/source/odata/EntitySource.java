@@ -1,5 +1,4 @@
 package dev.landfall.source.odata;
-import java.util.Optional;
 
 import dev.landfall.data.Extract;
 import dev.landfall.source.Connector;
@@ -8,6 +7,7 @@ import dev.landfall.source.Source;
 import dev.landfall.source.SourceContext;
 import dev.landfall.util.Names;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +23,10 @@ public record EntitySource(
         int pageSize,
         Paging paging,
         boolean changeTracking,
-        List<String> companies, Optional<String> parent, String path) implements Source {
+        List<String> companies,
+        Optional<String> parent,
+        String path)
+        implements Source {
     public static final String KIND = "odata-entity";
 
     public enum Paging {

@@ -1,6 +1,8 @@
 package dev.landfall.source.odata;
 
+import dev.landfall.data.ColumnType;
 import dev.landfall.data.Extract;
+import dev.landfall.data.TypeOverride;
 import dev.landfall.data.Watermark;
 import dev.landfall.source.Connector;
 import dev.landfall.source.DiscoveredTable;
@@ -8,6 +10,7 @@ import dev.landfall.source.ReadOptions;
 import dev.landfall.source.Source;
 import dev.landfall.util.Failure;
 import dev.landfall.util.RestartException;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -43,7 +46,10 @@ final class ODataConnector implements Connector {
     }
 
     private EntityExtract open(Model model, EntitySource source, ReadOptions options) {
-        Entity entity = Entity.of(model, source.entity(), select(model, source, options), options.types());
+        Map<String, TypeOverride> types = new LinkedHashMap<>(options.types());
+        // It is text already, and no property of the entity.
+        types.remove(ResolvedEntity.COMPANY, TypeOverride.exactly(ColumnType.STRING));
+        Entity entity = Entity.of(model, source.entity(), select(model, source, options), types);
         Entity.Leaf watermark =
                 options.watermarkColumn() == null ? null : entity.leaf(options.watermarkColumn(), "watermarkColumn");
         if (watermark != null && watermark.edm().watermark().isEmpty()) {
@@ -81,7 +87,7 @@ final class ODataConnector implements Connector {
         if (source.select().isEmpty()) {
             return List.of();
         }
-        Stream<String> changeMode = Entity.of(model, source.entity(), List.of(), options.types()).leaves().stream()
+        Stream<String> changeMode = Entity.of(model, source.entity(), List.of(), Map.of()).leaves().stream()
                 .map(Entity.Leaf::name)
                 .filter(name -> source.changeTracking() && name.equals(DeltaSlice.ODP_CHANGE_MODE));
         return Stream.of(source.select().stream(), Stream.ofNullable(options.watermarkColumn()), changeMode)

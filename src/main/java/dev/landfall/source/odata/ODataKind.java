@@ -1,5 +1,4 @@
 package dev.landfall.source.odata;
-import dev.landfall.source.PathTemplate;
 
 import dev.landfall.config.Options;
 import dev.landfall.config.Parsers;
@@ -7,6 +6,7 @@ import dev.landfall.config.RouteOption;
 import dev.landfall.source.ConnectionBlock;
 import dev.landfall.source.ConnectionSettings;
 import dev.landfall.source.DiscoveredTable;
+import dev.landfall.source.PathTemplate;
 import dev.landfall.source.ReadOptions;
 import dev.landfall.source.SourceKind;
 import dev.landfall.source.SourceTable;
@@ -57,11 +57,15 @@ public final class ODataKind implements SourceKind {
                     "changeTracking does not go with watermarkColumn, appendOnly, companies or keys, nor with writeMode append or overwrite.");
         }
         String path = options.text("path").orElse("").replaceFirst("^/", "");
-        if (options.has("parent") == PathTemplate.columnsIn(Stream.of(path)).isEmpty() || (options.has("path") && !options.has("parent"))) {
-            options.problem("parent", "parent and path go together, and path must use a column of the parent, as in salesOrders({id})/salesOrderLines.");
+        if (options.has("parent") == PathTemplate.columnsIn(Stream.of(path)).isEmpty()
+                || (options.has("path") && !options.has("parent"))) {
+            options.problem(
+                    "parent",
+                    "parent and path go together, and path must use a column of the parent, as in salesOrders({id})/salesOrderLines.");
         }
         if (options.has("parent")) {
-            Stream.of("watermarkColumn", "changeTracking").forEach(name -> options.unfit(name, "A table with a parent is read whole. Remove " + name + "."));
+            Stream.of("watermarkColumn", "changeTracking")
+                    .forEach(name -> options.unfit(name, "A table with a parent is read whole. Remove " + name + "."));
         }
         EntitySource source = new EntitySource(
                 entity.orElse(""),
@@ -71,7 +75,9 @@ public final class ODataKind implements SourceKind {
                 options.value("paging", Parsers.oneOf(EntitySource.Paging.class))
                         .orElse(EntitySource.Paging.AUTO),
                 changeTracking,
-                options.texts("companies"), options.text("parent"), path);
+                options.texts("companies"),
+                options.text("parent"),
+                path);
         return new SourceTable(source, entity.orElse(null), changeTracking ? Changes.CHANGE_LOG : Changes.SNAPSHOT);
     }
 

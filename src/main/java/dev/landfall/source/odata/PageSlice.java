@@ -1,5 +1,4 @@
 package dev.landfall.source.odata;
-import java.util.Iterator;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -8,8 +7,7 @@ import dev.landfall.data.Extract;
 import dev.landfall.data.ReadScope;
 import dev.landfall.util.Failure;
 import java.io.IOException;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -27,11 +25,12 @@ final class PageSlice implements Extract.Slice {
     private @Nullable String deltaLink;
 
     /** {@code resume} is a {@link #rest} within the first of the queries, or empty. */
- PageSlice(ResolvedEntity resolved, ReadScope scope, Iterator<Query> queries, List<String> resume) {
+    PageSlice(ResolvedEntity resolved, ReadScope scope, Iterator<Query> queries, List<String> resume) {
         this.resolved = resolved;
         this.scope = scope;
         this.paging = resolved.source().paging();
-        this.waiting = queries; this.query = waiting.next().forValuesOf(scope.maxValueBytes());
+        this.waiting = queries;
+        this.query = waiting.next().forValuesOf(scope.maxValueBytes());
         this.pager = new Pager(query, paging, wantsDeltaLink() && paging == EntitySource.Paging.LINKS);
         if (!resume.isEmpty()) {
             deltaLink = resume.get(1).isEmpty() ? null : resume.get(1);
@@ -59,7 +58,8 @@ final class PageSlice implements Extract.Slice {
             page = pager.readPage(decoder);
             rows += page;
 
-            if (pager.isDone() && waiting.hasNext()) { query = waiting.next().forValuesOf(scope.maxValueBytes());
+            if (pager.isDone() && waiting.hasNext()) {
+                query = waiting.next().forValuesOf(scope.maxValueBytes());
                 pager = new Pager(query, paging, false);
             }
         }

@@ -65,7 +65,14 @@ record Query(
 
     /** With another address in place of the set's, within the same company. */
     Query at(String address) {
-        return new Query(client, entity, path.substring(0, path.lastIndexOf('/') + 1) + address, company, conditions, pageSize, parsers);
+        return new Query(
+                client,
+                entity,
+                path.substring(0, path.lastIndexOf('/') + 1) + address,
+                company,
+                conditions,
+                pageSize,
+                parsers);
     }
 
     Query forValuesOf(int maxValueBytes) {

@@ -91,7 +91,7 @@ final class Envelope {
     }
 
     private void noteValue(String path, String text) {
-        if (wanted.contains(path) && !text.isEmpty() && !text.equals("false")) {
+        if (wanted.contains(path) && !text.isEmpty()) {
             values.put(path, text);
         }
         if (error == null && (path + "=" + text).matches("(?i)(success|ok)=false|status=(error|fail(ed|ure)?)")) {
@@ -106,7 +106,14 @@ final class Envelope {
 
     /** Empty if it is absent, null, false or empty. */
     Optional<String> value(String path) {
-        return Optional.ofNullable(values.get(path));
+        return Optional.ofNullable(values.get(path)).filter(text -> !text.equals("false"));
+    }
+
+    /** Empty unless it is true or false. */
+    Optional<Boolean> flag(String path) {
+        return Optional.ofNullable(values.get(path))
+                .filter(text -> text.matches("true|false"))
+                .map(Boolean::valueOf);
     }
 
     boolean isObject() {

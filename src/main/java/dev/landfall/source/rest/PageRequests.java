@@ -12,6 +12,7 @@ import dev.landfall.util.http.Response;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -36,7 +37,8 @@ record PageRequests(RestSource source, RestClient client, PageFiles files, Map<S
         String recordsPath = String.join(".", files.dialect().recordsPath());
         Set<String> wanted = Stream.concat(
                         source.paging().paging().nextPath().stream(),
-                        Stream.ofNullable(source.paging().totalPath()))
+                        Stream.of(source.paging().totalPath(), source.paging().morePath())
+                                .filter(Objects::nonNull))
                 .collect(toSet());
         Envelope envelope;
         try {

@@ -17,6 +17,7 @@ import org.snakeyaml.engine.v2.nodes.ScalarNode;
  * A route's {@code paging}.
  *
  * @param totalPath with {@code totalHeader}, where an answer says how many records there are in all
+ * @param morePath where an answer says whether there is another page
  * @param recheck whether each page is asked for again after the next one; null to decide by the paging
  */
 record PagingOptions(
@@ -25,17 +26,18 @@ record PagingOptions(
         @Nullable Integer size,
         @Nullable String totalPath,
         @Nullable String totalHeader,
+        @Nullable String morePath,
         @Nullable Boolean recheck) {
 
-    static final List<String> NAMES =
-            List.of("type", "path", "param", "start", "sizeParam", "size", "totalPath", "totalHeader", "recheck");
+    static final List<String> NAMES = List.of(
+            "type", "path", "param", "start", "sizeParam", "size", "totalPath", "totalHeader", "morePath", "recheck");
 
     private static final List<String> TYPES = List.of("cursor", "next-link", "link-header", "page", "offset", "none");
 
     static PagingOptions read(Options route) {
         Node node = route.node("paging").orElse(null);
         if (node == null) {
-            return new PagingOptions(new Paging.None(false), null, null, null, null, null);
+            return new PagingOptions(new Paging.None(false), null, null, null, null, null, null);
         }
         Options options = Options.of(
                 node instanceof ScalarNode type ? Yaml.mapping("type", type.getValue()) : node,
@@ -58,6 +60,7 @@ record PagingOptions(
                 options.value("size", Parsers.between(1, 1_000_000)).orElse(null),
                 path(options, "totalPath").orElse(null),
                 options.text("totalHeader").orElse(null),
+                path(options, "morePath").orElse(null),
                 options.value("recheck", Parsers::flag).orElse(null));
     }
 

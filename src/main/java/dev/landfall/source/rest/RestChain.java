@@ -105,7 +105,7 @@ final class RestChain implements PageSource.Chain {
         noteTotal(answer);
         Paging.Progress before = read;
         read = read.plus(answer.page().fingerprints().length);
-        Optional<String> next = paging.next(firstUrl, answer, read, requests.client().links);
+        Optional<String> next = after(answer);
         history.add(answer.page(), next);
         url = next.orElse(null);
         boolean counts = url != null
@@ -118,6 +118,24 @@ final class RestChain implements PageSource.Chain {
         Bookmark bookmark =
                 counts || url == null ? Bookmark.within(answer, before) : new Bookmark(url, read, OptionalLong.empty());
         ready.add(answer.page().followedBy(bookmark.toList()));
+    }
+
+    /** Empty at the end. */
+    private Optional<String> after(Answer answer) {
+        String morePath = options.morePath();
+        if (morePath != null
+                && !answer.envelope()
+                        .flag(morePath)
+                        .orElseThrow(() -> new Failure("%s has no true or false at %s. Mend the route's paging."
+                                .formatted(answer.name(), morePath)))) {
+            return Optional.empty();
+        }
+        Optional<String> next = paging.next(firstUrl, answer, read, requests.client().links);
+        if (morePath != null && next.isEmpty()) {
+            throw new Failure("%s would be the last, but %s says that there are more. %s"
+                    .formatted(answer.name(), morePath, REMEDY));
+        }
+        return next;
     }
 
     private void recheck() {
@@ -188,8 +206,10 @@ final class RestChain implements PageSource.Chain {
                                     REMEDY),
                     null);
         }
-        boolean isConfirmed =
-                paging.equals(new Paging.None(true)) || paging.endsAtEmptyPage() || requests.isOneRecord();
+        boolean isConfirmed = paging.equals(new Paging.None(true))
+                || paging.endsAtEmptyPage()
+                || options.morePath() != null
+                || requests.isOneRecord();
         Optional<String> sign =
                 last.envelope().saysMore().or(() -> last.linkHeader().map(link -> "its Link header"));
         if (sign.isPresent() && !isConfirmed) {

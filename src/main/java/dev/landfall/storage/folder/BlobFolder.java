@@ -20,7 +20,6 @@ import com.azure.storage.blob.models.ListBlobsOptions;
 import com.azure.storage.common.StorageSharedKeyCredential;
 import com.azure.storage.common.policy.RequestRetryOptions;
 import com.azure.storage.common.policy.RetryPolicyType;
-import com.dynatrace.hash4j.hashing.Hashing;
 import dev.landfall.util.Failure;
 import dev.landfall.util.TempFolder;
 import dev.landfall.util.azure.AzureHttpClient;
@@ -101,8 +100,6 @@ public final class BlobFolder implements SourceFolder {
         Instant modified = facts.getLastModified().toInstant();
         return new ListedFile(name, ListedFile.tagOf(facts.getETag()), facts.getContentLength(), modified, null);
     }
-
-    
 
     /** The client resumes a broken download only if the blob is still the one that it began with. */
     @Override

@@ -1,25 +1,28 @@
 package dev.landfall.storage.folder;
+
 import static java.util.stream.Collectors.joining;
-import java.util.stream.Stream;
-import java.util.Comparator;
+
+import com.jcraft.jsch.HostKey;
+import com.jcraft.jsch.HostKeyRepository;
+import com.jcraft.jsch.UserInfo;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
-import java.util.regex.Matcher;
-import java.util.LinkedHashSet;
+import java.util.Comparator;
 import java.util.HashSet;
-import org.jspecify.annotations.Nullable;
+import java.util.LinkedHashSet;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.security.NoSuchAlgorithmException;
-import java.security.MessageDigest;
-import com.jcraft.jsch.UserInfo;
-import com.jcraft.jsch.HostKeyRepository;
-import com.jcraft.jsch.HostKey;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The keys that an SSH server may have. No other is trusted, and none is ever learnt. */
 public final class HostKeys implements HostKeyRepository {
 
-    private static final Pattern KEY = Pattern.compile("(?<type>(?:ssh|ecdsa)-[\\w-]+) +(?<key>AAAA[A-Za-z0-9+/]+=*)|(?<fingerprint>SHA256:[A-Za-z0-9+/]{43})");
+    private static final Pattern KEY = Pattern.compile(
+            "(?<type>(?:ssh|ecdsa)-[\\w-]+) +(?<key>AAAA[A-Za-z0-9+/]+=*)|(?<fingerprint>SHA256:[A-Za-z0-9+/]{43})");
 
     private final Set<String> fingerprints = new HashSet<>();
     private final Set<String> types = new LinkedHashSet<>();
@@ -36,13 +39,17 @@ public final class HostKeys implements HostKeyRepository {
             }
         }
         if (fingerprints.isEmpty()) {
-            throw new IllegalArgumentException("write a line that ssh-keyscan prints, or a fingerprint such as SHA256:...");
+            throw new IllegalArgumentException(
+                    "write a line that ssh-keyscan prints, or a fingerprint such as SHA256:...");
         }
     }
 
     private static String fingerprint(byte[] key) {
         try {
-            return "SHA256:" + Base64.getEncoder().withoutPadding().encodeToString(MessageDigest.getInstance("SHA-256").digest(key));
+            return "SHA256:"
+                    + Base64.getEncoder()
+                            .withoutPadding()
+                            .encodeToString(MessageDigest.getInstance("SHA-256").digest(key));
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException("Every JVM has SHA-256", e);
         }
@@ -50,7 +57,8 @@ public final class HostKeys implements HostKeyRepository {
 
     /** A server has several keys, and shows the first that the client asks for. So those of a pinned type go first. */
     String preferred(String algorithms) {
-        Comparator<String> pinnedFirst = Comparator.comparing(name -> !types.contains(name.startsWith("rsa-sha2") ? "ssh-rsa" : name));
+        Comparator<String> pinnedFirst =
+                Comparator.comparing(name -> !types.contains(name.startsWith("rsa-sha2") ? "ssh-rsa" : name));
         return Stream.of(algorithms.split(",")).sorted(pinnedFirst).collect(joining(","));
     }
 

@@ -1,7 +1,7 @@
 package dev.landfall.storage.folder;
-import dev.landfall.util.Failure;
-import com.dynatrace.hash4j.hashing.Hashing;
 
+import com.dynatrace.hash4j.hashing.Hashing;
+import dev.landfall.util.Failure;
 import java.nio.file.Path;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;

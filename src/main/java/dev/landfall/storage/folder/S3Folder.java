@@ -1,45 +1,54 @@
 package dev.landfall.storage.folder;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
+
 import dev.landfall.util.Failure;
-import java.nio.file.Path;
-import java.util.Optional;
-import dev.landfall.util.TempFolder;
-import java.util.function.Consumer;
-import java.time.Duration;
 import dev.landfall.util.Secret;
+import dev.landfall.util.TempFolder;
 import java.net.URI;
-import software.amazon.awssdk.services.s3.paginators.ListObjectsV2Iterable;
-import software.amazon.awssdk.services.s3.model.S3Object;
-import software.amazon.awssdk.services.s3.model.S3Exception;
-import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
-import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
-import software.amazon.awssdk.services.s3.model.GetObjectResponse;
-import software.amazon.awssdk.services.s3.model.EncodingType;
-import software.amazon.awssdk.services.s3.S3Client;
-import software.amazon.awssdk.regions.Region;
-import software.amazon.awssdk.profiles.ProfileFile;
-import software.amazon.awssdk.http.apache5.Apache5HttpClient;
-import software.amazon.awssdk.core.exception.SdkException;
-import software.amazon.awssdk.core.checksums.ResponseChecksumValidation;
-import software.amazon.awssdk.awscore.defaultsmode.DefaultsMode;
-import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
-import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
-import software.amazon.awssdk.auth.credentials.AwsCredentials;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import software.amazon.awssdk.auth.credentials.AwsCredentials;
+import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
+import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
+import software.amazon.awssdk.awscore.defaultsmode.DefaultsMode;
+import software.amazon.awssdk.core.checksums.ResponseChecksumValidation;
+import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.http.apache5.Apache5HttpClient;
+import software.amazon.awssdk.profiles.ProfileFile;
+import software.amazon.awssdk.regions.Region;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.EncodingType;
+import software.amazon.awssdk.services.s3.model.GetObjectResponse;
+import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
+import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
+import software.amazon.awssdk.services.s3.model.S3Exception;
+import software.amazon.awssdk.services.s3.model.S3Object;
+import software.amazon.awssdk.services.s3.paginators.ListObjectsV2Iterable;
 
 /** A folder in an S3 bucket. It signs only with the key that it was given, and never looks for another. */
 public final class S3Folder implements SourceFolder {
 
     /** {@code prefix} is empty or ends in a slash. Without an {@code endpoint}, the bucket is at AWS. */
-    public record Address(String bucket, String prefix, String region, @Nullable URI endpoint) {}
+    public record Address(
+            String bucket,
+            String prefix,
+            String region,
+            @Nullable URI endpoint) {}
 
-    public record Login(String accessKey, Secret secretKey, @Nullable Secret sessionToken) {
+    public record Login(
+            String accessKey, Secret secretKey, @Nullable Secret sessionToken) {
 
         /** Asked for each request, so that a rotated file takes effect. */
         private AwsCredentials credentials() {
             String secret = secretKey.reveal().strip();
-            return sessionToken == null ? AwsBasicCredentials.create(accessKey, secret) : AwsSessionCredentials.create(accessKey, secret, sessionToken.reveal().strip());
+            return sessionToken == null
+                    ? AwsBasicCredentials.create(accessKey, secret)
+                    : AwsSessionCredentials.create(
+                            accessKey, secret, sessionToken.reveal().strip());
         }
     }
 
@@ -73,9 +82,14 @@ public final class S3Folder implements SourceFolder {
                     .encodingType(EncodingType.URL));
             for (ListObjectsV2Response page : pages) {
                 if (Objects.equals(page.isTruncated(), true) && page.nextContinuationToken() == null) {
-                    throw new Failure("%s cut its listing short, and gave no way to go on. Check that the endpoint supports ListObjectsV2.".formatted(location()));
+                    throw new Failure(
+                            "%s cut its listing short, and gave no way to go on. Check that the endpoint supports ListObjectsV2."
+                                    .formatted(location()));
                 }
-                page.contents().stream().filter(object -> !object.key().endsWith("/")).map(this::describe).forEach(files);
+                page.contents().stream()
+                        .filter(object -> !object.key().endsWith("/"))
+                        .map(this::describe)
+                        .forEach(files);
             }
         } catch (SdkException e) {
             throw explain(e);
@@ -83,14 +97,20 @@ public final class S3Folder implements SourceFolder {
     }
 
     private ListedFile describe(S3Object object) {
-        return new ListedFile(object.key().substring(address.prefix.length()), ListedFile.tagOf(object.eTag()), object.size(), object.lastModified(), null);
+        return new ListedFile(
+                object.key().substring(address.prefix.length()),
+                ListedFile.tagOf(object.eTag()),
+                object.size(),
+                object.lastModified(),
+                null);
     }
 
     @Override
     public Optional<Path> fetch(ListedFile file, TempFolder temp) {
         Path copy = temp.newFile();
         try {
-            GetObjectResponse got = client().getObject(request -> request.bucket(address.bucket).key(address.prefix + file.name()), copy);
+            GetObjectResponse got = client().getObject(
+                            request -> request.bucket(address.bucket).key(address.prefix + file.name()), copy);
             if (ListedFile.tagOf(got.eTag()) != file.tag()) {
                 return Optional.empty();
             }
@@ -118,9 +138,12 @@ public final class S3Folder implements SourceFolder {
                     .endpointOverride(address.endpoint)
                     .forcePathStyle(address.endpoint != null)
                     .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED)
-                    .httpClientBuilder(Apache5HttpClient.builder().socketTimeout(timeout).connectionTimeout(timeout).maxConnections(256))
-                    .overrideConfiguration(settings -> settings
-                            .defaultProfileFile(ProfileFile.aggregator().build())
+                    .httpClientBuilder(Apache5HttpClient.builder()
+                            .socketTimeout(timeout)
+                            .connectionTimeout(timeout)
+                            .maxConnections(256))
+                    .overrideConfiguration(settings -> settings.defaultProfileFile(
+                                    ProfileFile.aggregator().build())
                             .retryStrategy(strategy -> strategy.maxAttempts(retries + 1)))
                     .build();
         }
@@ -131,8 +154,15 @@ public final class S3Folder implements SourceFolder {
     private Failure explain(SdkException error) {
         String setting = "landfall.connections." + connection;
         if (!(error instanceof S3Exception refused)) {
-            return Failure.in(error).orElseGet(() -> Failure.transientFailure(
-                    "No answer from %s: %s. Check %s.endpoint, and the network.".formatted(location(), Failure.root(error).getMessage(), setting), null).retriesUsedUp());
+            return Failure.in(error)
+                    .orElseGet(() -> Failure.transientFailure(
+                                    "No answer from %s: %s. Check %s.endpoint, and the network."
+                                            .formatted(
+                                                    location(),
+                                                    Failure.root(error).getMessage(),
+                                                    setting),
+                                    null)
+                            .retriesUsedUp());
         }
         int status = refused.statusCode();
         String remedy = switch (status) {
@@ -140,8 +170,15 @@ public final class S3Folder implements SourceFolder {
             case 301, 307, 400, 404 -> "Check url, region and endpoint in " + setting + ".";
             default -> "Try again later.";
         };
-        String message = "%s answered %d %s. %s".formatted(location(), status, Objects.toString(refused.awsErrorDetails().errorCode(), ""), remedy);
-        return status == 429 || status >= 500 ? Failure.transientFailure(message, null).retriesUsedUp() : new Failure(message);
+        String message = "%s answered %d %s. %s"
+                .formatted(
+                        location(),
+                        status,
+                        Objects.toString(refused.awsErrorDetails().errorCode(), ""),
+                        remedy);
+        return status == 429 || status >= 500
+                ? Failure.transientFailure(message, null).retriesUsedUp()
+                : new Failure(message);
     }
 
     @Override

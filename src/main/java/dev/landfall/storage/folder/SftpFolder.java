@@ -1,20 +1,21 @@
 package dev.landfall.storage.folder;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.io.BufferedOutputStream;
-import java.io.OutputStream;
-import java.time.Instant;
+
 import com.dynatrace.hash4j.hashing.Hashing;
+import com.jcraft.jsch.ChannelSftp;
+import com.jcraft.jsch.SftpATTRS;
+import com.jcraft.jsch.SftpException;
+import dev.landfall.util.Failure;
+import dev.landfall.util.TempFolder;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import dev.landfall.util.Failure;
-import java.nio.file.Path;
 import java.util.Optional;
-import dev.landfall.util.TempFolder;
 import java.util.function.Consumer;
-import com.jcraft.jsch.SftpException;
-import com.jcraft.jsch.SftpATTRS;
-import com.jcraft.jsch.ChannelSftp;
 
 /**
  * A folder on an SFTP server.
@@ -42,9 +43,11 @@ public record SftpFolder(SftpServer server, String root) implements SourceFolder
         });
     }
 
-    private void list(ChannelSftp channel, Glob include, String folder, int depthLeft, Consumer<ListedFile> files) throws SftpException {
+    private void list(ChannelSftp channel, Glob include, String folder, int depthLeft, Consumer<ListedFile> files)
+            throws SftpException {
         if (depthLeft == 0) {
-            throw new Failure("Folders are nested over 32 deep at %s. Remove the link that leads in a circle.".formatted(location() + folder));
+            throw new Failure("Folders are nested over 32 deep at %s. Remove the link that leads in a circle."
+                    .formatted(location() + folder));
         }
         // The channel can do nothing else while it lists.
         List<ChannelSftp.LsEntry> others = new ArrayList<>();
@@ -67,7 +70,9 @@ public record SftpFolder(SftpServer server, String root) implements SourceFolder
         }
         for (ChannelSftp.LsEntry entry : others) {
             String name = folder + entry.getFilename();
-            SftpATTRS facts = entry.getAttrs().isDir() ? entry.getAttrs() : stat(channel, name).orElse(null);
+            SftpATTRS facts = entry.getAttrs().isDir()
+                    ? entry.getAttrs()
+                    : stat(channel, name).orElse(null);
             if (facts == null || (entry.getAttrs().isLink() && isSecondName(channel, name, facts, include))) {
                 continue;
             }
@@ -81,21 +86,31 @@ public record SftpFolder(SftpServer server, String root) implements SourceFolder
 
     private boolean isSecondName(ChannelSftp channel, String link, SftpATTRS facts, Glob include) throws SftpException {
         String inside = channel.realpath(root).replaceFirst("/?$", "/");
-        String target = channel.realpath(root + link);
-        return target.startsWith(inside) && !target.equals(inside + link) && include.reaches(target.substring(inside.length()), facts.isDir());
+        // Not every server's realpath follows a link.
+        String text = channel.readlink(literal(root + link));
+        String target = channel.realpath(
+                text.startsWith("/") ? text : root + link.substring(0, link.lastIndexOf('/') + 1) + text);
+        return target.startsWith(inside)
+                && !target.equals(inside + link)
+                && include.reaches(target.substring(inside.length()), facts.isDir());
     }
 
     /** The protocol has no more than a size and a time in seconds to tell versions by. */
     private static ListedFile describe(String name, SftpATTRS facts) {
         long seconds = Integer.toUnsignedLong(facts.getMTime());
-        long tag = Hashing.xxh3_64().hashStream().putLong(seconds).putLong(facts.getSize()).getAsLong();
+        long tag = Hashing.xxh3_64()
+                .hashStream()
+                .putLong(seconds)
+                .putLong(facts.getSize())
+                .getAsLong();
         return new ListedFile(name, tag, facts.getSize(), Instant.ofEpochSecond(seconds), null);
     }
 
     @Override
     public Optional<Path> fetch(ListedFile file, TempFolder temp) {
         if (file.name().contains("\uFFFD")) {
-            throw new Failure("The name of %s is not UTF-8, so the file cannot be asked for. Rename it.".formatted(location() + file.name()));
+            throw new Failure("The name of %s is not UTF-8, so the file cannot be asked for. Rename it."
+                    .formatted(location() + file.name()));
         }
         return server.with(root + file.name(), channel -> {
             Path copy = temp.newFile();
@@ -109,9 +124,12 @@ public record SftpFolder(SftpServer server, String root) implements SourceFolder
                 }
                 return Optional.empty();
             }
-            if (stat(channel, file.name()).filter(facts -> describe(file.name(), facts).tag() == file.tag()).isEmpty()) {
+            if (stat(channel, file.name())
+                    .filter(facts -> describe(file.name(), facts).tag() == file.tag())
+                    .isEmpty()) {
                 return Optional.empty();
-            } file.requireWhole(copy);
+            }
+            file.requireWhole(copy);
             return Optional.of(copy);
         });
     }

@@ -1,19 +1,21 @@
 package dev.landfall.storage.folder;
-import java.util.Optional;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.landfall.util.Retry;
-import org.jspecify.annotations.Nullable;
-import java.time.Instant;
+
+import com.jcraft.jsch.ChannelSftp;
+import com.jcraft.jsch.JSch;
+import com.jcraft.jsch.JSchAlgoNegoFailException;
+import com.jcraft.jsch.JSchException;
+import com.jcraft.jsch.JSchHostKeyException;
+import com.jcraft.jsch.Session;
+import com.jcraft.jsch.SftpException;
 import dev.landfall.util.Failure;
+import dev.landfall.util.Retry;
 import dev.landfall.util.Secret;
 import java.time.Duration;
-import com.jcraft.jsch.SftpException;
-import com.jcraft.jsch.Session;
-import com.jcraft.jsch.JSchAlgoNegoFailException;
-import com.jcraft.jsch.JSchHostKeyException;
-import com.jcraft.jsch.JSchException;
-import com.jcraft.jsch.JSch;
-import com.jcraft.jsch.ChannelSftp;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** One SSH session, made on first use and again after it has broken. Thread-safe. */
 public final class SftpServer implements AutoCloseable {
@@ -22,10 +24,15 @@ public final class SftpServer implements AutoCloseable {
     private static final Duration REJECTION_STANDS = Duration.ofMinutes(1);
 
     /** It needs a {@code password}, a {@code privateKey} or both. */
-    public record Login(String username, @Nullable Secret password, @Nullable Secret privateKey, @Nullable Secret passphrase) {}
+    public record Login(
+            String username,
+            @Nullable Secret password,
+            @Nullable Secret privateKey,
+            @Nullable Secret passphrase) {}
 
     /** {@code connection} is its name in the settings. */
-    public record Settings(String connection, String host, int port, Login login, HostKeys hostKeys, Duration timeout, int retries) {}
+    public record Settings(
+            String connection, String host, int port, Login login, HostKeys hostKeys, Duration timeout, int retries) {}
 
     interface Work<T> {
         T run(ChannelSftp channel) throws SftpException;
@@ -50,7 +57,8 @@ public final class SftpServer implements AutoCloseable {
         try {
             return work.run(channel);
         } catch (SftpException e) {
-            String problem = "Cannot read %s on %s: %s.".formatted(path, address(), Failure.root(e).getMessage());
+            String problem = "Cannot read %s on %s: %s."
+                    .formatted(path, address(), Failure.root(e).getMessage());
             throw switch (e.id) {
                 case ChannelSftp.SSH_FX_NO_SUCH_FILE -> new Failure(problem + " Mend the connection's url.", e);
                 case ChannelSftp.SSH_FX_PERMISSION_DENIED -> new Failure(problem + " Check the user's rights.", e);
@@ -99,25 +107,40 @@ public final class SftpServer implements AutoCloseable {
 
     private void addKey(JSch ssh, Secret key, @Nullable Secret passphrase) {
         try {
-            ssh.addIdentity("private-key", key.reveal().getBytes(UTF_8), null, passphrase == null ? null : passphrase.reveal().getBytes(UTF_8));
+            ssh.addIdentity(
+                    "private-key",
+                    key.reveal().getBytes(UTF_8),
+                    null,
+                    passphrase == null ? null : passphrase.reveal().getBytes(UTF_8));
         } catch (JSchException e) {
-            throw new Failure("%s.private-key cannot be read. Give a key in OpenSSH, PEM or PuTTY form, with its passphrase if it has one.".formatted(setting()), e);
+            throw new Failure(
+                    "%s.private-key cannot be read. Give a key in OpenSSH, PEM or PuTTY form, with its passphrase if it has one."
+                            .formatted(setting()),
+                    e);
         }
     }
 
     private Failure explain(JSchException error) {
         Optional<String> otherKey = settings.hostKeys.refused();
         if (otherKey.isPresent() && error instanceof JSchHostKeyException) {
-            return new Failure("%s shows the host key %s, which is not the one in %s.host-key, so it got no login. If its owner confirms that key, put it there."
-                    .formatted(address(), otherKey.get(), setting()));
+            return new Failure(
+                    "%s shows the host key %s, which is not the one in %s.host-key, so it got no login. If its owner confirms that key, put it there."
+                            .formatted(address(), otherKey.get(), setting()));
         } else if (error instanceof JSchAlgoNegoFailException) {
-            return new Failure("%s offers only algorithms that are no longer safe. Have its owner update it.".formatted(address()), error);
+            return new Failure(
+                    "%s offers only algorithms that are no longer safe. Have its owner update it.".formatted(address()),
+                    error);
         } else if (String.valueOf(error.getMessage()).matches("(?s)(Auth (fail|cancel)|USERAUTH fail).*")) {
             rejectedAt = Instant.now();
-            rejection = new Failure("%s rejected the login of '%s'. Check username, and password or private-key and passphrase, in %s.".formatted(address(), settings.login.username, setting()));
+            rejection = new Failure(
+                    "%s rejected the login of '%s'. Check username, and password or private-key and passphrase, in %s."
+                            .formatted(address(), settings.login.username, setting()));
             return rejection;
         }
-        return Failure.transientFailure("No answer from %s: %s. Check %s.url, and the network.".formatted(address(), Failure.root(error).getMessage(), setting()), error);
+        return Failure.transientFailure(
+                "No answer from %s: %s. Check %s.url, and the network."
+                        .formatted(address(), Failure.root(error).getMessage(), setting()),
+                error);
     }
 
     private String setting() {

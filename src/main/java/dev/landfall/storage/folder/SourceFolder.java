@@ -19,6 +19,6 @@ public interface SourceFolder extends AutoCloseable {
     /** After reading: whether what {@link #fetch} gave has stayed as it was. */
     boolean hasStayed(ListedFile file);
 
-
-@Override default void close() {}
+    @Override
+    default void close() {}
 }

@@ -1,11 +1,13 @@
 package dev.landfall.source.file;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.ParameterizedTest;
+
 import dev.landfall.support.Project;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What every folder on another machine must do, as the connection {@code db}. */
 abstract class RemoteFolderContract {
@@ -25,14 +27,20 @@ abstract class RemoteFolderContract {
         put("a.csv", "id,v\n1,x\n");
         put("deep/er/b.csv", "id,v\n2,x\n");
         put("deep/c.csv.part", "id,v\n9,x\n");
-        route("include: '**/*.csv*', keys: id").set("target.type", type).execute("check").ok();
+        route("include: '**/*.csv*', keys: id")
+                .set("target.type", type)
+                .execute("check")
+                .ok();
         assertThat(project.land().count("sent")).isEqualTo(2);
         assertThat(project.land().count("read")).isZero();
         put("a.csv", "id,v\n1,changed\n");
 
         assertThat(project.land().count("read")).isOne();
 
-        assertThat(project.execute("query", "--json", "SELECT v FROM t ORDER BY id").json().findValuesAsText("v")).containsExactly("changed", "x");
+        assertThat(project.execute("query", "--json", "SELECT v FROM t ORDER BY id")
+                        .json()
+                        .findValuesAsText("v"))
+                .containsExactly("changed", "x");
         project.execute("compare").ok();
     }
 

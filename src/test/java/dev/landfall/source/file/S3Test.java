@@ -1,20 +1,22 @@
 package dev.landfall.source.file;
-import org.junit.jupiter.api.BeforeAll;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.stream.IntStream;
-import java.util.Map;
+
+import dev.landfall.support.Project;
 import dev.landfall.support.Recipe;
 import dev.landfall.support.Result;
-import dev.landfall.support.Project;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.AutoClose;
+import dev.landfall.support.SeaweedFs;
 import java.io.IOException;
 import java.nio.file.Path;
-import dev.landfall.support.SeaweedFs;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 @Tag("interop")
 class S3Test extends RemoteFolderContract {
@@ -51,7 +53,9 @@ class S3Test extends RemoteFolderContract {
         put("a.csv", "id\n1\n");
         route("keys: id").set("connections.db.url", "s3://other").execute("run").fails(1, "404 NoSuchBucket");
 
-        Result run = project.set("connections.db.url", "s3://exports").set("connections.db.secret-key", "not-the-secret").execute("run");
+        Result run = project.set("connections.db.url", "s3://exports")
+                .set("connections.db.secret-key", "not-the-secret")
+                .execute("run");
 
         assertThat(run.fails(1, "403", "secret-key").all()).doesNotContain("not-the-secret");
         project.set("connections.db.secret-key", null).execute("run").fails(2, "secret-key");
@@ -61,7 +65,8 @@ class S3Test extends RemoteFolderContract {
     void theRecipeLands(@TempDir Path config) {
         server.put("exports", "meters/2026/a.csv", "meter,kwh\nM1,5\n");
         project = Recipe.write("Files in an S3 bucket", config, Map.of("https://s3.example.com", server.s3));
-        project.environment.putAll(Map.of("S3_ACCESS_KEY", SeaweedFs.ACCESS_KEY, "S3_SECRET_KEY", SeaweedFs.SECRET_KEY));
+        project.environment.putAll(
+                Map.of("S3_ACCESS_KEY", SeaweedFs.ACCESS_KEY, "S3_SECRET_KEY", SeaweedFs.SECRET_KEY));
 
         project.land();
 
@@ -72,10 +77,15 @@ class S3Test extends RemoteFolderContract {
     @Test
     void theFilersListingLandsThroughItsCursor() {
         IntStream.range(0, 25).forEach(number -> put(number + ".csv", "x"));
-        project = new Project(project.folder).set("connections.db.type", "rest").set("connections.db.url", server.filer);
+        project =
+                new Project(project.folder).set("connections.db.type", "rest").set("connections.db.url", server.filer);
 
-        project.routeOfKind("rest-endpoint", "t", "path: buckets/exports/%s/, recordsPath: Entries, keys: FullPath, ".formatted(folder)
-                + "paging: {type: cursor, path: LastFileName, param: lastFileName, sizeParam: limit, size: 10}").land();
+        project.routeOfKind(
+                        "rest-endpoint",
+                        "t",
+                        "path: buckets/exports/%s/, recordsPath: Entries, keys: FullPath, ".formatted(folder)
+                                + "paging: {type: cursor, path: LastFileName, param: lastFileName, morePath: ShouldDisplayLoadMore, sizeParam: limit, size: 10}")
+                .land();
 
         assertThat(project.rows()).hasSize(25);
     }

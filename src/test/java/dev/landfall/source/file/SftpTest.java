@@ -1,26 +1,27 @@
 package dev.landfall.source.file;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.util.Map;
-import dev.landfall.support.Recipe;
-import java.util.concurrent.atomic.AtomicBoolean;
-import dev.landfall.support.Result;
-import java.time.Instant;
-import java.nio.file.attribute.FileTime;
-import dev.landfall.support.Unchecked;
-import dev.landfall.support.Project;
-import java.nio.file.Files;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.io.TempDir;
-import java.io.IOException;
-import dev.landfall.support.SshServer;
-import java.nio.file.Path;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.landfall.support.Project;
+import dev.landfall.support.Recipe;
+import dev.landfall.support.Result;
+import dev.landfall.support.SshServer;
+import dev.landfall.support.Unchecked;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.sshd.common.config.keys.PublicKeyEntry;
-import org.apache.sshd.sftp.server.SftpEventListener;
-import org.apache.sshd.sftp.server.Handle;
 import org.apache.sshd.server.session.ServerSession;
+import org.apache.sshd.sftp.server.Handle;
+import org.apache.sshd.sftp.server.SftpEventListener;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class SftpTest extends RemoteFolderContract {
 
@@ -46,14 +47,18 @@ class SftpTest extends RemoteFolderContract {
     void put(String name, String text) {
         Path file = remote.resolve("out").resolve(name);
         Unchecked.get(() -> Files.createDirectories(file.getParent()));
-        Unchecked.get(() -> Files.setLastModifiedTime(Files.writeString(file, text), FileTime.from(Instant.now().minusSeconds(60))));
+        Unchecked.get(() -> Files.setLastModifiedTime(
+                Files.writeString(file, text), FileTime.from(Instant.now().minusSeconds(60))));
     }
 
     @Test
     void aServerWithAnotherKeyGetsNoLogin() {
         String other = PublicKeyEntry.toString(SshServer.newKey("EC").getPublic());
 
-        route("keys: id").set("connections.db.host-key", other).execute("run").fails(1, "shows the host key " + server.fingerprint());
+        route("keys: id")
+                .set("connections.db.host-key", other)
+                .execute("run")
+                .fails(1, "shows the host key " + server.fingerprint());
         project.set("connections.db.host-key", null).execute("run").fails(2, "host-key is missing", "ssh-keyscan");
         project.set("connections.db.host-key", "any").execute("run").fails(2, "write a line that ssh-keyscan prints");
 
@@ -75,7 +80,10 @@ class SftpTest extends RemoteFolderContract {
     @Test
     void aKeyWithAPassphraseSignsIn() {
         put("a.csv", "id\n1\n");
-        route("keys: id").write("key", server.privateKey("open sesame")).set("connections.db.password", null).set("connections.db.private-key-file", "key");
+        route("keys: id")
+                .write("key", server.privateKey("open sesame"))
+                .set("connections.db.password", null)
+                .set("connections.db.private-key-file", "key");
         project.set("connections.db.passphrase", "wrong words").execute("run").fails(1, "passphrase");
 
         project.set("connections.db.passphrase", "open sesame").land();
@@ -85,7 +93,10 @@ class SftpTest extends RemoteFolderContract {
 
     @Test
     void aFolderThatIsNotThereFailsTheRun() {
-        route("keys: id").set("connections.db.url", server.origin() + "/oot").execute("run").fails(1, "Cannot read /oot/", "Mend the connection's url");
+        route("keys: id")
+                .set("connections.db.url", server.origin() + "/oot")
+                .execute("run")
+                .fails(1, "Cannot read /oot/", "Mend the connection's url");
     }
 
     @Test
@@ -120,7 +131,8 @@ class SftpTest extends RemoteFolderContract {
     @Test
     void theRecipeLands(@TempDir Path folder) {
         put("a.csv", "reference,amount\nR1,5\n");
-        project = Recipe.write("Files on an SFTP server", folder, Map.of("sftp://files.example.com/outbox", server.origin() + "/out"));
+        project = Recipe.write(
+                "Files on an SFTP server", folder, Map.of("sftp://files.example.com/outbox", server.origin() + "/out"));
         project.environment.put("BANK_HOST_KEY", server.hostKey());
 
         project.write("secrets/id_ed25519", server.privateKey("")).land();

@@ -1,23 +1,26 @@
 package dev.landfall.source.odata;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.stream.Stream;
-import java.util.regex.Matcher;
+
+import dev.landfall.support.OnService;
 import java.util.HashMap;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.BeforeEach;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import dev.landfall.support.OnService;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Business Central gives an order's lines only below the order, or with a filter that names it. */
 class ParentTest extends OnService {
 
     private static final Pattern LINES = Pattern.compile("/svc/Company\\(%27(\\w+)%27\\)/t\\((\\d+)\\)/lines");
 
-    private final Map<String, List<Integer>> orders = new HashMap<>(Map.of("north", List.of(1, 2), "south", List.of(3)));
+    private final Map<String, List<Integer>> orders =
+            new HashMap<>(Map.of("north", List.of(1, 2), "south", List.of(3)));
 
     @BeforeEach
     void serveOrders() {
@@ -27,7 +30,9 @@ class ParentTest extends OnService {
         service.script = asked -> {
             Matcher lines = LINES.matcher(asked.raw());
             String company = asked.raw().contains("north") ? "north" : "south";
-            Stream<String> rows = asked.raw().startsWith("/svc/Company(") ? orders.get(company).stream().map("{`id`:%d}"::formatted) : Stream.of("{`name`:`north`}", "{`name`:`south`}");
+            Stream<String> rows = asked.raw().startsWith("/svc/Company(")
+                    ? orders.get(company).stream().map("{`id`:%d}"::formatted)
+                    : Stream.of("{`name`:`north`}", "{`name`:`south`}");
             if (lines.lookingAt()) {
                 int order = Integer.parseInt(lines.group(2));
                 rows = orders.get(company).contains(order) ? ids(order * 10, order * 10 + 1) : Stream.of("not JSON");
@@ -39,9 +44,12 @@ class ParentTest extends OnService {
 
     @Test
     void eachOrdersLinesAreReadInItsOwnCompany() {
-        project.routeOfKind("odata-entity", "lines", "entity: lines, companies: '*', parent: t, path: 't({id})/lines'").execute("check").ok();
+        project.routeOfKind("odata-entity", "lines", "entity: lines, companies: '*', parent: t, path: 't({id})/lines'")
+                .execute("check")
+                .ok();
         project.land();
-        assertThat(project.landed("lines").rows()).containsExactlyInAnyOrder("10|north", "11|north", "20|north", "21|north", "30|south", "31|south");
+        assertThat(project.landed("lines").rows())
+                .containsExactlyInAnyOrder("10|north", "11|north", "20|north", "21|north", "30|south", "31|south");
         orders.put("north", List.of(2));
 
         assertThat(project.land("lines").count("deleted")).isEqualTo(2);
@@ -52,6 +60,8 @@ class ParentTest extends OnService {
     @ParameterizedTest
     @ValueSource(strings = {"parent: t", "path: 't({id})/lines'", "parent: t, path: lines"})
     void parentAndPathGoTogether(String options) {
-        project.routeOfKind("odata-entity", "lines", "entity: lines, " + options).execute("run").fails(2, "parent and path go together");
+        project.routeOfKind("odata-entity", "lines", "entity: lines, " + options)
+                .execute("run")
+                .fails(2, "parent and path go together");
     }
 }

@@ -149,6 +149,21 @@ class RestPagingTest extends OnApi {
     }
 
     @Test
+    void aFlagEndsPagesWhoseLastOneStillHasACursor() {
+        String paging = "keys: id, paging: {type: cursor, path: next, param: after, morePath: %s}";
+        api.script = asked -> Reply.json("{`data`: {`items`: [{`id`: %d}]}, `next`: `c`, `go_on`: %b, `always`: true}"
+                .formatted(asked.option("after").length(), asked.option("after").isEmpty()));
+
+        endpoint(paging.formatted("go_on")).land();
+
+        assertThat(project.rows()).containsExactly("0", "1");
+        endpoint(paging.formatted("goon")).execute("run").fails(1, "no true or false at goon");
+        endpoint(paging.formatted("always").replace("path: next", "path: none"))
+                .execute("run")
+                .fails(1, "always says that there are more");
+    }
+
+    @Test
     void anObjectIsARecordOnlyIfTheRouteSaysSo() {
         project.routeOfKind("rest-endpoint", "t", "path: items, writeMode: overwrite")
                 .execute("run")

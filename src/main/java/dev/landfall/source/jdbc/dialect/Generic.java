@@ -1,39 +1,42 @@
 package dev.landfall.source.jdbc.dialect;
+
+import static dev.landfall.source.jdbc.dialect.ColumnMapping.AS_IS;
 import static dev.landfall.source.jdbc.dialect.ColumnMapping.asText;
-import static dev.landfall.source.jdbc.dialect.ColumnMapping.text;
 import static dev.landfall.source.jdbc.dialect.ColumnMapping.integer;
 import static dev.landfall.source.jdbc.dialect.ColumnMapping.plain;
-import static dev.landfall.source.jdbc.dialect.ColumnMapping.AS_IS;
-import dev.landfall.data.ColumnType;
-import dev.landfall.util.Names;
-import java.sql.ResultSetMetaData;
-import java.util.ArrayList;
-import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.Locale;
+import static dev.landfall.source.jdbc.dialect.ColumnMapping.text;
 import static java.util.Objects.requireNonNull;
-import java.sql.Statement;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.sql.ResultSet;
-import java.time.Duration;
+
+import dev.landfall.data.ColumnType;
+import dev.landfall.util.Failure;
+import dev.landfall.util.Names;
 import java.nio.file.Path;
-import java.sql.SQLException;
 import java.sql.Connection;
 import java.sql.Driver;
-import java.util.List;
-import java.util.regex.Pattern;
-import dev.landfall.util.Failure;
+import java.sql.JDBCType;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
 import java.sql.SQLRecoverableException;
 import java.sql.SQLTransientException;
-import java.sql.JDBCType;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A database that is known only by its driver. It gets standard SQL, and its columns go by their JDBC types. */
 public final class Generic implements Dialect {
 
     private static final Pattern RELATIVE_FILE = Pattern.compile("(jdbc:\\w+:(?:file:)?)(\\.{1,2}[/\\\\][^;?]*)(.*)");
-    private static final Pattern SYSTEM_SCHEMA = Pattern.compile("(?i)information_schema|pg_catalog|sys|sys(ibm\\w*|cat|stat|tools|tem_lobs)");
+    private static final Pattern SYSTEM_SCHEMA =
+            Pattern.compile("(?i)information_schema|pg_catalog|sys|sys(ibm\\w*|cat|stat|tools|tem_lobs)");
     private static final String FETCH = " OFFSET %1$d ROWS FETCH NEXT %2$d ROWS ONLY";
     private static final String LIMIT = " LIMIT %2$d OFFSET %1$d";
 
@@ -57,10 +60,12 @@ public final class Generic implements Dialect {
     public void learnFrom(Connection connection) throws SQLException {
         if (syntax == null) {
             String paging = Stream.of(FETCH, LIMIT)
-                    .filter(form -> TRIAL_QUERIES.stream().anyMatch(query -> accepts(connection, query + form.formatted(0, 1))))
+                    .filter(form ->
+                            TRIAL_QUERIES.stream().anyMatch(query -> accepts(connection, query + form.formatted(0, 1))))
                     .findFirst()
                     .orElse("");
-            syntax = new Syntax(connection.getMetaData().getIdentifierQuoteString().strip(), paging);
+            syntax = new Syntax(
+                    connection.getMetaData().getIdentifierQuoteString().strip(), paging);
         }
     }
 
@@ -76,7 +81,8 @@ public final class Generic implements Dialect {
     public String quote(String identifier) {
         String quote = requireNonNull(syntax).quote;
         if (quote.isEmpty() && !identifier.matches("\\w+")) {
-            throw new Failure("The driver has no way to quote the name '%s'. Give it a plain one in a query.".formatted(identifier));
+            throw new Failure("The driver has no way to quote the name '%s'. Give it a plain one in a query."
+                    .formatted(identifier));
         }
         return quote.isEmpty() ? identifier : quote + identifier.replace(quote, quote + quote) + quote;
     }
@@ -88,7 +94,8 @@ public final class Generic implements Dialect {
 
     @Override
     public String page(String order, long offset, long rows) {
-        return (order.isEmpty() ? "" : " ORDER BY " + order) + String.format(Locale.ROOT, requireNonNull(syntax).paging, offset, rows);
+        return (order.isEmpty() ? "" : " ORDER BY " + order)
+                + String.format(Locale.ROOT, requireNonNull(syntax).paging, offset, rows);
     }
 
     @Override
@@ -104,7 +111,11 @@ public final class Generic implements Dialect {
     @Override
     public Login login(String url, Path base, Duration timeout) {
         Matcher relative = RELATIVE_FILE.matcher(url);
-        String absolute = relative.matches() ? relative.group(1) + base.resolve(relative.group(2)).toAbsolutePath().normalize() + relative.group(3) : url;
+        String absolute = relative.matches()
+                ? relative.group(1)
+                        + base.resolve(relative.group(2)).toAbsolutePath().normalize()
+                        + relative.group(3)
+                : url;
         // Read and write, but not create: a mistyped path would otherwise make an empty database.
         return new Login(driver, absolute, isSqlite ? Map.of("open_mode", "2") : Map.of(), "");
     }
@@ -129,7 +140,9 @@ public final class Generic implements Dialect {
     }
 
     private static String sqliteType(String own, Optional<String> standard) {
-        return own.equals("datetime") ? "timestamp" : standard.filter(name -> !name.equals("numeric")).orElse(own);
+        return own.equals("datetime")
+                ? "timestamp"
+                : standard.filter(name -> !name.equals("numeric")).orElse(own);
     }
 
     @Override
@@ -143,13 +156,17 @@ public final class Generic implements Dialect {
             case "bit", "boolean" -> precision > 1 && type.equals("bit") ? null : ColumnMapping.BOOLEANS;
             case "tinyint", "smallint", "integer", "bigint" -> integer(ColumnType.LONG, AS_IS);
             case "real", "float", "double" -> ColumnMapping.DOUBLES;
-            case "numeric", "decimal" -> ColumnMapping.decimal(ColumnType.declaredDecimal(isSqlite && precision > 0 ? precision + scale : precision, scale), AS_IS);
+            case "numeric", "decimal" ->
+                ColumnMapping.decimal(
+                        ColumnType.declaredDecimal(isSqlite && precision > 0 ? precision + scale : precision, scale),
+                        AS_IS);
             case "char", "varchar", "nchar", "nvarchar" -> text(AS_IS);
             case "longvarchar", "longnvarchar", "clob", "nclob", "time" -> anyAsText();
             case "binary", "varbinary", "longvarbinary", "blob" -> ColumnMapping.BLOBS;
             case "date" -> ordered(ColumnMapping.date("CAST({} AS DATE)"));
             case "timestamp" -> ordered(ColumnMapping.localTime("CAST({} AS TIMESTAMP)"));
-            case "timestamp_with_timezone" -> ordered(ColumnMapping.instant("CAST(CAST({} AS VARCHAR(29)) || '+00:00' AS TIMESTAMP WITH TIME ZONE)"));
+            case "timestamp_with_timezone" ->
+                ordered(ColumnMapping.instant("CAST(CAST({} AS VARCHAR(29)) || '+00:00' AS TIMESTAMP WITH TIME ZONE)"));
             default -> null;
         };
     }
@@ -176,7 +193,8 @@ public final class Generic implements Dialect {
 
     @Override
     public Optional<Fault> classify(SQLException error) {
-        return Optional.of(Fault.TRANSIENT).filter(any -> error instanceof SQLTransientException || error instanceof SQLRecoverableException);
+        return Optional.of(Fault.TRANSIENT)
+                .filter(any -> error instanceof SQLTransientException || error instanceof SQLRecoverableException);
     }
 
     @Override

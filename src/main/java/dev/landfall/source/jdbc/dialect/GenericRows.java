@@ -1,19 +1,20 @@
 package dev.landfall.source.jdbc.dialect;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.temporal.TemporalAccessor;
-import java.time.OffsetDateTime;
+
 import dev.landfall.data.JavaValues;
+import dev.landfall.data.ValueWriter;
 import java.sql.Blob;
 import java.sql.Clob;
-import java.time.ZoneOffset;
-import java.util.Locale;
-import dev.landfall.data.ValueWriter;
-import java.sql.SQLException;
 import java.sql.PreparedStatement;
+import java.sql.SQLException;
 import java.sql.Timestamp;
-import java.util.TimeZone;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.TemporalAccessor;
 import java.util.GregorianCalendar;
+import java.util.Locale;
+import java.util.TimeZone;
 
 /** Rows through a driver that is not known. A typed getter may turn a value that does not fit into zero, so each is taken as what it is. */
 final class GenericRows extends JdbcRows {
@@ -21,6 +22,7 @@ final class GenericRows extends JdbcRows {
     /** With no change of calendar in 1582, as java.time counts. */
     private final GregorianCalendar utc = new GregorianCalendar(TimeZone.getTimeZone(ZoneOffset.UTC), Locale.ROOT);
 
+    @SuppressWarnings("JavaUtilDate") // The calendar takes no other type.
     GenericRows(PreparedStatement statement) throws SQLException {
         super(statement);
         utc.setGregorianChange(new java.util.Date(Long.MIN_VALUE));
@@ -36,7 +38,11 @@ final class GenericRows extends JdbcRows {
             JavaValues.put(clockReading(column + 1, value instanceof Timestamp), to);
         } else if (value instanceof OffsetDateTime time) {
             to.putTimestamp(time.toEpochSecond(), time.getNano(), true);
-        } else if (value == null || value instanceof Number || value instanceof Boolean || value instanceof byte[] || value instanceof TemporalAccessor) {
+        } else if (value == null
+                || value instanceof Number
+                || value instanceof Boolean
+                || value instanceof byte[]
+                || value instanceof TemporalAccessor) {
             JavaValues.put(value, to);
         } else {
             to.putString(value instanceof String text ? text : result.getString(column + 1));
@@ -47,9 +53,12 @@ final class GenericRows extends JdbcRows {
     @SuppressWarnings("JavaUtilDate")
     private Object clockReading(int position, boolean hasClock) throws SQLException {
         try {
-            return hasClock ? result.getObject(position, LocalDateTime.class) : result.getObject(position, LocalDate.class);
+            return hasClock
+                    ? result.getObject(position, LocalDateTime.class)
+                    : result.getObject(position, LocalDate.class);
         } catch (SQLException e) {
-            LocalDateTime time = LocalDateTime.ofInstant(result.getTimestamp(position, utc).toInstant(), ZoneOffset.UTC);
+            LocalDateTime time =
+                    LocalDateTime.ofInstant(result.getTimestamp(position, utc).toInstant(), ZoneOffset.UTC);
             return hasClock ? time : time.toLocalDate();
         }
     }

@@ -96,8 +96,8 @@ final class H2 implements Dialect {
     @Override
     public Optional<String> clockSql() {
         String offset = OffsetDateTime.now(ZoneId.systemDefault()).getOffset().getId();
-        return Optional.of("SELECT CAST(LOCALTIMESTAMP AS VARCHAR)," + " LEFT(CAST(CURRENT_TIMESTAMP(0) AT TIME ZONE '" + offset
-                + "' AS VARCHAR), 19)");
+        return Optional.of("SELECT CAST(LOCALTIMESTAMP AS VARCHAR)," + " LEFT(CAST(CURRENT_TIMESTAMP(0) AT TIME ZONE '"
+                + offset + "' AS VARCHAR), 19)");
     }
 
     @Override

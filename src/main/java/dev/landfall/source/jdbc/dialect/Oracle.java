@@ -107,8 +107,9 @@ final class Oracle implements Dialect {
 
     @Override
     public Optional<String> clockSql() {
-        return Optional.of("SELECT TO_CHAR(SYS_EXTRACT_UTC(SYSTIMESTAMP), '%1$s.FF6'), TO_CHAR(SYSTIMESTAMP, '%1$s.FF6') FROM dual"
-                .formatted(SECONDS));
+        return Optional.of(
+                "SELECT TO_CHAR(SYS_EXTRACT_UTC(SYSTIMESTAMP), '%1$s.FF6'), TO_CHAR(SYSTIMESTAMP, '%1$s.FF6') FROM dual"
+                        .formatted(SECONDS));
     }
 
     @Override

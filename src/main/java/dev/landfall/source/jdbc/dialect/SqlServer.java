@@ -153,7 +153,8 @@ record SqlServer(Isolation isolation) implements Dialect {
 
     @Override
     public Optional<String> clockSql() {
-        return Optional.of("SELECT CONVERT(varchar(27), SYSUTCDATETIME(), 126), CONVERT(varchar(27), SYSDATETIME(), 126)");
+        return Optional.of(
+                "SELECT CONVERT(varchar(27), SYSUTCDATETIME(), 126), CONVERT(varchar(27), SYSDATETIME(), 126)");
     }
 
     @Override
