@@ -6,6 +6,10 @@
       steps:
         - bean: {ref: workItems, method: passInput}
         - filter:
+            method: {ref: schemaGuard, method: isWanted}
+            steps:
+              - bean: {ref: schemaGuard, method: apply}
+        - filter:
             method: {ref: overwriter, method: isWanted}
             steps:
               - bean: {ref: overwriter, method: prepare}
@@ -41,6 +45,7 @@
                     - bean: {ref: publisher, method: publish}
                     - bean: {ref: sliceWorkers, method: take}
 
+        - bean: {ref: finisher, method: requireNoBadRows}
         - bean: {ref: overwriter, method: requireWholeSource}
         - filter:
             method: {ref: deleteFinder, method: isWanted}

@@ -16,11 +16,23 @@
                         simple: "direct:table-${exchangeProperty.UserRoute}"
                         aggregationStrategy: keepOriginal
                     - bean: {ref: finisher, method: requireReceipt}
+              - filter:
+                  method: {ref: tableChecker, method: "isComparisonDue(${exchangeProperty.WorkItem})"}
+                  steps:
+                    - bean: {ref: tableChecker, method: "beginComparison(${exchangeProperty.WorkItem})"}
+                    - enrich:
+                        simple: "direct:table-${exchangeProperty.UserRoute}"
+                        aggregationStrategy: keepOriginal
+                    - bean: {ref: finisher, method: requireReceipt}
             doFinally:
               steps:
                 - bean: {ref: turns, method: end}
         - bean: {ref: archiver, method: archive}
         - bean: {ref: targetWaiter, method: await}
+        - filter:
+            method: {ref: tableChecker, method: "isWanted(${exchangeProperty.WorkItem})"}
+            steps:
+              - bean: {ref: tableChecker, method: "check(${exchangeProperty.WorkItem})"}
         - filter:
             method: {ref: controlTables, method: "writesBack(${exchangeProperty.WorkItem})"}
             steps:

@@ -29,6 +29,7 @@ public final class Bench implements Callable<Integer> {
         CURATED,
         MARIADB,
         SNAPSHOT,
+        COMPARE,
         INCREMENT,
         TABLES,
         ODATA,
@@ -98,6 +99,7 @@ public final class Bench implements Callable<Integer> {
                     case CURATED -> new CuratedTables(this).run();
                     case MARIADB -> new Loads(this).mariaDb();
                     case SNAPSHOT -> new Reruns(this).snapshot();
+                    case COMPARE -> new Reruns(this).compare();
                     case INCREMENT -> new Reruns(this).increment();
                     case TABLES -> new Reruns(this).manyTables();
                     case ODATA -> new ODataPages(this).run();

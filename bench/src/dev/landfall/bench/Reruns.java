@@ -15,8 +15,20 @@ record Reruns(Bench bench) {
         new Race()
                 .add("First load, with the whole ledger", () -> Race.firstLoad(project, bench.rows))
                 .add("Snapshot, nothing changed", () -> Race.landfall(project, "run", " 0 sent"))
-                .add("compare", () -> Race.landfall(project, "compare", "0 missing, 0 extra, 0 different"))
                 .run(bench.rounds);
+    }
+
+    void compare() throws Exception {
+        TestDatabase db = Trades.in(bench.database(), bench.rows);
+        for (String type : List.of("mirroring", "delta")) {
+            Project project = bench.project(type, db)
+                    .set("target.type", type)
+                    .route("t", "table: fact_trade, watermarkColumn: trade_key");
+            new Race()
+                    .add("First load, " + type, () -> Race.firstLoad(project, bench.rows))
+                    .add("compare", () -> Race.landfall(project, "compare", "0 missing, 0 extra, 0 different"))
+                    .run(bench.rounds);
+        }
     }
 
     /** Without an overlap, so that the idle run does not read the changed rows again. */

@@ -28,6 +28,8 @@ public final class AlertPolicy {
     private static final Duration REMINDER_INTERVAL = Duration.ofHours(1);
     private static final Duration RETRY_DELAY = Duration.ofMinutes(1);
     private static final String UNREACHABLE = "unreachable";
+    private static final String FLAPS =
+            " It fails and recovers by turns, so its recovery will be told once it has lasted an hour.";
 
     /** One failed run. {@code lastSuccess} tells whether the table has succeeded since the incident of other tables began. */
     public record TableFailure(
@@ -56,9 +58,14 @@ public final class AlertPolicy {
     /** Tables that this process has run. The incidents of others are another run's to report. */
     private final Set<String> tablesRun = new TreeSet<>();
 
+    /** When each table's last recovery was told. */
+    private final Map<String, Instant> recoveries;
+
+    private final Notices notices = new Notices();
     private @Nullable Instant dueAt;
 
-    public AlertPolicy(String pipeline, Map<String, AlertState> stored, Clock clock) {
+    public AlertPolicy(String pipeline, Map<String, AlertState> stored, Map<String, Instant> recoveries, Clock clock) {
+        this.recoveries = new HashMap<>(recoveries);
         this.pipeline = pipeline;
         this.incidents = new HashMap<>(stored);
         this.clock = clock;
@@ -71,7 +78,7 @@ public final class AlertPolicy {
         AlertState old = incidents.get(table);
         // A table that fails again before its recovery was reported has, for the reader, never recovered.
         if (old != null && (tableFailure.isTransient || !old.cause().endsWith(UNREACHABLE))) {
-            incidents.put(table, old.withOver(false));
+            incidents.put(table, old.failing(old.flaps()));
             return;
         }
         Instant lastSuccess = requireNonNullElse(tableFailure.lastSuccess, Instant.MIN);
@@ -79,12 +86,26 @@ public final class AlertPolicy {
         Optional<AlertState> shared = incidents.values().stream()
                 .filter(other -> !other.over() && other.cause().equals(cause) && lastSuccess.isBefore(other.since()))
                 .findFirst();
-        incidents.put(table, shared.orElseGet(() -> new AlertState(cause, clock.instant(), null, false)));
+        boolean flaps = recoveries().containsKey(table) || (old != null && old.flaps());
+        incidents.put(
+                table,
+                shared.orElseGet(() -> AlertState.beginning(cause, clock.instant(), flaps))
+                        .failing(flaps));
+    }
+
+    public synchronized void noticed(String table, long newRejects, List<String> schemaChanges) {
+        notices.add(table, newRejects, schemaChanges);
+    }
+
+    /** Those of the last hour. */
+    public synchronized Map<String, Instant> recoveries() {
+        recoveries.values().removeIf(told -> told.plus(AlertState.SETTLING).isBefore(clock.instant()));
+        return new TreeMap<>(recoveries);
     }
 
     public synchronized void succeeded(String table) {
         tablesRun.add(table);
-        incidents.computeIfPresent(table, (same, incident) -> incident.withOver(true));
+        incidents.computeIfPresent(table, (same, incident) -> incident.succeededAt(clock.instant()));
     }
 
     /** For a table that is no longer run. */
@@ -106,9 +127,11 @@ public final class AlertPolicy {
         boolean ended = own.values().stream()
                 .anyMatch(incident -> incident.over() && open.stream().noneMatch(incident::isSameIncident));
         boolean reminderDue = open.stream()
-                .anyMatch(incident -> incident.toldAt() != null
+                .anyMatch(incident -> !incident.isSettling()
+                        && incident.toldAt() != null
                         && !incident.toldAt().plus(REMINDER_INTERVAL).isAfter(now));
-        if (!unreported && !ended && !reminderDue) {
+        List<AlertMessage.Notice> news = notices.due(now, last);
+        if (!unreported && !ended && !reminderDue && news.isEmpty()) {
             dueAt = null;
             return Optional.empty();
         }
@@ -117,13 +140,14 @@ public final class AlertPolicy {
             return Optional.empty();
         }
         List<AlertMessage.Failed> failed = own.entrySet().stream()
-                .filter(entry -> !entry.getValue().over() || entry.getValue().toldAt() == null)
+                .filter(entry -> !(entry.getValue().over() || entry.getValue().isSettling())
+                        || entry.getValue().toldAt() == null)
                 // New failures first, in case the card cannot hold everything.
                 .sorted(Comparator.comparing(entry -> entry.getValue().toldAt() != null))
                 .flatMap(entry -> Stream.ofNullable(failures.get(entry.getKey()))
                         .map(latest -> new AlertMessage.Failed(
                                 latest.table(),
-                                latest.error(),
+                                latest.error() + (entry.getValue().flaps() ? FLAPS : ""),
                                 latest.window(),
                                 latest.runId(),
                                 entry.getValue().since())))
@@ -132,7 +156,7 @@ public final class AlertPolicy {
                 .filter(entry -> entry.getValue().over())
                 .map(Map.Entry::getKey)
                 .toList();
-        return Optional.of(new DueAlert(new AlertMessage(pipeline, failed, recovered, !unreported), own));
+        return Optional.of(new DueAlert(new AlertMessage(pipeline, failed, recovered, news, !unreported), own));
     }
 
     /** A card that Teams did not take is written again later. */
@@ -142,13 +166,14 @@ public final class AlertPolicy {
         if (!accepted) {
             return;
         }
+        notices.posted(dueAlert.alertMessage.notices());
         dueAlert.covers.forEach((table, then) -> {
             if (then.over()) {
+                recoveries.put(table, now);
                 // If it has failed again while the card was on its way, that is a new incident.
                 incidents.computeIfPresent(
                         table,
-                        (same, incident) ->
-                                incident.over() ? null : new AlertState(incident.cause(), now, null, false));
+                        (same, incident) -> incident.over() ? null : AlertState.beginning(incident.cause(), now, true));
             } else {
                 incidents.replaceAll(
                         (other, incident) -> incident.isSameIncident(then) ? incident.reportedAt(now) : incident);

@@ -50,7 +50,11 @@ public final class TeamsCard {
         run(paragraph(body), "Landfall: " + headline(alert))
                 .put("weight", "Bolder")
                 .put("size", "Medium")
-                .put("color", alert.failed().isEmpty() ? "Good" : "Attention");
+                .put(
+                        "color",
+                        !alert.failed().isEmpty()
+                                ? "Attention"
+                                : alert.notices().isEmpty() ? "Good" : "Warning");
         Map<String, List<AlertMessage.Failed>> byError = alert.failed().stream()
                 .collect(groupingBy(AlertMessage.Failed::error, LinkedHashMap::new, Collectors.toList()));
         byError.values().stream().limit(MOST_ERRORS).forEach(alike -> {
@@ -78,6 +82,22 @@ public final class TeamsCard {
         if (!alert.recovered().isEmpty()) {
             fact(body, "Recovered", list(alert.recovered(), maxChars));
         }
+        alert.notices().stream()
+                .limit(MOST_ERRORS)
+                .forEach(notice -> fact(
+                        body, cut(notice.table(), Math.min(maxChars, LONGEST_FACT)), cut(notice.text(), maxChars)));
+        if (alert.notices().size() > MOST_ERRORS) {
+            fact(
+                    body,
+                    "With other news, which landfall history shows",
+                    list(
+                            alert.notices().stream()
+                                    .skip(MOST_ERRORS)
+                                    .map(AlertMessage.Notice::table)
+                                    .distinct()
+                                    .toList(),
+                            maxChars));
+        }
         fact(body, "Pipeline", alert.pipeline());
         return Json.bytes(message);
     }
@@ -88,7 +108,13 @@ public final class TeamsCard {
                         + (alert.reminder() ? " still failing" : " failed");
         String recovered = subject(alert.recovered()) + " recovered";
         if (alert.failed().isEmpty()) {
-            return recovered;
+            return alert.recovered().isEmpty()
+                    ? "news of "
+                            + subject(alert.notices().stream()
+                                    .map(AlertMessage.Notice::table)
+                                    .distinct()
+                                    .toList())
+                    : recovered;
         }
         return alert.recovered().isEmpty() ? failed : failed + "; " + recovered;
     }

@@ -6,11 +6,14 @@ import dev.landfall.engine.Engine;
 import dev.landfall.fabric.Fabric;
 import dev.landfall.load.Purpose;
 import dev.landfall.load.Receipt;
+import dev.landfall.pipeline.AuditSpec;
+import dev.landfall.pipeline.ControlSpec;
 import dev.landfall.pipeline.Listing;
 import dev.landfall.pipeline.Pipeline;
 import dev.landfall.pipeline.Settings;
 import dev.landfall.pipeline.Spec;
 import dev.landfall.pipeline.TableSpec;
+import dev.landfall.source.jdbc.Database;
 import dev.landfall.status.Outcome;
 import dev.landfall.target.Target;
 import dev.landfall.target.Targets;
@@ -19,6 +22,7 @@ import dev.landfall.util.Formats;
 import dev.landfall.util.Json;
 import dev.landfall.util.Secret;
 import dev.landfall.workflow.RunListener;
+import dev.landfall.workflow.WriteRights;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -27,6 +31,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -77,6 +82,7 @@ final class CheckCommand extends Subcommand {
                 Purpose purpose = new Purpose.Check(checkTarget(list, context, Pipeline.tablesAmong(specs)));
                 List<Spec> tried = checkConnections(
                         list, engine, specs, settings.connections().keySet());
+                checkRights(list, engine, listed, settings.audit());
                 engine.run(listed.run(tried, purpose))
                         .after(listed.readings())
                         .tables()
@@ -122,6 +128,24 @@ final class CheckCommand extends Subcommand {
         return specs.stream()
                 .filter(spec -> !unreachable.contains(spec.connection()))
                 .toList();
+    }
+
+    private void checkRights(Checklist list, Engine engine, CommandContext.Listed listed, @Nullable AuditSpec audit) {
+        for (Spec spec : listed.config().specs()) {
+            Listing.Entries read = listed.reading().entries().get(spec.id());
+            if (spec instanceof ControlSpec control && control.writesBack() && read != null) {
+                list.check(
+                        "write-back of " + control.id(),
+                        () -> WriteRights.ofWriteBack(
+                                (Database) engine.connector(control.connection()),
+                                control,
+                                read.rows().get(0)));
+            }
+        }
+        if (audit != null && !list.hasFailed("connection " + audit.connection())) {
+            list.check(
+                    "audit trail", () -> WriteRights.ofAudit((Database) engine.connector(audit.connection()), audit));
+        }
     }
 
     private static void report(Checklist list, Outcome outcome, Purpose purpose) {
@@ -170,6 +194,10 @@ final class CheckCommand extends Subcommand {
                 cli.print(Formats.printable(Formats.padded(ok ? "ok" : "FAILED", 8) + subject + ": " + detail));
             }
             return ok;
+        }
+
+        boolean hasFailed(String subject) {
+            return findings.stream().anyMatch(finding -> finding.subject.equals(subject) && !finding.ok);
         }
 
         /** Returns the exit status. */

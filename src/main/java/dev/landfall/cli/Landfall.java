@@ -34,10 +34,12 @@ public final class Landfall {
             CheckCommand.class,
             DiscoverCommand.class,
             StatusCommand.class,
+            HistoryCommand.class,
             QueryCommand.class,
             CompareCommand.class,
             RereadCommand.class,
             ReseedCommand.class,
+            DropCommand.class,
             MaintainCommand.class,
             InspectCommand.class);
 

@@ -15,18 +15,24 @@ import dev.landfall.load.Maintainer;
 import dev.landfall.load.Overwriter;
 import dev.landfall.load.PassPlanner;
 import dev.landfall.load.Publisher;
+import dev.landfall.load.RejectsTable;
 import dev.landfall.load.Reseeder;
+import dev.landfall.load.SchemaGuard;
 import dev.landfall.load.SliceEncoder;
 import dev.landfall.load.SliceWorkers;
 import dev.landfall.load.SourceOpener;
 import dev.landfall.load.TargetWaiter;
 import dev.landfall.load.plan.Checkpoint;
 import dev.landfall.service.TableView;
+import dev.landfall.service.web.DayChart;
 import dev.landfall.service.web.Pages;
 import dev.landfall.source.DiscoveredTable;
 import dev.landfall.sql.SqlBatch;
+import dev.landfall.status.Pauses;
+import dev.landfall.status.RunFiles;
 import dev.landfall.status.RunReport;
 import dev.landfall.status.StatusFile;
+import dev.landfall.status.StoredRuns;
 import dev.landfall.target.Claim;
 import dev.landfall.target.delta.DeltaKind;
 import dev.landfall.target.delta.log.Action;
@@ -35,6 +41,7 @@ import dev.landfall.target.mirroring.Archive;
 import dev.landfall.target.mirroring.JournalRecord;
 import dev.landfall.target.mirroring.LandingZone;
 import dev.landfall.target.mirroring.MirroringKind;
+import dev.landfall.workflow.AuditRow;
 import dev.landfall.workflow.AuditTrail;
 import dev.landfall.workflow.ControlTables;
 import dev.landfall.workflow.Curator;
@@ -44,6 +51,7 @@ import dev.landfall.workflow.StepClaims;
 import dev.landfall.workflow.StepLog;
 import dev.landfall.workflow.StepPlanner;
 import dev.landfall.workflow.StepRunner;
+import dev.landfall.workflow.TableChecker;
 import dev.landfall.workflow.TableLister;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.io.Console;
@@ -67,10 +75,12 @@ final class NativeImage {
                 CheckCommand.class,
                 DiscoverCommand.class,
                 StatusCommand.class,
+                HistoryCommand.class,
                 QueryCommand.class,
                 CompareCommand.class,
                 RereadCommand.class,
                 ReseedCommand.class,
+                DropCommand.class,
                 MaintainCommand.class,
                 InspectCommand.class,
                 Console.class
@@ -84,6 +94,8 @@ final class NativeImage {
                 SourceOpener.class,
                 Reseeder.class,
                 Overwriter.class,
+                SchemaGuard.class,
+                TableChecker.class,
                 Maintainer.class,
                 PassPlanner.class,
                 Comparer.class,
@@ -120,6 +132,11 @@ final class NativeImage {
                 JournalRecord.class,
                 RunReport.class,
                 StatusFile.class,
+                RunFiles.Line.class,
+                StoredRuns.TableRun.class,
+                Pauses.Stored.class,
+                RejectsTable.Stored.class,
+                AuditRow.Waiting.class,
                 StepLog.Success.class,
                 StepClaims.Stored.class,
                 TableLister.Seen.class,
@@ -130,6 +147,7 @@ final class NativeImage {
                 TableView.class,
                 TableReport.class,
                 Pages.class,
+                DayChart.class,
                 CheckCommand.Checklist.class,
                 LandingZone.class,
                 Action.class,

@@ -9,6 +9,7 @@ import dev.landfall.load.Counts;
 import dev.landfall.load.Differences;
 import dev.landfall.load.Purpose;
 import dev.landfall.load.Receipt;
+import dev.landfall.load.RunFacts;
 import dev.landfall.pipeline.Dependencies;
 import dev.landfall.pipeline.Spec;
 import dev.landfall.service.RunLog;
@@ -107,7 +108,10 @@ final class RunPrinter implements RunListener {
                             + (sample.columns().isEmpty() ? "" : " in " + String.join(", ", sample.columns())));
             Stream<String> despite =
                     Stream.ofNullable(outcome.message()).map(message -> describe(receipt, outcome.millis()));
-            Stream.of(despite, samples, receipt.notes().stream())
+            Stream<String> checks = outcome.facts().checks().stream()
+                    .filter(RunFacts.CheckResult::passed)
+                    .map(check -> "passed " + check.name() + ": " + check.found());
+            Stream.of(despite, samples, receipt.notes().stream(), checks)
                     .flatMap(lines -> lines)
                     .forEach(note -> cli.print(" ".repeat(8) + Formats.printable(note)));
         }
@@ -128,6 +132,7 @@ final class RunPrinter implements RunListener {
                     + number(found.extra()) + " extra, " + number(found.different()) + " different, "
                     + number(found.pending()) + " pending" + (found.repaired() ? "; repaired with " + result : "");
         }
+        result += counts.rejected() == 0 ? "" : ", " + number(counts.rejected()) + " rejected";
         String time = Formats.seconds(millis) + (lag == null ? "" : "; in Fabric after " + Formats.seconds(lag));
         return "%s: %s read, %s, %s".formatted(receipt.pass(), number(counts.read()), result, time);
     }

@@ -13,15 +13,18 @@ import dev.landfall.fabric.MirrorReport;
 import dev.landfall.fabric.TableReport;
 import dev.landfall.load.Purpose;
 import dev.landfall.load.Receipt;
+import dev.landfall.load.RejectsTable;
+import dev.landfall.load.RunFacts;
 import dev.landfall.load.plan.Checkpoint;
 import dev.landfall.pipeline.InvalidEntry;
 import dev.landfall.pipeline.Pipeline;
-import dev.landfall.pipeline.Shard;
 import dev.landfall.pipeline.Spec;
 import dev.landfall.pipeline.TableSpec;
 import dev.landfall.status.Outcome;
-import dev.landfall.status.StatusFile;
-import dev.landfall.status.StatusFile.History;
+import dev.landfall.status.Pauses;
+import dev.landfall.status.RunEntry;
+import dev.landfall.status.StoredRuns;
+import dev.landfall.status.TableHistory;
 import dev.landfall.target.TableState;
 import dev.landfall.target.Target;
 import dev.landfall.util.Failure;
@@ -35,6 +38,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -63,7 +67,12 @@ final class StatusCommand extends Subcommand {
             @JsonIgnore String unreported,
             @Nullable TableReport fabric,
             List<String> notes,
-            List<StatusFile.Entry> runs) {}
+            List<RunEntry> runs,
+            boolean paused,
+            @Nullable Long rows,
+            @Nullable Instant rowsCountedAt,
+            @Nullable Long rejects,
+            List<RunFacts.CheckResult> checks) {}
 
     @Override
     int run(Landfall cli) {
@@ -82,22 +91,26 @@ final class StatusCommand extends Subcommand {
         context.targets
                 .mirrors()
                 .forEach((name, fabric) -> ask(cli, fabric).ifPresent(report -> reports.put(name, report)));
-        Map<String, History> histories = new StatusFile(
+        Map<String, TableHistory> histories = new StoredRuns(
                         context.targets.main().files(),
-                        context.config.settings().pipeline(),
-                        Shard.WHOLE)
-                .readAll();
+                        context.config.settings().pipeline())
+                .latest();
+        Set<String> paused = new Pauses(
+                        context.targets.main().files(),
+                        context.config.settings().pipeline())
+                .read();
         List<TableStatus> tables = new ArrayList<>();
         for (Spec spec : config.select(ids)) {
-            History history = histories.getOrDefault(spec.id(), History.NONE);
+            TableHistory history = histories.getOrDefault(spec.id(), TableHistory.NONE);
             tables.add(
                     spec instanceof TableSpec table
                             ? status(
                                     context.targets.named(table.targetName()),
                                     Optional.ofNullable(reports.get(table.targetName())),
                                     table,
-                                    history)
-                            : status(spec, history, readings));
+                                    history,
+                                    paused.contains(spec.id()))
+                            : status(spec, history, readings, paused.contains(spec.id())));
         }
         if (cli.json) {
             cli.print(Json.text(tables));
@@ -116,7 +129,9 @@ final class StatusCommand extends Subcommand {
         }
     }
 
-    private static TableStatus status(Target target, Optional<MirrorReport> report, TableSpec table, History history) {
+    private static TableStatus status(
+            Target target, Optional<MirrorReport> report, TableSpec table, TableHistory history, boolean paused) {
+        Long rejects = null;
         List<String> notes = new ArrayList<>();
         Optional<TableState> stored = Optional.empty();
         Optional<Checkpoint> checkpoint = Optional.empty();
@@ -126,10 +141,12 @@ final class StatusCommand extends Subcommand {
             report.flatMap(known -> target.problemOf(known, table.target(), current))
                     .ifPresent(problem -> notes.add(Outcome.explain(new Failure(problem), table.id())));
             checkpoint = Checkpoint.of(stored);
-            history.runs().stream()
-                    .limit(1)
-                    .filter(run -> run.status() == Outcome.Status.FAILED)
-                    .forEach(run -> notes.add(String.valueOf(run.message())));
+            rejects = table.options().safeguards().quarantines()
+                    ? RejectsTable.of(target, table).rows()
+                    : null;
+            history.decisive()
+                    .filter(run -> run.status().isBad())
+                    .ifPresent(run -> notes.add(String.valueOf(run.message())));
         } catch (Failure e) {
             notes.add(Outcome.explain(e, table.id()));
         }
@@ -154,14 +171,23 @@ final class StatusCommand extends Subcommand {
                         .orElse("-"),
                 report.flatMap(known -> known.table(table.target())).orElse(null),
                 notes.stream().distinct().toList(),
-                history.runs());
+                history.runs(),
+                paused,
+                checkpoint
+                        .map(any -> history.rows())
+                        .map(TableHistory.Count::rows)
+                        .orElse(null),
+                history.rowsCountedAt().orElse(null),
+                rejects,
+                history.checks());
     }
 
     /** Of all but tables, whose state is in the target. */
-    private static TableStatus status(Spec spec, History history, List<Outcome> readings) {
-        Optional<StatusFile.Entry> last = history.runs().stream().findFirst();
+    private static TableStatus status(Spec spec, TableHistory history, List<Outcome> readings, boolean paused) {
+        Optional<RunEntry> last =
+                history.decisive().or(() -> history.runs().stream().findFirst());
         String state = last.map(run -> run.status().toString()).orElse("not run");
-        List<String> notes = last.map(StatusFile.Entry::message).stream().toList();
+        List<String> notes = last.map(RunEntry::message).stream().toList();
         Optional<Outcome> reading =
                 readings.stream().filter(each -> each.table().equals(spec.id())).findFirst();
         if (spec instanceof InvalidEntry entry) {
@@ -185,7 +211,12 @@ final class StatusCommand extends Subcommand {
                 "-",
                 null,
                 notes,
-                history.runs());
+                history.runs(),
+                paused,
+                null,
+                null,
+                null,
+                List.of());
     }
 
     private static String state(@Nullable TableState stored, @Nullable Checkpoint checkpoint) {
@@ -205,6 +236,10 @@ final class StatusCommand extends Subcommand {
         if (versioned) {
             names.add("version");
         }
+        boolean quarantines = tables.stream().anyMatch(table -> table.rejects != null);
+        if (quarantines) {
+            names.add("rejects");
+        }
         if (mirrored) {
             names.addAll(List.of("in fabric", "rows applied", "last sync"));
         }
@@ -212,14 +247,20 @@ final class StatusCommand extends Subcommand {
         grid.begin(names.stream()
                 .map(name -> new QueryResults.Heading(
                         name,
-                        name.matches("rows .*|files|version") ? QueryResults.Kind.NUMBER : QueryResults.Kind.TEXT))
+                        name.matches("rows .*|files|version|rejects")
+                                ? QueryResults.Kind.NUMBER
+                                : QueryResults.Kind.TEXT))
                 .toList());
         for (TableStatus table : tables) {
             String watermark = requireNonNullElse(table.watermark, "-");
-            List<@Nullable String> row = new ArrayList<>(List.of(table.table, table.target, table.state, watermark));
+            List<@Nullable String> row = new ArrayList<>(
+                    List.of(table.table, table.target, table.state + (table.paused ? ", paused" : ""), watermark));
             row.addAll(List.of(time(table.lastSuccess), number(table.rowsSent), number(table.files)));
             if (versioned) {
                 row.add(table.version == null ? "-" : table.version.toString());
+            }
+            if (quarantines) {
+                row.add(table.rejects == null ? "-" : number(table.rejects));
             }
             TableReport fabric = table.fabric;
             if (fabric != null) {

@@ -14,6 +14,8 @@ public record RouteOption(String name, Form form, List<String> choices, String d
         /** One text, or a list of them. */
         TEXTS,
         PAIRS,
+        /** A list of mappings. */
+        LIST,
         /** A list of names, each of which may come with options of its own. */
         ENTRIES
     }

@@ -15,6 +15,9 @@ public final class Batch {
     /** The mark of a row without a usable watermark. Every pass reads such a row again. */
     public static final long UNDATED = Long.MAX_VALUE;
 
+    /** The mark of a delete that is none. */
+    private static final long REJECTED = Long.MAX_VALUE - 1;
+
     private final Vector[] columns;
     private final BytesVector[] varying;
     private final long[] marks;
@@ -73,6 +76,20 @@ public final class Batch {
     public void endRow(long mark, boolean isDelete) {
         marks[rows] = mark;
         deleted[rows++] = isDelete;
+    }
+
+    /** Completes a row that cannot land, and whose key must stay as it has landed. Steps pass over it as they do a delete. */
+    public void endRejectedRow() {
+        setRejected(rows++);
+    }
+
+    public void setRejected(int row) {
+        marks[row] = REJECTED;
+        deleted[row] = true;
+    }
+
+    public boolean isRejected(int row) {
+        return deleted[row] && marks[row] == REJECTED;
     }
 
     /** Completes several, none of them a delete, whose marks are in one of the columns. */

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  * Which rows a pass wants, and how.
  *
  * @param from rows with a lower watermark are left out; rows without one never are
+ * @param to rows with a higher watermark are not wanted, though a source may give them
  * @param findsDeletes a missing row will be deleted, so a row must not be able to move between slices
  * @param resume a slice's {@link Extract.Slice#rest}, or empty for all rows
  * @param bookmark what the source gave at the end of the last pass; empty to ask for a first one, null to want none
@@ -16,21 +17,43 @@ import org.jspecify.annotations.Nullable;
  */
 public record ReadScope(
         @Nullable Floor from,
+        @Nullable Watermark to,
         boolean findsDeletes,
         List<String> resume,
         @Nullable String bookmark,
         int rowsPerSlice,
         int maxValueBytes,
         Set<String> skipped,
-        Set<String> concealed) {
+        Set<String> concealed,
+        BadRowHandler badRows) {
 
     /** A plain read in as few slices as can be, which commits nothing. */
     public static ReadScope whole(@Nullable Floor from, Set<String> unwanted) {
-        return new ReadScope(from, false, List.of(), null, 1, Integer.MAX_VALUE - 1, unwanted, unwanted);
+        return new ReadScope(
+                from, null, false, List.of(), null, 1, Integer.MAX_VALUE - 1, unwanted, unwanted, BadRowHandler.REFUSE);
     }
 
     public ReadScope withColumns(Set<String> newSkipped, Set<String> newConcealed) {
         return new ReadScope(
-                from, findsDeletes, resume, bookmark, rowsPerSlice, maxValueBytes, newSkipped, newConcealed);
+                from,
+                to,
+                findsDeletes,
+                resume,
+                bookmark,
+                rowsPerSlice,
+                maxValueBytes,
+                newSkipped,
+                newConcealed,
+                badRows);
+    }
+
+    public ReadScope upTo(Watermark last) {
+        return new ReadScope(
+                from, last, findsDeletes, resume, bookmark, rowsPerSlice, maxValueBytes, skipped, concealed, badRows);
+    }
+
+    public ReadScope with(BadRowHandler handler) {
+        return new ReadScope(
+                from, to, findsDeletes, resume, bookmark, rowsPerSlice, maxValueBytes, skipped, concealed, handler);
     }
 }

@@ -13,6 +13,7 @@ public record TableName(@Nullable String schema, String table) {
     /** Where Fabric puts a table whose folder has no schema folder above it. */
     public static final String DEFAULT_SCHEMA = "dbo";
 
+    private static final String REJECTS = "_rejects";
     private static final int LONGEST = 128;
     private static final Pattern FORBIDDEN = Pattern.compile("[\"'#%+:?`/\\\\*<>|\\p{Cntrl}]");
 
@@ -50,6 +51,15 @@ public record TableName(@Nullable String schema, String table) {
         if (!name.equals(name.strip()) || name.endsWith(".") || name.endsWith(SCHEMA_SUFFIX)) {
             throw new IllegalArgumentException("a name cannot end with a dot or .schema, or have spaces around it");
         }
+    }
+
+    public boolean canHaveRejects() {
+        return table.length() + REJECTS.length() <= LONGEST;
+    }
+
+    /** Of the table that keeps this one's bad rows. */
+    public TableName rejects() {
+        return new TableName(schema, table + REJECTS);
     }
 
     public String parentFolder() {

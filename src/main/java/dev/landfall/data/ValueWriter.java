@@ -245,7 +245,7 @@ public final class ValueWriter {
         if (length > maxValueBytes) {
             throw ValueDoesNotFitException.withRemedy(
                     "the value is longer than max-value-bytes (" + maxValueBytes + ")",
-                    "Raise landfall.target.max-value-bytes, or drop the column.");
+                    "Raise landfall.target.max-value-bytes, or leave the column out with drop-columns.");
         }
     }
 

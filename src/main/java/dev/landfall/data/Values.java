@@ -56,11 +56,19 @@ public final class Values {
         return from.isNull(row) ? null : new String(bytes.data(), bytes.offset(row), bytes.length(row), UTF_8);
     }
 
-    /** A value of any type, cut short, for a message. */
-    public static String display(ColumnType type, Vector from, int row) {
+    /** A value of any type. */
+    public static @Nullable String text(ColumnType type, Vector from, int row) {
         ValueWriter text = new ValueWriter(ColumnType.STRING);
         copy(type, from, row, text);
-        String whole = requireNonNullElse(string(text.vector(), 0), "NULL");
+        return string(text.vector(), 0);
+    }
+
+    /** A value of any type, cut short, for a message. */
+    public static String display(ColumnType type, Vector from, int row) {
+        return shorten(requireNonNullElse(text(type, from, row), "NULL"));
+    }
+
+    public static String shorten(String whole) {
         return whole.length() > LONGEST_DISPLAYED ? whole.substring(0, LONGEST_DISPLAYED) + "..." : whole;
     }
 

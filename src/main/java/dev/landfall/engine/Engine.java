@@ -14,6 +14,7 @@ import dev.landfall.load.PassPlanner;
 import dev.landfall.load.Publisher;
 import dev.landfall.load.Purpose;
 import dev.landfall.load.Reseeder;
+import dev.landfall.load.SchemaGuard;
 import dev.landfall.load.SliceEncoder;
 import dev.landfall.load.SliceWorkers;
 import dev.landfall.load.SourceOpener;
@@ -29,7 +30,6 @@ import dev.landfall.source.jdbc.Database;
 import dev.landfall.status.Outcome;
 import dev.landfall.status.RunHistory;
 import dev.landfall.status.RunReport;
-import dev.landfall.status.StatusFile;
 import dev.landfall.target.ClaimHolder;
 import dev.landfall.target.Targets;
 import dev.landfall.util.Cancellation;
@@ -44,6 +44,7 @@ import dev.landfall.workflow.StepClaims;
 import dev.landfall.workflow.StepLog;
 import dev.landfall.workflow.StepPlanner;
 import dev.landfall.workflow.StepRunner;
+import dev.landfall.workflow.TableChecker;
 import dev.landfall.workflow.TableLister;
 import dev.landfall.workflow.TableWork;
 import java.time.Clock;
@@ -103,15 +104,18 @@ public final class Engine implements AutoCloseable {
         this.config = config;
         this.settings = config.settings();
         this.targets = targets;
-        this.runHistory =
-                new RunHistory(new StatusFile(targets.main().files(), settings.pipeline(), shard), settings.pipeline());
+        this.runHistory = new RunHistory(targets.main().files(), settings.pipeline(), shard);
         this.stepClaims = new StepClaims(
                 targets.main().files(), settings.pipeline(), ClaimHolder.thisProcess(), Clock.systemUTC());
         settings.connections().forEach((name, connection) -> connectors.put(name, connection.newConnector()));
         AuditSpec audit = settings.audit();
         this.auditTrail = audit == null
                 ? null
-                : new AuditTrail(audit, (Database) connector(audit.connection()), settings.pipeline());
+                : new AuditTrail(
+                        audit,
+                        (Database) connector(audit.connection()),
+                        targets.main().files(),
+                        settings.pipeline());
 
         camel.getCamelContextExtension().setErrorHandlerFactory(new NoErrorHandlerDefinition());
         // Otherwise a misspelt direct: address waits half a minute for a route that never comes.
@@ -127,6 +131,7 @@ public final class Engine implements AutoCloseable {
     private void bindBeans(Registry beans, RouteCaller ownRoutes) {
         Sources sources = new Sources(connectors, ownRoutes);
         beans.bind("sourceOpener", new SourceOpener(sources));
+        beans.bind("schemaGuard", new SchemaGuard());
         beans.bind("overwriter", new Overwriter());
         beans.bind("maintainer", new Maintainer());
         beans.bind("reseeder", new Reseeder());
@@ -140,6 +145,7 @@ public final class Engine implements AutoCloseable {
         beans.bind("archiver", new Archiver());
         beans.bind("targetWaiter", new TargetWaiter(waiters));
 
+        beans.bind("tableChecker", new TableChecker(runHistory, waiters));
         StepRunner stepRunner = new StepRunner(targets, connectors, cancellation);
         StepLog stepLog = new StepLog(targets.main().files(), settings.pipeline());
         StepPlanner stepPlanner = new StepPlanner(targets, stepRunner, stepLog, stepClaims, runHistory);
@@ -205,14 +211,15 @@ public final class Engine implements AutoCloseable {
         Future<?> alerts = timer.scheduleWithFixedDelay(
                 () -> announce(false), ALERT_POLL_SECONDS, ALERT_POLL_SECONDS, TimeUnit.SECONDS);
         List<Outcome> outcomes = new ArrayList<>();
+        List<String> warnings = new ArrayList<>();
         try {
             outcomes.addAll(land(run));
             writeAudit(run.listener()).ifPresent(outcomes::add);
+            keepAuditRows().ifPresent(warnings::add);
         } finally {
             alerts.cancel(false);
             timer.shutdown();
         }
-        List<String> warnings = new ArrayList<>();
         warnings.addAll(targets.warnings());
         if (lands) {
             announce(true).flatMap(CardDelivery::problem).ifPresent(warnings::add);
@@ -239,6 +246,11 @@ public final class Engine implements AutoCloseable {
         }
     }
 
+    /** Before the process ends: leaves the audit rows that are still pending to the next one. Says what went wrong, if anything did. */
+    public Optional<String> keepAuditRows() {
+        return auditTrail == null ? Optional.empty() : auditTrail.keepPending();
+    }
+
     /** Posts the card that is due, if any. With {@code last}, it does not wait for more failures. */
     public Optional<CardDelivery> announce(boolean last) {
         announcing.lock();
@@ -255,8 +267,8 @@ public final class Engine implements AutoCloseable {
     public Optional<String> testAlert(Secret webhook) {
         AlertMessage.Failed sample = new AlertMessage.Failed(
                 "A test table", "This is a test. Nothing has failed.", "none", "none", Instant.now());
-        CardDelivery delivery =
-                new CardDelivery(webhook, new AlertMessage(settings.pipeline(), List.of(sample), List.of(), false));
+        CardDelivery delivery = new CardDelivery(
+                webhook, new AlertMessage(settings.pipeline(), List.of(sample), List.of(), List.of(), false));
         producer.send("direct:teams", exchange -> exchange.setProperty(CardDelivery.PROPERTY, delivery));
         return delivery.problem();
     }
@@ -288,6 +300,7 @@ public final class Engine implements AutoCloseable {
                 .flatMap(run -> run.items().stream())
                 .filter(TableWork.class::isInstance)
                 .forEach(item -> ((TableWork) item).load().abandon());
+        keepAuditRows();
         stepClaims.close();
     }
 

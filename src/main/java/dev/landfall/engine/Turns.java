@@ -61,7 +61,7 @@ public final class Turns {
     public TableLoad end(Exchange exchange) {
         TableWork table = (TableWork) WorkItems.of(exchange);
         try {
-            table.load().endPass();
+            table.endPass();
         } finally {
             if (inTurn.remove(table)) {
                 slots(table).release();

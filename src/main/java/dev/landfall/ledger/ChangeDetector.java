@@ -33,7 +33,7 @@ public abstract sealed class ChangeDetector implements AutoCloseable
         this.oldestRecorded = ledger.oldestRecordedMark();
     }
 
-    /** Each row must be asked about once, before the batch changes. */
+    /** Each row must be asked about once, before the batch changes, unless it is rejected. No other has a NULL in its key. */
     public abstract RowActions classify(Batch batch);
 
     /** The slice's entries. Refuses duplicate keys among them. */

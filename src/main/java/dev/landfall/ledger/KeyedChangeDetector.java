@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("ByteBufferBackingArray") // The codec allocates its buffer, so the array starts at zero.
 final class KeyedChangeDetector extends ChangeDetector {
     private final KeyCodec codec;
-    private final int[] keyColumns;
+
     private final ParentRecords.@Nullable Tracker parent;
 
     /** Of the batch's rows; null until one is needed. */
@@ -23,7 +23,7 @@ final class KeyedChangeDetector extends ChangeDetector {
     KeyedChangeDetector(Ledger ledger) {
         super(ledger);
         this.codec = new KeyCodec(options.schema());
-        this.keyColumns = options.schema().keyIndexes();
+
         this.parent = options.parentKeys() == 0 ? null : ledger.parents().new Tracker();
     }
 
@@ -49,11 +49,7 @@ final class KeyedChangeDetector extends ChangeDetector {
         if (batch.rows() == 0 || !options.distinctKeys() || options.rowsMayMove() || cursor() != null) {
             return false;
         }
-        for (int column : keyColumns) {
-            if (batch.columns()[column].hasNulls(0, batch.rows())) {
-                return false;
-            }
-        }
+
         for (int row = 0; row < batch.rows(); row++) {
             if (batch.isDeleted(row) || isWorthRecording(batch.mark(row))) {
                 return false;
@@ -64,7 +60,7 @@ final class KeyedChangeDetector extends ChangeDetector {
 
     private RowAction classify(Batch batch, int row) {
         Vector[] vectors = batch.columns();
-        refuseNullKey(vectors, row);
+
         long mark = batch.mark(row);
         boolean deleted = batch.isDeleted(row);
         RowAction ifUnknown = deleted ? deleteUnlessNeverSent() : RowAction.SEND;
@@ -123,16 +119,5 @@ final class KeyedChangeDetector extends ChangeDetector {
 
     private void addEntry(ByteBuffer key, long value, long mark) {
         entries.add(key.array(), key.position(), value, mark);
-    }
-
-    private void refuseNullKey(Vector[] vectors, int row) {
-        for (int column : keyColumns) {
-            if (vectors[column].isNull(row)) {
-                String problem =
-                        "A row has a NULL in its key (%s). Choose other keys, leave such rows out with where, or set writeMode: overwrite.";
-                Message key = Message.value(options.schema().describeKey(vectors, row));
-                throw new Failure(Message.format(problem, key), null);
-            }
-        }
     }
 }

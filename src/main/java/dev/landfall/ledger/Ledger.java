@@ -3,8 +3,11 @@ package dev.landfall.ledger;
 import dev.landfall.data.Batch;
 import dev.landfall.data.Floor;
 import dev.landfall.util.TempFolder;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
@@ -32,6 +35,7 @@ public final class Ledger {
     private final BinaryOperator<Entry> override;
     private final EntrySorter uncommitted;
     private final ParentRecords parents;
+    private final Set<ByteBuffer> rejectedKeys = ConcurrentHashMap.newKeySet();
     private @Nullable LedgerIndex index;
     private List<Segment> history;
     private List<Segment> recent;
@@ -82,7 +86,10 @@ public final class Ledger {
         LongAdder vanished = new LongAdder();
         index().ifPresent(known -> known.forEach((entry, timesSeen) -> {
             live.add(entry.isLive() ? 1 : 0);
-            if (timesSeen > 0 || entry.value() == Entry.GONE || !wasDue.test(entry)) {
+            if (timesSeen > 0
+                    || entry.value() == Entry.GONE
+                    || !wasDue.test(entry)
+                    || rejectedKeys.contains(ByteBuffer.wrap(entry.key()))) {
                 return;
             }
             forget(entry.key(), entry.mark());
@@ -98,6 +105,13 @@ public final class Ledger {
         }));
         deletes.accept(batch);
         return new KeyCounts(live.sum(), vanished.sum());
+    }
+
+    /** For a row that cannot land: its key has not vanished. */
+    public void spare(Batch batch, int row) {
+        ByteBuffer key = new KeyCodec(options.schema()).encode(batch.columns(), row);
+        rejectedKeys.add(
+                ByteBuffer.allocate(key.position()).put(key.duplicate().flip()).flip());
     }
 
     void forget(byte[] key, long mark) {

@@ -65,11 +65,11 @@ public final class TargetIndex {
         Reader reader = new Reader();
         RowChecksums checksums = new RowChecksums(schema, compared);
         mirror.accept(batch -> {
+            long[] hashes = keyed ? reader.hasher.hashes(batch) : new long[0];
             for (int row = 0; row < batch.rows(); row++) {
                 long mark =
                         marks < 0 ? Long.MIN_VALUE : Watermark.markOf(schema.type(marks), batch.columns()[marks], row);
-                sorter.add(
-                        new Entry(reader.key(batch, row), keyed ? reader.hasher.hash(batch.columns(), row) : 1, mark));
+                sorter.add(new Entry(reader.key(batch, row), keyed ? hashes[row] : 1, mark));
             }
             checksums.add(batch);
         });

@@ -28,10 +28,12 @@ final class CommitQueue {
     private final Ledger ledger;
     private final SliceQueue slices;
     private final boolean commitsOnce;
+    private final BadRows badRows;
     private final TempFolder temp;
     private final Map<Integer, StagedSlice> waiting = new ConcurrentSkipListMap<>();
     private @Nullable Checkpoint stored;
     private int next;
+    private boolean hasCommitted;
     private Counts committed = Counts.NONE;
     /** After a commit that failed, the ledger may describe rows that never landed, so no other may follow. */
     private boolean broken;
@@ -43,7 +45,9 @@ final class CommitQueue {
             Ledger ledger,
             SliceQueue slices,
             boolean atOnce,
+            BadRows badRows,
             TempFolder temp) {
+        this.badRows = badRows;
         this.commitsOnce = plan.commitsOnce() || atOnce;
         this.plan = plan;
         this.stored = stored;
@@ -62,6 +66,10 @@ final class CommitQueue {
         return waiting.values().stream().map(StagedSlice::counts).reduce(committed, Counts::plus);
     }
 
+    synchronized boolean hasCommitted() {
+        return hasCommitted;
+    }
+
     synchronized void requireAllSlices() {
         if (broken || !IntStream.range(next, slices.size()).allMatch(waiting::containsKey)) {
             throw new Failure("Part of the table was not read, so the pass was not completed. Please report this.");
@@ -78,7 +86,8 @@ final class CommitQueue {
                 .takeWhile(slice -> slice != null && slice.changes().deletes().isEmpty())
                 .toList();
         // Slices that send nothing wait for one that does, so that an idle run writes nothing.
-        if (ready.stream().anyMatch(slice -> slice.changes().files() > 0)) {
+        if (ready.stream().anyMatch(slice -> slice.changes().files() > 0) && !badRows.failsPass()) {
+            badRows.store();
             next += ready.size();
             commit(ready, (state, rows) -> plan.partly(slices.get(next - 1).rest(), state, rows), false);
         }
@@ -87,10 +96,12 @@ final class CommitQueue {
     /** Commits all that is left, and moves the watermark. */
     synchronized Checkpoint commitLast(Optional<Checkpoint.SourceState> source, Duration overlap) {
         requireAllSlices();
+        badRows.requireNone();
+        badRows.store();
         if (plan.replaces() && stored != null && changesNothing(stored, source)) {
             long read = counts().read();
             waiting.clear();
-            committed = new Counts(read, read, 0, 0, 0, 0);
+            committed = new Counts(read, read, 0, 0, 0, 0, 0);
             return stored;
         }
         Optional<Extract.Slice> last =
@@ -135,12 +146,13 @@ final class CommitQueue {
         }
         if (plan.mapping().grew() && counts.files() == 0) {
             changes = writer.stageColumns(plan.mapping().landed(), temp);
-            counts = counts.plus(new Counts(0, 0, 0, 0, changes.files(), changes.bytes()));
+            counts = counts.plus(new Counts(0, 0, 0, 0, changes.files(), changes.bytes(), 0));
         }
         Checkpoint checkpoint = checkpointAfter.apply(ledger.stage(last), counts.written());
         if (changes.files() > 0 || !checkpoint.equals(stored) || writer.needsCommit()) {
             writer.commit(changes, checkpoint.toJson(), checkpoint.kept(), last);
             stored = checkpoint;
+            hasCommitted = true;
         }
         committed = counts;
         broken = false;

@@ -2,7 +2,6 @@ package dev.landfall.load;
 
 import dev.landfall.data.Batch;
 import dev.landfall.ledger.RowAction;
-import dev.landfall.load.plan.MassDeleteCheck;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -50,8 +49,9 @@ public final class DeleteFinder {
                 pass.guard().checkShrinkingTo(pass.commits().counts().read());
             }
         } else if (guarded && pass.comparison() != null) {
-            MassDeleteCheck.check(
-                    pass.commits().counts().deleted(), pass.comparison().image()::rows);
+            pass.guard()
+                    .limit
+                    .check(pass.commits().counts().deleted(), pass.comparison().image()::rows);
         } else if (guarded) {
             pass.guard().check();
         }

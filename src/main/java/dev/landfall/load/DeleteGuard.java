@@ -8,6 +8,7 @@ import dev.landfall.ledger.RowChecksums;
 import dev.landfall.ledger.Segment;
 import dev.landfall.load.plan.MassDeleteCheck;
 import dev.landfall.load.plan.Plan;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.IntStream;
@@ -17,12 +18,14 @@ import org.jspecify.annotations.Nullable;
 final class DeleteGuard {
     private final Plan plan;
     private final Extract extract;
+    final MassDeleteCheck limit;
     private final @Nullable Floor reach;
     private final long lowestCounted;
     private final LongAdder deletes = new LongAdder();
     private Ledger.@Nullable KeyCounts keyCounts;
 
-    DeleteGuard(Plan plan, Extract extract) {
+    DeleteGuard(Plan plan, Extract extract, MassDeleteCheck limit) {
+        this.limit = limit;
         this.plan = plan;
         this.extract = extract;
         this.reach = plan.base().ledger().reach();
@@ -41,29 +44,34 @@ final class DeleteGuard {
         deletes.add(found.vanished());
     }
 
+    /** Of the table, if the pass has gone through a ledger that has them all. */
+    Optional<Long> rowsBefore() {
+        return Optional.ofNullable(keyCounts).filter(any -> reach == null).map(Ledger.KeyCounts::live);
+    }
+
     /** An overwrite may change every row, so only those that nothing replaces count. */
     void checkShrinkingTo(long rows) {
         RowChecksums.Total content = plan.base().content();
         long before = content != null ? content.rows() : keyCounts != null ? keyCounts.live() : 0;
-        MassDeleteCheck.check(before - rows, () -> before);
+        limit.check(before - rows, () -> before);
     }
 
     void check() {
         long all = deletes.sum();
         if (extract.feed().isPresent()) {
             // Its files hold only changes, so the ledger is the only measure of the table.
-            MassDeleteCheck.check(
+            limit.check(
                     all,
                     () -> plan.base().ledger().segments().stream()
                             .mapToLong(Segment::entries)
                             .sum());
             return;
         }
-        MassDeleteCheck.check(
+        limit.check(
                 all,
                 () -> keyCounts != null && reach == null
                         ? keyCounts.live()
-                        : all + remainingRows(Math.max(all, MassDeleteCheck.SMALL_TABLE)));
+                        : all + remainingRows(limit.rowsThatSuffice(all)));
     }
 
     /** Reads no more than it takes to tell. Only rows that belong in the mirror count, so no flagged ones. */
@@ -71,7 +79,7 @@ final class DeleteGuard {
         Set<String> all = Set.copyOf(extract.schema().names());
         LongAdder live = new LongAdder();
         try {
-            extract.slice(ReadScope.whole(plan.bound(), all)).readAll(batch -> {
+            extract.slice(ReadScope.whole(plan.bound(), all).with(row -> {})).readAll(batch -> {
                 live.add(IntStream.range(0, batch.rows())
                         .filter(row -> !batch.isDeleted(row))
                         .count());

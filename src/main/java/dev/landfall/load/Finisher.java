@@ -6,6 +6,7 @@ import dev.landfall.data.Watermark;
 import dev.landfall.load.TableLoad.Reseed;
 import dev.landfall.load.plan.Checkpoint;
 import dev.landfall.load.plan.Pass;
+import dev.landfall.load.plan.Plan;
 import dev.landfall.util.Failure;
 import dev.landfall.util.TempFolder;
 import java.io.IOException;
@@ -18,19 +19,44 @@ import java.util.stream.Stream;
 
 /** Ends a pass with its last commit and a receipt. */
 public final class Finisher {
+    /** Unless they are quarantined. The pass has read on, to name several at once. */
+    public PlannedPass requireNoBadRows(PlannedPass pass) {
+        pass.badRows().requireNone();
+        return pass;
+    }
+
     public Receipt finish(PlannedPass pass) {
         Extract extract = pass.input().extract();
         Optional<Feed> feed = pass.input().feed();
         Optional<Checkpoint.SourceState> source = feed.flatMap(known -> stageState(pass, known));
         pass.keepAlive();
-        Receipt receipt = receipt(
-                pass, pass.commits().commitLast(source, pass.load().options().overlap()));
+        Checkpoint checkpoint =
+                pass.commits().commitLast(source, pass.load().options().overlap());
+        Receipt receipt = receipt(pass, checkpoint);
         boolean hasMore = feed.filter(Feed::hasMore).isPresent();
         pass.input().context().finished(receipt, hasMore || pass.plan().isResumed());
         if (pass.purpose().writes()) {
+            rowsAfter(pass, checkpoint).ifPresent(pass.input().context()::counted);
             pass.load().destination().noteSource(extract.origin().product());
         }
         return receipt;
+    }
+
+    /** Empty where an upsert may have added a row or replaced one, and the target cannot say which. */
+    private static Optional<Long> rowsAfter(PlannedPass pass, Checkpoint checkpoint) {
+        Plan plan = pass.plan();
+        long added = pass.input().context().addedKeys().sum();
+        if (pass.writer().rows().isPresent()) {
+            return pass.writer().rows();
+        } else if (!plan.mapping().landed().keyed()) {
+            return Optional.of(checkpoint.rowsSent());
+        } else if (!plan.ledgerOptions().unknownIsUnsent()
+                || pass.comparison() != null
+                || (pass.input().extract().mayRepeatRows() && pass.slices().size() > 1)) {
+            return Optional.empty();
+        }
+        return (plan.base().rowsSent() == 0 ? Optional.of(0L) : pass.guard().rowsBefore())
+                .map(before -> before + added);
     }
 
     private static Optional<Checkpoint.SourceState> stageState(PlannedPass pass, Feed feed) {
@@ -52,13 +78,16 @@ public final class Finisher {
         List<String> notes = new ArrayList<>(pass.notes());
         pass.input().feed().map(Feed::notes).ifPresent(notes::addAll);
         notes.addAll(pass.writer().notes());
+        notes.addAll(pass.input().context().notes());
+        pass.badRows().note().ifPresent(notes::add);
+        long rejected = pass.badRows().count();
         comparison.map(Comparison::notes).ifPresent(notes::addAll);
         return new Receipt(
                 (pass.plan().isResumed() ? "resumed " : "") + read.kind().label(),
                 read.window(),
                 read.from() == null ? null : read.from().value().toString(),
                 checkpoint.watermark().map(Watermark::toString).orElse(null),
-                pass.commits().counts(),
+                pass.commits().counts().plus(new Counts(rejected, 0, 0, 0, 0, 0, rejected)),
                 notes,
                 comparison.map(Comparison::result).orElse(null),
                 null);

@@ -2,6 +2,7 @@ package dev.landfall.load;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.landfall.data.BadRowHandler;
 import dev.landfall.data.Batch;
 import dev.landfall.data.Column;
 import dev.landfall.data.ColumnType;
@@ -135,8 +136,17 @@ final class ParentReader implements SourceContext {
                         }
                     });
         };
-        Extract.Slices slices = extract.slice(
-                new ReadScope(null, true, List.of(), null, rowsToSample(), Integer.MAX_VALUE - 1, others, others));
+        Extract.Slices slices = extract.slice(new ReadScope(
+                null,
+                null,
+                true,
+                List.of(),
+                null,
+                rowsToSample(),
+                Integer.MAX_VALUE - 1,
+                others,
+                others,
+                BadRowHandler.REFUSE));
         if (run.purpose().readsRows()) {
             slices.readAll(add);
         } else {

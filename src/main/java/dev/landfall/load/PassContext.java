@@ -11,11 +11,13 @@ import dev.landfall.util.Cancellation;
 import dev.landfall.util.Failure;
 import dev.landfall.util.RestartException;
 import dev.landfall.util.TempFolder;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /** One pass of one table, from opening its source to its result. It owns what the pass must close. */
@@ -28,6 +30,11 @@ public final class PassContext implements SourceContext, AutoCloseable {
     private @Nullable ParentRows parentRows;
     private final TempFolder temp = new TempFolder();
     private volatile @Nullable TableWriter writer;
+    private final BadRows badRows;
+    private final LongAdder addedKeys = new LongAdder();
+    private final List<String> notes = new ArrayList<>();
+    private @Nullable CommitQueue commits;
+    private @Nullable Long rows;
     private @Nullable Plan plan;
     private @Nullable Result result;
     private boolean stateWasRead;
@@ -36,6 +43,11 @@ public final class PassContext implements SourceContext, AutoCloseable {
     PassContext(TableLoad load, Sources sources) {
         this.sources = sources;
         this.load = load;
+        this.badRows = new BadRows(
+                load.safeguards(),
+                () -> RejectsTable.of(load.destination(), load.spec()),
+                load.run(),
+                load.facts().newRejects());
     }
 
     TableLoad load() {
@@ -144,8 +156,39 @@ public final class PassContext implements SourceContext, AutoCloseable {
         return opened;
     }
 
-    void planned(Plan decided) {
+    BadRows badRows() {
+        return badRows;
+    }
+
+    /** Keys that the ledger did not have, less those that were deleted. */
+    LongAdder addedKeys() {
+        return addedKeys;
+    }
+
+    /** For the receipt, from a step before the plan. */
+    void note(String text) {
+        notes.add(text);
+    }
+
+    List<String> notes() {
+        return notes;
+    }
+
+    void planned(Plan decided, CommitQueue queue) {
         plan = decided;
+        commits = queue;
+    }
+
+    /** How many rows the table has after the pass. */
+    void counted(long tableRows) {
+        rows = tableRows;
+    }
+
+    RunFacts facts() {
+        List<String> changes = plan != null && commits != null && commits.hasCommitted()
+                ? plan.mapping().changes()
+                : List.of();
+        return new RunFacts(rows, badRows.stored(), badRows.total(), changes, List.of(), null);
     }
 
     Optional<Plan> plan() {

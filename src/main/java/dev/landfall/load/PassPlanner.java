@@ -9,6 +9,7 @@ import dev.landfall.load.TableLoad.Reseed;
 import dev.landfall.load.plan.AuditColumns;
 import dev.landfall.load.plan.Checkpoint;
 import dev.landfall.load.plan.HistoryPlanner;
+import dev.landfall.load.plan.MassDeleteCheck;
 import dev.landfall.load.plan.Pass;
 import dev.landfall.load.plan.Plan;
 import dev.landfall.load.plan.Planner;
@@ -17,6 +18,7 @@ import dev.landfall.pipeline.LoadOptions;
 import dev.landfall.target.TableWriter;
 import dev.landfall.target.Target;
 import dev.landfall.target.WriteOptions;
+import dev.landfall.transform.RowsUpTo;
 import dev.landfall.util.Cancellation;
 import dev.landfall.util.TempFolder;
 import java.util.ArrayList;
@@ -46,7 +48,7 @@ public final class PassPlanner {
         Plan plan = load.overwrites() && load.traits().replacesAtomically()
                 ? ReplacePlanner.plan(previous.orElse(null), extract, options, run.purpose(), load.traits())
                 : Planner.plan(previous.orElse(null), extract, options, run.purpose(), load.traits());
-        Extract.Slices division = divide(extract, plan, load);
+        Extract.Slices division = divide(input, plan);
         WriteOptions write = load.spec().write();
         // Slices that are known in advance are ranges of keys. A chain of pages can show a key again.
         writer.declare(
@@ -64,7 +66,16 @@ public final class PassPlanner {
                                 || (extract.mayRepeatRows() && !load.traits().keepsLastOfKey())),
                 writer,
                 temp);
-        input.context().planned(plan);
+        CommitQueue commits = new CommitQueue(
+                plan,
+                previous.orElse(null),
+                writer,
+                ledger,
+                slices,
+                division.mayShareKeys() || load.rebuildsNow(),
+                input.context().badRows(),
+                temp);
+        input.context().planned(plan, commits);
         run.listener().planned(load.spec().id(), division.estimatedRows());
         return new PlannedPass(
                 input,
@@ -72,15 +83,9 @@ public final class PassPlanner {
                 writer,
                 ledger,
                 slices,
-                new CommitQueue(
-                        plan,
-                        previous.orElse(null),
-                        writer,
-                        ledger,
-                        slices,
-                        division.mayShareKeys() || load.rebuildsNow(),
-                        temp),
-                new DeleteGuard(plan, extract),
+                commits,
+                new DeleteGuard(
+                        plan, extract, new MassDeleteCheck(load.safeguards().maxDeletePercent())),
                 new AuditColumns(writer, extract.origin(), run.id()),
                 new Cancellation(run.cancellation()),
                 notes(load, plan, adopted),
@@ -95,7 +100,9 @@ public final class PassPlanner {
         return AdoptedWatermarks.adopts(load.spec()) ? own.adopting(own.startAt()) : own;
     }
 
-    private static Extract.Slices divide(Extract extract, Plan plan, TableLoad load) {
+    private static Extract.Slices divide(PassInput input, Plan plan) {
+        TableLoad load = input.load();
+        Extract extract = input.extract();
         Purpose purpose = load.run().purpose();
         if (!purpose.readsRows()) {
             extract.tryReading();
@@ -103,22 +110,26 @@ public final class PassPlanner {
         }
         // A pass that commits nothing must not make the source start tracking afresh.
         boolean tracks = !plan.pass().kind().isFull() || (purpose.writes() && !purpose.compares());
-        return extract.slice(scope(
-                plan,
-                load.traits(),
-                tracks ? requireNonNullElse(plan.base().progress().bookmark(), "") : null));
+        Extract wanted = Planner.lastWanted(extract.origin(), purpose)
+                .<Extract>map(last -> new RowsUpTo(extract, last))
+                .orElse(extract);
+        return wanted.slice(scope(
+                input, plan, tracks ? requireNonNullElse(plan.base().progress().bookmark(), "") : null));
     }
 
-    static ReadScope scope(Plan plan, Target.Traits target, @Nullable String bookmark) {
+    static ReadScope scope(PassInput input, Plan plan, @Nullable String bookmark) {
+        Target.Traits target = input.load().traits();
         return new ReadScope(
                 plan.pass().from(),
+                null,
                 plan.commitsOnce(),
                 plan.pass().rest(),
                 bookmark,
                 Math.min(target.maxRowsPerFile(), MOST_ROWS_PER_SLICE),
                 target.maxValueBytes(),
                 Set.of(),
-                Set.of());
+                Set.of(),
+                input.context().badRows().forNewRead());
     }
 
     private static List<String> notes(TableLoad load, Plan plan, Optional<String> adopted) {

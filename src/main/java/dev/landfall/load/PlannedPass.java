@@ -33,6 +33,10 @@ public record PlannedPass(
         return input.load();
     }
 
+    BadRows badRows() {
+        return input.context().badRows();
+    }
+
     TempFolder temp() {
         return input.context().temp();
     }

@@ -18,7 +18,8 @@ public sealed interface Purpose {
     record Reconcile(
             @Override boolean allowsMassDelete, @Override boolean waits) implements Purpose {}
 
-    record Reread(String from) implements Purpose {}
+    /** With {@code to}, it reads no further, and leaves the watermark where it is. */
+    record Reread(String from, @Nullable String to) implements Purpose {}
 
     record Reseed() implements Purpose {}
 
@@ -68,6 +69,10 @@ public sealed interface Purpose {
 
     default @Nullable String rereadFrom() {
         return this instanceof Reread reread ? reread.from : null;
+    }
+
+    default @Nullable String rereadTo() {
+        return this instanceof Reread reread ? reread.to : null;
     }
 
     default boolean allowsMassDelete() {

@@ -35,6 +35,12 @@ public record Receipt(
         return !window.equals(NO_WINDOW);
     }
 
+    /** False for a table that had nothing to send, a step that was skipped and a listing. */
+    @JsonIgnore
+    public boolean didWork() {
+        return counts.files() > 0 || counts.written() > 0 || differences != null || pass.startsWith("ran ");
+    }
+
     /** One receipt for a pass that left work, and the pass after it. */
     public Receipt followedBy(Receipt next) {
         return new Receipt(

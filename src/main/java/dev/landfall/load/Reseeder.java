@@ -88,12 +88,17 @@ public final class Reseeder {
                             .openDryRun(load.writeRequest(extract.schema().keys()));
                     ChangeDetector detector =
                             new Ledger(plan.base().ledger(), plan.ledgerOptions(), nowhere, temp).newDetector()) {
-                extract.slice(PassPlanner.scope(plan, traits, null)).readAll(batch -> {
+                extract.slice(PassPlanner.scope(input, plan, null)).readAll(batch -> {
                     load.run().cancellation().throwIfCancelled();
-                    IntStream.range(0, batch.rows()).forEach(detector.classify(batch)::of);
+                    RejectedRows.findWithoutKey(
+                            batch, extract.schema(), input.context().badRows());
+                    IntStream.range(0, batch.rows())
+                            .filter(row -> !batch.isRejected(row))
+                            .forEach(detector.classify(batch)::of);
                 });
                 detector.finish();
             }
+            input.context().badRows().requireNone();
             load.requireWholeSource();
         } catch (Failure e) {
             throw e.isTransient() ? e : new Failure("Nothing was dropped. " + e.getMessage(), e);

@@ -36,7 +36,13 @@ public final class SliceEncoder {
             slice.read(source -> {
                 pass.keepAlive();
                 permit.cover(source.rows(), pass::keepAlive);
+                RejectedRows.findWithoutKey(source, mapping.source(), pass.badRows());
                 Batch batch = converter.convert(source);
+                RejectedRows.spareKeys(batch, pass, landed);
+
+                if (pass.badRows().failsPass()) {
+                    return;
+                }
                 RowActions byLedger = detector.classify(batch);
                 boolean allNew = byLedger == RowActions.ALL_NEW && comparison == null;
                 writer.write(batch, allNew ? byLedger : row -> review(pass, landed, batch, row, byLedger.of(row)));

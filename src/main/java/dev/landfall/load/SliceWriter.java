@@ -20,6 +20,7 @@ final class SliceWriter implements AutoCloseable {
     private long rows;
     private long sent;
     private long deleted;
+    private long updated;
 
     SliceWriter(PlannedPass pass, @Nullable Runnable beforeFirstChange) {
         this.pass = pass;
@@ -32,7 +33,12 @@ final class SliceWriter implements AutoCloseable {
         boolean allNew = actions == ChangeDetector.RowActions.ALL_NEW;
         changes.reset(allNew ? batch.rows() : 0);
         for (int row = 0; !allNew && row < batch.rows(); row++) {
+            if (batch.isRejected(row)) {
+                rows--;
+                continue;
+            }
             RowAction action = actions.of(row);
+            updated += action == RowAction.UPDATE ? 1 : 0;
             switch (action) {
                 case SKIP, SUPERSEDED -> {}
                 case SEND, UPDATE -> changes.upsert(row, action == RowAction.UPDATE);
@@ -61,12 +67,13 @@ final class SliceWriter implements AutoCloseable {
                     "%d rows were to be sent, but the files hold %d, so they were not committed. Please report this."
                             .formatted(sent + deleted, staged.rows()));
         }
+        pass.input().context().addedKeys().add(sent - updated - deleted);
         return new StagedSlice(
                 pass,
                 index,
                 staged,
                 entries,
-                new Counts(rowsRead, rows - sent - deleted, sent, deleted, staged.files(), staged.bytes()));
+                new Counts(rowsRead, rows - sent - deleted, sent, deleted, staged.files(), staged.bytes(), 0));
     }
 
     @Override

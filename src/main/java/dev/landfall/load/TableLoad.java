@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.landfall.data.Schema;
 import dev.landfall.data.WriteMode;
 import dev.landfall.pipeline.LoadOptions;
+import dev.landfall.pipeline.Safeguards;
 import dev.landfall.pipeline.TableSpec;
 import dev.landfall.source.FoundColumn;
 import dev.landfall.target.IngestionProgress;
@@ -47,6 +48,7 @@ public final class TableLoad {
     private @Nullable Receipt receipt;
     private String window = "not yet known";
     private boolean complete;
+    private RunFacts facts = RunFacts.NONE;
     private @Nullable Schema plannedColumns;
     private int restarts;
     private boolean needsFullPass;
@@ -72,8 +74,38 @@ public final class TableLoad {
         return run;
     }
 
+    public Safeguards safeguards() {
+        return spec.options().safeguards();
+    }
+
+    public RunFacts facts() {
+        return facts;
+    }
+
+    public void checked(List<RunFacts.CheckResult> results, @Nullable String version) {
+        facts = facts.withChecks(results, version);
+    }
+
+    /** The same table in the same run, to be compared once it has landed. */
+    public TableLoad forComparison() {
+        return new TableLoad(
+                spec,
+                ancestors,
+                new RunContext(
+                        run.id(),
+                        run.began(),
+                        new Purpose.Compare(),
+                        run.targets(),
+                        run.cancellation(),
+                        run.listener()));
+    }
+
+    public void counted(long rows) {
+        facts = facts.withRows(rows);
+    }
+
     /** The target that has the table. */
-    Target destination() {
+    public Target destination() {
         return destination;
     }
 
@@ -105,11 +137,11 @@ public final class TableLoad {
                 keys, spec.write(), epochs, startsEmpty() ? WriteRequest.Intent.REBUILD : usual, run.cancellation());
     }
 
-    TargetTable target() {
+    public TargetTable target() {
         return target;
     }
 
-    IngestionProgress progress() {
+    public IngestionProgress progress() {
         return progress;
     }
 
@@ -171,6 +203,7 @@ public final class TableLoad {
         try (PassContext ended = pass) {
             pass = null;
             if (ended != null) {
+                facts = facts.followedBy(ended.facts());
                 ended.plan().ifPresent(plan -> {
                     window = plan.pass().window();
                     plannedColumns = plan.mapping().landed();

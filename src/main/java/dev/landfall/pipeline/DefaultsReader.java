@@ -19,7 +19,17 @@ record DefaultsReader(SettingsFile file, Variables variables) {
 
     /** These say which table or step a route is. */
     private static final List<String> NEVER_SHARED = List.of(
-            "table", "entity", "object", "query", "sql", "file", "notebook", "pipeline", "targetTable", "after");
+            "table",
+            "entity",
+            "object",
+            "query",
+            "sql",
+            "file",
+            "notebook",
+            "pipeline",
+            "targetTable",
+            "after",
+            "checks");
 
     private static Collection<RouteOption> options() {
         Map<String, RouteOption> byName = new TreeMap<>();

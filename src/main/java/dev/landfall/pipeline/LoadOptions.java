@@ -16,22 +16,40 @@ public record LoadOptions(
         @Nullable Duration reconcileEvery,
         boolean backfill,
         boolean auditColumns,
-        boolean allowMassDelete) {
+        boolean allowMassDelete,
+        Safeguards safeguards) {
 
     public static final Duration DEFAULT_OVERLAP = Duration.ofMinutes(15);
 
     public LoadOptions within(@Nullable String newStartAt, @Nullable Duration newMaxAge) {
         return new LoadOptions(
-                overlap, newStartAt, false, newMaxAge, reconcileEvery, backfill, auditColumns, allowMassDelete);
+                overlap,
+                newStartAt,
+                false,
+                newMaxAge,
+                reconcileEvery,
+                backfill,
+                auditColumns,
+                allowMassDelete,
+                safeguards);
     }
 
     public LoadOptions adopting(@Nullable String start) {
-        return new LoadOptions(overlap, start, true, maxAge, reconcileEvery, backfill, auditColumns, allowMassDelete);
+        return new LoadOptions(
+                overlap, start, true, maxAge, reconcileEvery, backfill, auditColumns, allowMassDelete, safeguards);
     }
 
     /** Makes the next pass a full one. */
     public LoadOptions reconcilingNow() {
         return new LoadOptions(
-                overlap, startAt, startAdopted, maxAge, Duration.ZERO, backfill, auditColumns, allowMassDelete);
+                overlap,
+                startAt,
+                startAdopted,
+                maxAge,
+                Duration.ZERO,
+                backfill,
+                auditColumns,
+                allowMassDelete,
+                safeguards);
     }
 }

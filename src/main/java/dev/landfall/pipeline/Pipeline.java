@@ -152,6 +152,9 @@ public record Pipeline(
         }
         Map<String, Spec> ids = new HashMap<>();
         Map<String, Spec> targets = new HashMap<>();
+        tables().stream()
+                .filter(table -> table.enabled() && table.options().safeguards().quarantines())
+                .forEach(table -> targets.put(table.identity() + "_rejects", table));
         for (Spec spec : specs) {
             Spec sameId = ids.putIfAbsent(spec.id(), spec);
             Spec sameTarget = spec instanceof TableSpec table && table.enabled()

@@ -31,34 +31,41 @@ import org.jspecify.annotations.Nullable;
 
 /** The options that every kind of source has. With {@code hidesColumns}, a step of the route drops or hashes some. */
 record SharedOptions(String route, String address, boolean hidesColumns, Settings settings, ConfigDir dir) {
-    static final List<RouteOption> OPTIONS = List.of(
-            RouteOption.text("connection", "A name under landfall.connections."),
-            RouteOption.flag("enabled", "false leaves it out."),
-            RouteOption.text("target", "A name under landfall.targets. Default: landfall.target."),
-            RouteOption.choice("writeMode", WriteMode.class, "How the table follows its source. Default: merge."),
-            RouteOption.texts("historyColumns", "The landed columns whose change opens a version. Default: all."),
-            RouteOption.flag(
-                    "deletionVectors", "true marks changed rows in a Delta table, in place of rewriting their files."),
-            RouteOption.text("targetTable", "table or schema.table. Default: the source's name."),
-            RouteOption.text("targetSchema", "The schema that tables land in, unless targetTable has one."),
-            RouteOption.texts("keys", "The columns that identify a row. Default: the source's key."),
-            RouteOption.flag("appendOnly", "true is writeMode: append."),
-            RouteOption.text("watermarkColumn", "A column that every change raises. It makes the table incremental."),
-            RouteOption.text("overlap", "How far below the watermark each run reads. Default: 15m."),
-            RouteOption.text("startAt", "The first run's lower bound."),
-            RouteOption.text("maxAge", "Rows with an older watermark are never read."),
-            RouteOption.text("deletedFlag", "A column whose true value deletes the row from the mirror."),
-            RouteOption.text("reconcileEvery", "How often an incremental table gets a full pass."),
-            RouteOption.flag("allowMassDelete", "true lets a run delete over half of the table."),
-            RouteOption.text("reseedEpoch", "Each new value rebuilds the table once."),
-            RouteOption.flag("backfill", "false skips the full pass that fills a new column."),
-            RouteOption.pairs("types", "Types by column, such as {amount: \"decimal(38,6)\"}."),
-            RouteOption.flag("auditColumns", "true adds columns that say where and when each row came from."),
-            RouteOption.text("archive", "A folder or a Lakehouse Files URL that keeps every published file."),
-            RouteOption.text("archiveRetention", "How long the archive keeps a file. Default: for ever."),
-            RouteOption.text("schedule", "For serve: an interval, a cron of five fields, or on-arrival. Default: 15m."),
-            RouteOption.text("timeZone", "The cron's. Default: UTC."),
-            RouteOption.text("staleAfter", "How long without a success makes it stale."));
+    static final List<RouteOption> OPTIONS = RouteOption.both(
+            List.of(
+                    RouteOption.text("connection", "A name under landfall.connections."),
+                    RouteOption.flag("enabled", "false leaves it out."),
+                    RouteOption.text("target", "A name under landfall.targets. Default: landfall.target."),
+                    RouteOption.choice(
+                            "writeMode", WriteMode.class, "How the table follows its source. Default: merge."),
+                    RouteOption.texts(
+                            "historyColumns", "The landed columns whose change opens a version. Default: all."),
+                    RouteOption.flag(
+                            "deletionVectors",
+                            "true marks changed rows in a Delta table, in place of rewriting their files."),
+                    RouteOption.text("targetTable", "table or schema.table. Default: the source's name."),
+                    RouteOption.text("targetSchema", "The schema that tables land in, unless targetTable has one."),
+                    RouteOption.texts("keys", "The columns that identify a row. Default: the source's key."),
+                    RouteOption.flag("appendOnly", "true is writeMode: append."),
+                    RouteOption.text(
+                            "watermarkColumn", "A column that every change raises. It makes the table incremental."),
+                    RouteOption.text("overlap", "How far below the watermark each run reads. Default: 15m."),
+                    RouteOption.text("startAt", "The first run's lower bound."),
+                    RouteOption.text("maxAge", "Rows with an older watermark are never read."),
+                    RouteOption.text("deletedFlag", "A column whose true value deletes the row from the mirror."),
+                    RouteOption.text("reconcileEvery", "How often an incremental table gets a full pass."),
+                    RouteOption.flag("allowMassDelete", "true lets a run delete more than maxDeletePercent."),
+                    RouteOption.text("reseedEpoch", "Each new value rebuilds the table once."),
+                    RouteOption.flag("backfill", "false skips the full pass that fills a new column."),
+                    RouteOption.pairs("types", "Types by column, such as {amount: \"decimal(38,6)\"}."),
+                    RouteOption.flag("auditColumns", "true adds columns that say where and when each row came from."),
+                    RouteOption.text("archive", "A folder or a Lakehouse Files URL that keeps every published file."),
+                    RouteOption.text("archiveRetention", "How long the archive keeps a file. Default: for ever."),
+                    RouteOption.text(
+                            "schedule", "For serve: an interval, a cron of five fields, or on-arrival. Default: 15m."),
+                    RouteOption.text("timeZone", "The cron's. Default: UTC."),
+                    RouteOption.text("staleAfter", "How long without a success makes it stale.")),
+            Safeguards.OPTIONS);
 
     static List<RouteOption> only(String... names) {
         return OPTIONS.stream()
@@ -82,7 +89,15 @@ record SharedOptions(String route, String address, boolean hidesColumns, Setting
                 placement,
                 source,
                 read(options, source),
-                loadOptions(options, changes),
+                loadOptions(
+                        options,
+                        changes,
+                        Safeguards.read(
+                                options,
+                                target,
+                                source.hasOwnTime()
+                                        || changes == Changes.OWN_WATERMARK
+                                        || options.has("watermarkColumn"))),
                 options.text("deletedFlag").orElse(null),
                 options.text("reseedEpoch").orElse(null),
                 options.value("parallelism", Parsers.between(1, 64)).orElse(null),
@@ -196,7 +211,7 @@ record SharedOptions(String route, String address, boolean hidesColumns, Setting
                 options.byColumn("types", TypeOverride::parse));
     }
 
-    private static LoadOptions loadOptions(Options options, Changes changes) {
+    private static LoadOptions loadOptions(Options options, Changes changes, Safeguards safeguards) {
         boolean hasWatermark = changes == Changes.OWN_WATERMARK || options.has("watermarkColumn");
         for (String name : List.of("overlap", "startAt", "maxAge", "reconcileEvery")) {
             boolean fits = hasWatermark || (name.equals("reconcileEvery") && changes == Changes.CHANGE_LOG);
@@ -212,7 +227,8 @@ record SharedOptions(String route, String address, boolean hidesColumns, Setting
                 options.value("reconcileEvery", Parsers::duration).orElse(null),
                 options.flag("backfill", true),
                 options.flag("auditColumns", false),
-                options.flag("allowMassDelete", false));
+                options.flag("allowMassDelete", false),
+                safeguards);
     }
 
     String database(Options options, String option) {

@@ -135,7 +135,7 @@ public record TableSpec(
     }
 
     /** Equal for two routes that would land in one table. */
-    String identity() {
+    public String identity() {
         return targetName() + ":" + placement.settings.qualified(target).identity();
     }
 }

@@ -40,7 +40,14 @@ final class Metrics {
                 "landfall.fabric.lag.seconds",
                 table,
                 () -> requireNonNullElse(view.get().lagSeconds(), Double.NaN));
-        count(table, Counts.NONE, false);
+        gauge("landfall.paused", table, () -> view.get().paused() ? 1 : 0);
+        gauge(
+                "landfall.checks.failing",
+                table,
+                () -> view.get().checks().stream()
+                        .filter(check -> !check.passed())
+                        .count());
+        count(table, Counts.NONE, 0, false);
     }
 
     private void gauge(String name, String table, Supplier<Number> value) {
@@ -52,11 +59,13 @@ final class Metrics {
         count(
                 outcome.table(),
                 receipt == null ? Counts.NONE : receipt.counts(),
+                outcome.facts().newRejects(),
                 outcome.status().isBad());
         registry.timer("landfall.run.duration", TABLE, outcome.table()).record(Duration.ofMillis(outcome.millis()));
     }
 
-    private void count(String table, Counts counts, boolean failed) {
+    private void count(String table, Counts counts, long rejected, boolean failed) {
+        registry.counter("landfall.rows.rejected", TABLE, table).increment((double) rejected);
         registry.counter("landfall.rows.read", TABLE, table).increment((double) counts.read());
         registry.counter("landfall.rows.sent", TABLE, table).increment((double) counts.sent());
         registry.counter("landfall.rows.deleted", TABLE, table).increment((double) counts.deleted());

@@ -30,7 +30,11 @@ public final class RunLog implements RunListener {
             String summary = "%s: %d read, %d sent, %d deleted in %d ms. "
                     .formatted(receipt.pass(), counts.read(), counts.sent(), counts.deleted(), outcome.millis());
             String message = (summary + String.join(" ", receipt.notes())).strip();
-            log(counts.files() > 0 ? Level.INFO : Level.DEBUG, run, table, message);
+            log(
+                    outcome.facts().newRejects() > 0 ? Level.WARN : counts.files() > 0 ? Level.INFO : Level.DEBUG,
+                    run,
+                    table,
+                    message);
         }
         if (outcome.message() != null) {
             log(outcome.status().isBad() ? Level.ERROR : Level.INFO, run, table, outcome.message());

@@ -19,6 +19,7 @@ final class ScheduledTable {
     private Activity activity = Activity.IDLE;
     private boolean again;
     private boolean paused;
+    private boolean missedRun;
     private boolean retired;
     private @Nullable Spec inUse;
     private Instant since = Instant.now();
@@ -89,9 +90,19 @@ final class ScheduledTable {
                         .contains(inUse.listedBy().map(Spec.class::cast).orElse(inUse));
     }
 
-    synchronized void setPaused(boolean now) {
+    /** Returns whether a run is due, since one was asked for during the pause that this ends. */
+    synchronized boolean setPaused(boolean now) {
+        boolean isDue = missedRun && !now;
         since = paused && !now ? Instant.now() : since;
         paused = now;
+        missedRun &= now;
+        return isDue;
+    }
+
+    /** Like {@link #ask}, but a pause puts the run off. */
+    synchronized boolean askUnlessPaused(boolean evenIfRunning) {
+        missedRun |= paused;
+        return !paused && ask(evenIfRunning);
     }
 
     synchronized boolean isPaused() {

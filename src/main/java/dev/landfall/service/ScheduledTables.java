@@ -17,7 +17,7 @@ import dev.landfall.pipeline.TablePatterns;
 import dev.landfall.pipeline.TableSpec;
 import dev.landfall.source.Source;
 import dev.landfall.status.RunHistory;
-import dev.landfall.status.StatusFile;
+import dev.landfall.status.TableHistory;
 import dev.landfall.workflow.Run;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -179,7 +179,7 @@ final class ScheduledTables {
                 || config.dependencies().inputsOf(spec).stream().anyMatch(config::isUnread)) {
             return;
         }
-        StatusFile.History history = runHistory.of(spec.id());
+        TableHistory history = runHistory.of(spec.id());
         if (history.lastSuccess() == null
                 || history.runs().get(0).status().isBad()
                 || !spec.timing().schedule().after(history.lastSuccess()).isAfter(Instant.now())

@@ -16,9 +16,12 @@ import dev.landfall.pipeline.Shard;
 import dev.landfall.pipeline.Spec;
 import dev.landfall.pipeline.TableSpec;
 import dev.landfall.source.Connector;
+import dev.landfall.status.DayTotals;
 import dev.landfall.status.Outcome;
+import dev.landfall.status.Pauses;
 import dev.landfall.target.Targets;
 import dev.landfall.util.Delays;
+import dev.landfall.util.Failure;
 import dev.landfall.util.Secret;
 import dev.landfall.util.TempFolder;
 import dev.landfall.workflow.Run;
@@ -26,6 +29,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.scheduler.Scheduler;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -45,6 +49,7 @@ public final class Server {
     /** So that a rollout or a short outage does not cost a nightly table its day. */
     private static final Duration TRY_AGAIN_AFTER = Duration.ofMinutes(5);
 
+    private static final Duration REFRESH_EVERY = Duration.ofSeconds(30);
     private static final int STEPS_AT_ONCE = 16;
 
     private final Engine engine;
@@ -54,6 +59,8 @@ public final class Server {
     private final ScheduledTables tables;
     private final RouteReloader reloader;
     private final Metrics metrics;
+    private final Pauses pauses;
+    private final Map<String, Boolean> unstoredPauses = new HashMap<>();
     private final RunLog log = new RunLog();
 
     /** Only to be shown. A housekeeping job writes it. */
@@ -68,6 +75,7 @@ public final class Server {
     private final Set<String> unreachable = ConcurrentHashMap.newKeySet();
     private volatile long heartbeatNanos = System.nanoTime();
     private volatile Instant saveAt = Instant.now().plus(SAVE_EVERY);
+    private volatile Set<String> paused = Set.of();
     private volatile boolean ready;
 
     public Server(
@@ -81,7 +89,8 @@ public final class Server {
         this.reloader = new RouteReloader(engine, config);
 
         this.metrics = new Metrics(registry, () -> reloader.problem().isEmpty(), unreachable::isEmpty);
-        this.tables = new ScheduledTables(engine, config, shard, jobSchedule, this::ask, this::measure);
+        this.tables = new ScheduledTables(engine, config, shard, jobSchedule, this::ask, this::adopt);
+        this.pauses = new Pauses(targets.main().files(), settings.pipeline());
         settings.connections().forEach((name, connection) -> queues.put(name, newQueue(connection.maxConcurrent())));
         this.audit = Optional.ofNullable(settings.audit()).map(ScheduledTable::new);
         // Steps mostly wait, and must not take the turns of their inputs. No connection can have this name.
@@ -96,16 +105,20 @@ public final class Server {
         return queue;
     }
 
-    private void measure(ScheduledTable scheduled) {
+    private void adopt(ScheduledTable scheduled) {
+        scheduled.setPaused(paused.contains(scheduled.spec().id()));
         metrics.add(scheduled.spec().id(), () -> view(scheduled));
     }
 
     /** Returns once the engine has been cancelled and the tables have stopped. */
     public void serve(Pipeline config) {
         jobSchedule.every(POLL, "heartbeat", () -> heartbeatNanos = System.nanoTime());
+        readPauses();
         tables.apply(config);
+
+        jobSchedule.every(REFRESH_EVERY, "refresh", this::refresh);
         audit.ifPresent(scheduled -> {
-            measure(scheduled);
+            adopt(scheduled);
             jobSchedule.every(
                     POLL.multipliedBy(5), "audit", () -> engine.writeAudit(log).ifPresent(metrics::record));
         });
@@ -127,11 +140,41 @@ public final class Server {
         queues.values().forEach(ThreadPoolExecutor::shutdown);
         announce(true);
         save();
+        // Now too, since a table that hangs ends the process before the next one.
+        engine.writeAudit(log);
         while (!queues.values().stream().allMatch(ThreadPoolExecutor::isTerminated)) {
             Delays.of(Duration.ofMillis(50));
         }
         engine.writeAudit(log);
+        engine.keepAuditRows().ifPresent(RunLog.LOG::warn);
+        announce(true);
         save();
+    }
+
+    /** Takes in what other processes have stored. */
+    private void refresh() {
+        engine.runHistory().refresh();
+        readPauses();
+    }
+
+    private synchronized void readPauses() {
+        try {
+            unstoredPauses.forEach(pauses::set);
+            unstoredPauses.clear();
+            paused = pauses.read();
+        } catch (Failure e) {
+            // The tables' own runs tell of a target that is down.
+            return;
+        }
+        tables.all()
+                .forEach(scheduled ->
+                        follow(scheduled, paused.contains(scheduled.spec().id())));
+    }
+
+    private void follow(ScheduledTable scheduled, boolean isPaused) {
+        if (scheduled.setPaused(isPaused)) {
+            ask(scheduled, true);
+        }
     }
 
     private void reload() {
@@ -139,7 +182,7 @@ public final class Server {
         reloader.unloadUnless(old -> tables.all().stream().anyMatch(scheduled -> scheduled.uses(old)));
         for (String id : tables.removeRetired()) {
             metrics.remove(id);
-            engine.runHistory().forget(id);
+            engine.runHistory().alertPolicy().forget(id);
         }
     }
 
@@ -169,7 +212,7 @@ public final class Server {
     }
 
     private void ask(ScheduledTable scheduled, boolean evenIfRunning) {
-        if (!scheduled.isPaused() && scheduled.ask(evenIfRunning)) {
+        if (scheduled.askUnlessPaused(evenIfRunning)) {
             queue(scheduled);
         }
     }
@@ -217,6 +260,7 @@ public final class Server {
     private void save() {
         TempFolder.removeAbandoned();
         engine.runHistory().save().ifPresent(RunLog.LOG::warn);
+        engine.runHistory().refresh();
     }
 
     private TableView view(ScheduledTable scheduled) {
@@ -224,7 +268,12 @@ public final class Server {
         Optional<Instant> nextRun = jobSchedule.next(ScheduledTables.scheduleOwner(spec));
         Optional<MirrorReport> report =
                 Optional.ofNullable(spec instanceof TableSpec table ? reports.get(table.targetName()) : null);
-        return TableView.of(scheduled, engine.runHistory().of(spec.id()), report, nextRun);
+        return TableView.of(
+                scheduled,
+                engine.runHistory().of(spec.id()),
+                report,
+                nextRun,
+                tables.config().dependencies().inputsOf(spec));
     }
 
     public List<TableView> tables() {
@@ -257,8 +306,16 @@ public final class Server {
         tables.find(id).filter(scheduled -> scheduled.ask(true)).ifPresent(this::queue);
     }
 
-    public void setPaused(String id, boolean paused) {
-        tables.find(id).ifPresent(scheduled -> scheduled.setPaused(paused));
+    /** It takes effect at once, even while the target cannot store it. */
+    public synchronized void setPaused(String id, boolean isPaused) {
+        unstoredPauses.put(id, isPaused);
+        tables.find(id).ifPresent(scheduled -> follow(scheduled, isPaused));
+        readPauses();
+    }
+
+    /** By table id, the oldest first. */
+    public Map<String, List<DayTotals>> days() {
+        return engine.runHistory().days();
     }
 
     public Settings settings() {

@@ -6,10 +6,12 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import dev.landfall.data.TableName;
 import dev.landfall.fabric.MirrorReport;
 import dev.landfall.fabric.TableReport;
+import dev.landfall.load.RunFacts;
 import dev.landfall.pipeline.Spec;
 import dev.landfall.pipeline.TableSpec;
 import dev.landfall.status.Outcome;
-import dev.landfall.status.StatusFile;
+import dev.landfall.status.RunEntry;
+import dev.landfall.status.TableHistory;
 import dev.landfall.util.Failure;
 import dev.landfall.util.Names;
 import java.time.Duration;
@@ -26,6 +28,9 @@ import org.jspecify.annotations.Nullable;
  * @param problem why it is not healthy
  * @param lagSeconds how long Fabric has had a file without syncing; null where no Fabric reports
  * @param runs the newest first
+ * @param rows null while no run has been able to tell
+ * @param rowsCountedAt set if the table has changed since
+ * @param inputs the ids of what it is made from or waits for
  */
 public record TableView(
         String id,
@@ -39,7 +44,13 @@ public record TableView(
         @Nullable String watermark,
         @Nullable Instant nextRun,
         @Nullable Long lagSeconds,
-        List<StatusFile.Entry> runs) {
+        List<RunEntry> runs,
+        boolean paused,
+        @Nullable Long rows,
+        @Nullable Instant rowsCountedAt,
+        long rejects,
+        List<RunFacts.CheckResult> checks,
+        List<String> inputs) {
     public enum State {
         FAILING,
         FABRIC_ERROR,
@@ -63,32 +74,31 @@ public record TableView(
 
     static TableView of(
             ScheduledTable scheduled,
-            StatusFile.History history,
+            TableHistory history,
             Optional<MirrorReport> fabric,
-            Optional<Instant> nextRun) {
+            Optional<Instant> nextRun,
+            List<Spec> inputs) {
         Spec spec = scheduled.spec();
-        List<StatusFile.Entry> runs =
-                history.runs().stream().map(StatusFile.Entry::forPublic).toList();
-        Optional<StatusFile.Entry> decisive =
-                runs.stream().filter(run -> run.status() != Outcome.Status.HELD).findFirst();
+        List<RunEntry> runs = history.runs().stream().map(RunEntry::forPublic).toList();
+        Optional<RunEntry> decisive = history.decisive().map(RunEntry::forPublic);
         Optional<TableName> target = Optional.ofNullable(spec instanceof TableSpec table ? table.target() : null);
         Optional<String> inFabric = fabric.flatMap(report -> target.flatMap(report::problem));
         // While another process has the table, keeping it fresh is up to that one.
         Instant fresh = runs.stream()
                 .filter(run -> run.status() != Outcome.Status.FAILED && run.status() != Outcome.Status.WAITING)
-                .map(StatusFile.Entry::ended)
+                .map(RunEntry::ended)
                 .findFirst()
                 .orElseGet(() -> requireNonNullElse(history.lastSuccess(), scheduled.since()));
         State state = runs.isEmpty() ? State.NEW : runs.get(0).status() == Outcome.Status.HELD ? State.HELD : State.OK;
         String problem = null;
-        if (scheduled.isPaused()) {
-            state = State.PAUSED;
-        } else if (decisive.filter(run -> run.status().isBad()).isPresent()) {
+        if (decisive.filter(run -> run.status().isBad()).isPresent()) {
             state = State.FAILING;
             problem = decisive.orElseThrow().message();
         } else if (inFabric.isPresent()) {
             state = State.FABRIC_ERROR;
             problem = Outcome.explain(new Failure(inFabric.get()), spec.id());
+        } else if (scheduled.isPaused()) {
+            state = State.PAUSED;
         } else if (spec.timing().staleAt(fresh).isBefore(Instant.now())) {
             state = State.STALE;
             problem = "No run has succeeded since " + fresh.truncatedTo(ChronoUnit.SECONDS) + ".";
@@ -113,10 +123,19 @@ public record TableView(
                 nextRun.filter(time -> !scheduled.isPaused()).orElse(null),
                 fabric.flatMap(report -> target.map(name -> lag(report.table(name), runs)))
                         .orElse(null),
-                runs);
+                runs,
+                scheduled.isPaused(),
+                history.rows() == null ? null : history.rows().rows(),
+                history.rowsCountedAt().orElse(null),
+                history.rejects() == null ? 0 : history.rejects().rows(),
+                history.checks(),
+                Stream.concat(
+                                inputs.stream().map(Spec::id),
+                                spec instanceof TableSpec table ? table.source().parent().stream() : Stream.empty())
+                        .toList());
     }
 
-    private static long lag(Optional<TableReport> report, List<StatusFile.Entry> runs) {
+    private static long lag(Optional<TableReport> report, List<RunEntry> runs) {
         Instant synced = report.map(TableReport::lastSync).orElse(Instant.EPOCH);
         return runs.stream()
                 .filter(run -> run.counts() != null

@@ -6,6 +6,8 @@ import dev.landfall.data.TypeOverride;
 import dev.landfall.data.WriteMode;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +20,13 @@ public record ReadOptions(
 
     /** What to tell a user whose rows have no key. */
     public static final String WITHOUT_KEY = "writeMode: overwrite, or writeMode: append if rows are only ever added";
+
+    public static final List<String> ON_BAD_ROW = List.of("fail", "quarantine");
+
+    public static boolean quarantines(Options options) {
+        return options.value("onBadRow", Parsers.oneOf(ON_BAD_ROW, Function.identity()))
+                .equals(Optional.of("quarantine"));
+    }
 
     /** A route's write mode, however it is spelt. */
     public static WriteMode writeMode(Options options) {

@@ -26,4 +26,9 @@ public interface Source {
     }
 
     record WatchedFolder(Path folder, Glob include) {}
+
+    /** Whether it knows how new its data is without a watermark column. */
+    default boolean hasOwnTime() {
+        return false;
+    }
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.landfall.load.Receipt;
+import dev.landfall.load.RunFacts;
 import dev.landfall.pipeline.Spec;
 import dev.landfall.util.Failure;
 import dev.landfall.util.Names;
@@ -24,6 +25,7 @@ public record Outcome(
         Status status,
         long millis,
         @Nullable Receipt receipt,
+        RunFacts facts,
         @Nullable String message,
         @JsonIgnore @Nullable Throwable cause) {
 

@@ -5,6 +5,7 @@ import dev.landfall.data.Schema;
 import dev.landfall.ledger.SegmentStore;
 import dev.landfall.util.TempFolder;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One pass's access to one table. What it stages is invisible until a commit names it. Thread-safe. */
@@ -28,6 +29,11 @@ public interface TableWriter extends SegmentStore, AutoCloseable {
     /** What the user should know, though nothing has failed. */
     default List<String> notes() {
         return List.of();
+    }
+
+    /** How many rows the table has after the last commit, if the target knows. */
+    default Optional<Long> rows() {
+        return Optional.empty();
     }
 
     /** Shows others that a commit is coming. Staging does so too. */

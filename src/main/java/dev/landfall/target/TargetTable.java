@@ -37,6 +37,13 @@ public interface TargetTable {
      */
     default void drop(@Nullable String forEpoch) {}
 
+    /** Deletes the table for good, with its state. Says whether it was there. */
+    default boolean remove() {
+        boolean exists = epochs().isPresent();
+        drop(null);
+        return exists;
+    }
+
     /** Streams the rows as the target's readers see them; of a history, the current ones. A column that the table lacks is NULL. */
     void read(Schema schema, Consumer<Batch> consumer);
 

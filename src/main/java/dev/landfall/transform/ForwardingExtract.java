@@ -39,6 +39,11 @@ abstract class ForwardingExtract implements Extract {
 
     void afterSlice() {}
 
+    /** Whether a slice's newest watermark is one that the pass has dealt with. */
+    boolean showsNewest() {
+        return true;
+    }
+
     /** The names that a step's {@code columns} option stands for. */
     static Set<String> resolve(Collection<String> typed, List<String> known, boolean ifPresent, String step) {
         return typed.stream()
@@ -142,7 +147,7 @@ abstract class ForwardingExtract implements Extract {
 
             @Override
             public Optional<Watermark> newestRead() {
-                return slice.newestRead();
+                return slice.newestRead().filter(any -> showsNewest());
             }
         };
     }

@@ -43,7 +43,16 @@ public final class WholeSource extends ForwardingExtract {
         int rowsPerSlice =
                 inner.schema().keyed() && !inner.origin().keysEnforced() ? Integer.MAX_VALUE : scope.rowsPerSlice();
         return new ReadScope(
-                null, true, List.of(), null, rowsPerSlice, scope.maxValueBytes(), scope.skipped(), scope.concealed());
+                null,
+                null,
+                true,
+                List.of(),
+                null,
+                rowsPerSlice,
+                scope.maxValueBytes(),
+                scope.skipped(),
+                scope.concealed(),
+                scope.badRows());
     }
 
     /** Several slices are ranges of an enforced key. A single read, or a chain of pages, can show a row twice. */

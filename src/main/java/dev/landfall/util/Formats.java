@@ -2,6 +2,7 @@ package dev.landfall.util;
 
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.regex.Pattern;
@@ -27,6 +28,16 @@ public final class Formats {
 
     public static String seconds(long millis) {
         return BigDecimal.valueOf(millis, 3).setScale(1, RoundingMode.HALF_UP).toPlainString() + " s";
+    }
+
+    /** Roughly, and never below zero. */
+    public static String span(Duration span) {
+        if (span.toDays() > 1) {
+            return span.toDays() + " d";
+        } else if (span.toHours() > 1) {
+            return span.toHours() + " h";
+        }
+        return span.toMinutes() > 1 ? span.toMinutes() + " min" : Math.max(0, span.toSeconds()) + " s";
     }
 
     public static String time(@Nullable Instant time) {

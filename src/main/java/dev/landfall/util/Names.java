@@ -13,6 +13,7 @@ import java.util.stream.IntStream;
 /** Matches names that users typed with names that exist. */
 public final class Names {
     private static final int MOST_LISTED = 12;
+    private static final int MOST_SLIPS = 3;
 
     private Names() {}
 
@@ -59,7 +60,8 @@ public final class Names {
         }
         return known.stream()
                 .min(Comparator.comparingInt(name -> distance(typed, name)))
-                .filter(name -> distance(typed, name) <= Math.max(2, Math.max(typed.length(), name.length()) * 2 / 5));
+                .filter(name -> distance(typed, name)
+                        <= Math.min(MOST_SLIPS, (Math.min(typed.length(), name.length()) + 2) / 3));
     }
 
     /** In which {@code *} and {@code ?} match, and nothing else is special. */

@@ -1,7 +1,6 @@
 package dev.landfall.workflow;
 
 import dev.landfall.load.Counts;
-import dev.landfall.load.Receipt;
 import dev.landfall.pipeline.AuditSpec;
 import dev.landfall.source.jdbc.Database;
 import dev.landfall.source.jdbc.SourceName;
@@ -9,42 +8,44 @@ import dev.landfall.source.jdbc.dialect.Dialect;
 import dev.landfall.sql.SqlBatch;
 import dev.landfall.sql.SqlCall;
 import dev.landfall.status.Outcome;
+import dev.landfall.target.PipelineFiles;
+import dev.landfall.target.StateFormat;
+import dev.landfall.util.Cleanup;
 import dev.landfall.util.Failure;
+import dev.landfall.util.Formats;
+import dev.landfall.util.Json;
+import dev.landfall.util.Secret;
 import java.time.Instant;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The rows that the audit table has yet to get, and the statements that append them. Thread-safe. */
 public final class AuditTrail {
     /** While the database is down, a service keeps this many. */
     private static final int MOST_PENDING = 20_000;
 
-    private static final int LONGEST_TEXT = 1000;
-    private static final int LONGEST_NAME = 300;
-
-    /** Only what Fabric Warehouse has: no key, default or NVARCHAR. */
-    private static final String COLUMNS = """
-            run_id VARCHAR(64), pipeline_name VARCHAR(128), run_kind VARCHAR(16), table_id VARCHAR(1200), target_table VARCHAR(1200), \
-            started_at %1$s, ended_at %1$s, pass_kind VARCHAR(1200), watermark_from VARCHAR(128), watermark_to VARCHAR(128), \
-            rows_read %2$s, rows_sent %2$s, rows_deleted %2$s, outcome VARCHAR(16), error_text VARCHAR(4000)""";
-
-    private static final String NAMES = COLUMNS.replaceAll(" (VARCHAR\\(\\d+\\)|%\\d\\$s)", "");
-
     private final AuditSpec spec;
     private final Database database;
     private final String pipeline;
-    private final Deque<SqlCall> pending = new ArrayDeque<>();
+    private final PipelineFiles files;
+    private final Deque<AuditRow> pending = new ArrayDeque<>();
+
+    /** The files of earlier processes whose rows are pending. Null until they have been looked for. */
+    private @Nullable List<String> takenOver;
+
     private int offered;
     private long dropped;
     private boolean exists;
 
-    public AuditTrail(AuditSpec spec, Database database, String pipeline) {
+    public AuditTrail(AuditSpec spec, Database database, PipelineFiles files, String pipeline) {
+        this.files = files;
         this.spec = spec;
         this.database = database;
         this.pipeline = pipeline;
@@ -55,35 +56,7 @@ public final class AuditTrail {
             dropped++;
             return;
         }
-        Receipt receipt = outcome.receipt();
-        Counts counts = receipt == null ? Counts.NONE : receipt.counts();
-        pending.add(SqlCall.of(
-                "Writing the audit trail",
-                "INSERT INTO %s (%s) VALUES (%s)".formatted(spec.table(), NAMES, NAMES.replaceAll("\\w+", "?")),
-                run.id(),
-                pipeline,
-                outcome.kind().toString(),
-                cut(outcome.table(), LONGEST_NAME),
-                cut(outcome.target(), LONGEST_NAME),
-                utc(run.began()),
-                utc(Instant.now()),
-                receipt == null ? null : cut(receipt.pass(), LONGEST_NAME),
-                receipt == null ? null : receipt.from(),
-                receipt == null ? null : receipt.watermark(),
-                counts.read(),
-                counts.sent(),
-                counts.deleted(),
-                outcome.status().toString(),
-                outcome.message() == null ? null : cut(outcome.message(), LONGEST_TEXT)));
-    }
-
-    private static LocalDateTime utc(Instant time) {
-        return LocalDateTime.ofInstant(time.truncatedTo(ChronoUnit.MICROS), ZoneOffset.UTC);
-    }
-
-    /** PostgreSQL takes no NUL, and a row that it refuses would hold up all after it. */
-    private static String cut(String text, int length) {
-        return text.substring(0, Math.min(text.length(), length)).replaceAll("[\\p{Cc}\\p{Cs}]", " ");
+        pending.add(AuditRow.of(run, pipeline, outcome));
     }
 
     public synchronized boolean hasPending() {
@@ -91,24 +64,96 @@ public final class AuditTrail {
     }
 
     public SqlBatch append() {
-        List<SqlCall> calls = new ArrayList<>(exists ? List.of() : creation());
+        List<SqlCall> calls = new ArrayList<>(exists ? List.of() : creation(spec, database));
         // If this fails, the next try looks again.
         exists = false;
         synchronized (this) {
-            calls.addAll(pending);
+            takeOver();
+            pending.forEach(row -> calls.add(row.insertInto(spec.table())));
             offered = pending.size();
         }
         return new SqlBatch(() -> database.begin(false), calls);
     }
 
-    private List<SqlCall> creation() {
+    private String filePrefix() {
+        return "_landfall_audit_" + pipeline + "@";
+    }
+
+    private void takeOver() {
+        if (takenOver != null) {
+            return;
+        }
+        try {
+            List<String> names = files.list().stream()
+                    .filter(name -> name.startsWith(filePrefix()))
+                    .toList();
+            List<AuditRow> rows = names.stream()
+                    .flatMap(name -> files.read(name).stream()
+                            .flatMap(
+                                    content -> StateFormat.read(content, AuditRow.Waiting.class, name).rows().stream()))
+                    .toList();
+            pending.addAll(rows);
+            takenOver = names;
+        } catch (Failure e) {
+            // They wait for a later try. That the target is down must reach the audit trail too.
+        }
+    }
+
+    private void deleteTakenOver() {
+        if (takenOver != null) {
+            takenOver.forEach(name -> Cleanup.quietly(() -> files.delete(name)));
+            takenOver = List.of();
+        }
+    }
+
+    /** Stores the pending rows in the target. Says what went wrong, if anything did. */
+    public synchronized Optional<String> keepPending() {
+        try {
+            if (!pending.isEmpty()) {
+                files.write(
+                        filePrefix() + UUID.randomUUID() + ".json",
+                        Json.compact(new AuditRow.Waiting(StateFormat.VERSION, List.copyOf(pending))));
+                pending.clear();
+                offered = 0;
+                deleteTakenOver();
+            }
+            return Optional.empty();
+        } catch (Failure e) {
+            return Optional.of("The audit trail will lack %s. %s"
+                    .formatted(Formats.count(pending.size(), "run"), Secret.redact(e.getMessage())));
+        }
+    }
+
+    /** All that a first run would do. */
+    static List<SqlCall> trial(AuditSpec spec, Database database) {
+        AuditRow row = new AuditRow(
+                "check",
+                "check",
+                "check",
+                "-",
+                "-",
+                Instant.now(),
+                Instant.now(),
+                null,
+                null,
+                null,
+                Counts.NONE,
+                "check",
+                null);
+        return Stream.concat(creation(spec, database).stream(), Stream.of(row.insertInto(spec.table())))
+                .toList();
+    }
+
+    private static List<SqlCall> creation(AuditSpec spec, Database database) {
         List<SqlCall> calls = new ArrayList<>();
         Dialect dialect = database.dialect();
         if (!database.has(SourceName.parse(spec.table()))) {
             calls.add(SqlCall.of(
                     "Creating the audit table",
                     "CREATE TABLE %s (%s)"
-                            .formatted(spec.table(), COLUMNS.formatted(dialect.timestampType(), dialect.longType()))));
+                            .formatted(
+                                    spec.table(),
+                                    AuditRow.COLUMNS.formatted(dialect.timestampType(), dialect.longType()))));
         }
         if (!database.has(SourceName.parse(spec.view()))) {
             calls.add(SqlCall.of("Creating the audit view", """
@@ -124,6 +169,7 @@ public final class AuditTrail {
     public synchronized void confirm(PlainWork work) {
         exists = true;
         IntStream.range(0, offered).forEach(each -> pending.remove());
+        deleteTakenOver();
         long lost = dropped;
         dropped = 0;
         if (lost > 0) {

@@ -13,8 +13,8 @@ import dev.landfall.pipeline.StepSpec;
 import dev.landfall.pipeline.TableSpec;
 import dev.landfall.sql.Script;
 import dev.landfall.status.Outcome;
+import dev.landfall.status.RunEntry;
 import dev.landfall.status.RunHistory;
-import dev.landfall.status.StatusFile;
 import dev.landfall.target.StateFormat;
 import dev.landfall.target.TableState;
 import dev.landfall.target.Targets;
@@ -47,7 +47,7 @@ public record StepPlanner(Targets targets, StepRunner runner, StepLog log, StepC
                     item.run.find(input).map(other -> other.outcome().join().status());
             // For an input that is not in the same run, its latest run counts.
             if (status.isEmpty() && purpose.writes() && input.enabled() && !(input instanceof Listing)) {
-                status = runHistory.of(input.id()).runs().stream().findFirst().map(StatusFile.Entry::status);
+                status = runHistory.of(input.id()).runs().stream().findFirst().map(RunEntry::status);
             }
             if (pipeline.isUnread(input) && purpose.readsRows()) {
                 throw new InputNotReadyException(input, "has not been read");

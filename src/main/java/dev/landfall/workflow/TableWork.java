@@ -1,13 +1,19 @@
 package dev.landfall.workflow;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.landfall.load.Differences;
 import dev.landfall.load.Purpose;
 import dev.landfall.load.Receipt;
+import dev.landfall.load.RunFacts;
 import dev.landfall.load.TableLoad;
 import dev.landfall.pipeline.TableSpec;
 import dev.landfall.status.Outcome;
 import dev.landfall.util.Failure;
 import dev.landfall.util.RestartException;
 import dev.landfall.util.Secret;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -15,14 +21,43 @@ import org.jspecify.annotations.Nullable;
 public final class TableWork extends WorkItem {
     private final TableLoad load;
     private @Nullable DueStep due;
+    private volatile @Nullable TableLoad comparing;
+    private @Nullable Differences compared;
 
     TableWork(Run run, TableLoad load) {
         super(run);
         this.load = load;
     }
 
+    /** During a scheduled comparison, that one's. */
     public TableLoad load() {
-        return load;
+        return requireNonNullElse(comparing, load);
+    }
+
+    TableLoad beginComparison() {
+        comparing = load.forComparison();
+        return comparing;
+    }
+
+    /** Ends the pass that is under way, and with it any comparison. */
+    public void endPass() {
+        TableLoad ending = load();
+        comparing = null;
+        ending.endPass();
+        if (!ending.equals(load) && ending.isComplete()) {
+            compared = ending.receipt().orElseThrow().differences();
+            load.counted(requireNonNull(compared).mirrorRows());
+        }
+    }
+
+    /** What a scheduled comparison has found in this run. */
+    Optional<Differences> comparison() {
+        return Optional.ofNullable(compared);
+    }
+
+    @Override
+    RunFacts facts() {
+        return load.facts();
     }
 
     @Override

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.landfall.load.Purpose;
 import dev.landfall.load.Receipt;
+import dev.landfall.load.RunFacts;
 import dev.landfall.pipeline.Spec;
 import dev.landfall.pipeline.StepSpec;
 import dev.landfall.pipeline.TableSpec;
@@ -118,6 +119,10 @@ public abstract sealed class WorkItem permits TableWork, StepWork, PlainWork {
         return failureMessage == null ? receipt : null;
     }
 
+    RunFacts facts() {
+        return RunFacts.NONE;
+    }
+
     /** {@code recorder} has the outcome before anything that waits for it. */
     public Outcome finish(@Nullable Throwable thrown, Consumer<Outcome> recorder) {
         Throwable error = failure != null ? failure : thrown;
@@ -134,6 +139,7 @@ public abstract sealed class WorkItem permits TableWork, StepWork, PlainWork {
                 error == null ? status : statusAfter(error),
                 beganNanos == 0 ? 0 : TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - beganNanos),
                 proof,
+                facts(),
                 message,
                 error);
         try {

@@ -18,7 +18,7 @@ class AlertPolicyTest {
     private final Instant lastSuccess = now.minusSeconds(1);
     private final List<AlertMessage> cards = new ArrayList<>();
     private final Clock clock = ((InstantSource) () -> now).withZone(ZoneOffset.UTC);
-    private AlertPolicy alertPolicy = new AlertPolicy("p", Map.of(), clock);
+    private AlertPolicy alertPolicy = new AlertPolicy("p", Map.of(), Map.of(), clock);
 
     private void fail(String table, String error, boolean passing) {
         alertPolicy.failed(new AlertPolicy.TableFailure(
@@ -57,7 +57,7 @@ class AlertPolicyTest {
     @Test
     void remindsHourlyAcrossProcessesAndTellsOfANewCauseAtOnce() {
         for (int run = 0; run < 13; run++) {
-            alertPolicy = new AlertPolicy("p", alertPolicy.over(Map.of()), clock);
+            alertPolicy = new AlertPolicy("p", alertPolicy.over(Map.of()), alertPolicy.recoveries(), clock);
             fail("a", "Column 'x' does not fit", false);
             pass(600);
         }
@@ -65,6 +65,38 @@ class AlertPolicyTest {
         fail("b", "Two rows have one key", false);
         pass(20);
         assertThat(cards.get(3).failed()).map(AlertMessage.Failed::table).containsExactly("b", "a");
+    }
+
+    @Test
+    void aTableThatFailsAndRecoversByTurnsIsToldOfHourlyUntilItStaysWell() {
+        for (int run = 0; run < 24; run++) {
+            alertPolicy = new AlertPolicy("p", alertPolicy.over(Map.of()), alertPolicy.recoveries(), clock);
+            if (run % 2 == 0 && run < 12) {
+                fail("a", "cut", true);
+            } else {
+                alertPolicy.succeeded("a");
+            }
+            pass(600);
+        }
+
+        assertThat(cards)
+                .map(card -> card.failed().isEmpty() ? "recovered" : card.reminder() ? "still" : "failed")
+                .containsExactly("failed", "recovered", "failed", "still", "recovered");
+        assertThat(cards.get(2).failed().get(0).error()).contains("by turns");
+    }
+
+    @Test
+    void rejectsInEveryRunAreSummedUpHourly() {
+        for (int run = 0; run < 7; run++) {
+            alertPolicy.noticed("a", 2, List.of());
+            pass(600);
+        }
+
+        assertThat(cards)
+                .flatMap(AlertMessage::notices)
+                .map(AlertMessage.Notice::text)
+                .map(text -> text.split(" ")[0])
+                .containsExactly("2", "12");
     }
 
     @Test
@@ -85,7 +117,13 @@ class AlertPolicyTest {
                         "表".repeat(90) + n, n % 50 + "\u0001😀".repeat(3000), "w".repeat(999), "run", now))
                 .toList();
         byte[] card = TeamsCard.of(new AlertMessage(
-                "p", failed, failed.stream().map(AlertMessage.Failed::table).toList(), false));
+                "p",
+                failed,
+                failed.stream().map(AlertMessage.Failed::table).toList(),
+                failed.stream()
+                        .map(each -> new AlertMessage.Notice(each.table(), each.error()))
+                        .toList(),
+                false));
         assertThat(card.length).isLessThan(28_000);
         assertThat(new String(card, UTF_8)).contains("5000 tables failed", " more");
     }

@@ -292,4 +292,73 @@ class ServeIT extends OnPostgres {
             assertThat(service.table("j.c.sql").path("state").asText()).isEqualTo("ok");
         }
     }
+
+    @Test
+    void afterAKillAllViewsAgreeAndAPauseHolds() {
+        project.set("admin-token", "open-sesame").set("audit.connection", "db").table("schedule: 1d");
+        List<String> shown;
+        try (Served service = new Served(project)) {
+            service.awaitState("t", "ok");
+            db.execute("DROP TABLE t");
+            service.post("/api/tables/t/run", "open-sesame");
+            service.awaitState("t", "failing");
+            service.post("/api/tables/t/pause", "open-sesame");
+            shown = service.table("t").findValuesAsText("runId");
+        }
+
+        assertThat(project.execute("status", "--json").fails(1).json().findValuesAsText("runId"))
+                .hasSize(2)
+                .isEqualTo(shown);
+        assertThat(project.execute("history", "t", "--json").json().findValuesAsText("runId"))
+                .containsExactly(shown.get(1), shown.get(0));
+        db.table("id int PRIMARY KEY, v text", "2, 'b'");
+        try (Served service = new Served(project)) {
+            Unchecked.await(() ->
+                    service.table("t").path("days").findValuesAsText("failures").contains("1"));
+            assertThat(service.table("t").findValuesAsText("runId")).isEqualTo(shown);
+            assertThat(service.get("/q/health/group/tables").statusCode()).isEqualTo(503);
+            assertThat(service.get("/q/metrics").body())
+                    .contains("landfall_failing{table=\"t\"} 1", "landfall_paused{table=\"t\"} 1");
+
+            service.post("/api/tables/t/resume", "open-sesame");
+            service.awaitState("t", "ok");
+            String last = service.table("t").at("/runs/0/runId").asText();
+            service.stop();
+            assertThat(db.select("SELECT run_id FROM landfall_runs")).contains(last);
+        }
+    }
+
+    @Test
+    void filesThatArriveInAPauseLandAtResumeAndASwitchedOffTableKeepsItsPast() throws IOException {
+        String options =
+                "connection: drops, appendOnly: true, settle: 0, schedule: on-arrival, onBadRow: quarantine, types: {n: int}";
+        project.write("in/a.csv", "n\n1\nx")
+                .set("admin-token", "open-sesame")
+                .set("connections.drops.url", "in")
+                .table("")
+                .routeOfKind("file-drop", "f", options);
+        try (Served service = new Served(project)) {
+            service.awaitState("f", "ok");
+            service.post("/api/tables/f/pause", "open-sesame");
+            Unchecked.await(() -> !service.table("f").path("running").asBoolean());
+            project.write("in/b.tmp", "n\n2");
+            Files.move(project.folder.resolve("in/b.tmp"), project.folder.resolve("in/b.csv"));
+            Unchecked.run(() -> Thread.sleep(2500));
+            assertThat(project.landed("f").rows()).containsExactly("1");
+
+            service.post("/api/tables/f/resume", "open-sesame");
+            Unchecked.await(() -> service.table("f").path("rows").asInt() == 2);
+            assertThat(service.table("f").path("rejects").asInt()).isOne();
+            assertThat(service.get("/q/metrics").body()).contains("landfall_rows_rejected_total{table=\"f\"} 1");
+            assertThat(Stream.of("/", "/tables/f", "/tables/f/", "/api/tables/", "/api/tables/f/", "/style.css"))
+                    .allSatisfy(path -> assertThat(List.of(service.get(path).statusCode(), service.head(path)))
+                            .containsOnly(200));
+
+            project.routeOfKind("file-drop", "f", options + ", enabled: false");
+            Unchecked.await(() -> !service.get("/q/metrics").body().contains("table=\"f\""));
+            service.stop();
+        }
+        assertThat(project.execute("status", "f", "--json").json().at("/0/runs").findValuesAsText("sent"))
+                .containsSubsequence("1", "1");
+    }
 }

@@ -11,6 +11,7 @@ import dev.landfall.ledger.Ledger;
 import dev.landfall.load.plan.Checkpoint;
 import dev.landfall.load.plan.OnPlanner;
 import dev.landfall.load.plan.Plan;
+import dev.landfall.pipeline.Safeguards;
 import dev.landfall.target.ChangeWriter;
 import dev.landfall.target.StagedChanges;
 import dev.landfall.target.TableWriter;
@@ -47,6 +48,7 @@ class CommitQueueTest extends OnPlanner {
                 new Ledger(plan.base().ledger(), plan.ledgerOptions(), writer, temp),
                 all,
                 mayShareKeys,
+                new BadRows(Safeguards.USUAL, null, null, 0),
                 temp);
     }
 
@@ -56,7 +58,7 @@ class CommitQueueTest extends OnPlanner {
                 Stream.of(files).filter(name -> name.startsWith("-")).toList();
         List<String> upserts =
                 Stream.of(files).filter(name -> !deletes.contains(name)).toList();
-        Counts counts = new Counts(files.length, 0, upserts.size(), deletes.size(), files.length, 0);
+        Counts counts = new Counts(files.length, 0, upserts.size(), deletes.size(), files.length, 0, 0);
         queue.add(new StagedSlice(
                 null, index, new StagedChanges(deletes, upserts, files.length, 0), Optional.empty(), counts));
         queue.commitReady();

@@ -17,7 +17,7 @@ class PurposeTest {
                 arguments(new Purpose.Load(false, true), "writes reads reaches waits"),
                 arguments(new Purpose.Scheduled(), "writes reads reaches"),
                 arguments(new Purpose.Reconcile(true, true), "writes reads reaches reconciles deletes waits"),
-                arguments(new Purpose.Reread("7"), "writes reads reaches rereads"),
+                arguments(new Purpose.Reread("7", null), "writes reads reaches rereads"),
                 arguments(new Purpose.Reseed(), "writes reads reaches"),
                 arguments(new Purpose.DryRun(Purpose.Load.PLAIN), "reads reaches"),
                 arguments(new Purpose.DryRun(new Purpose.Reconcile(true, true)), "reads reaches reconciles deletes"),

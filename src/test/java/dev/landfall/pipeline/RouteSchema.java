@@ -77,6 +77,7 @@ final class RouteSchema {
             case NUMBER -> List.of("integer", "string");
             case TEXTS -> List.of("array", "string", "number");
             case PAIRS -> option.name().equals("paging") ? List.of("object", "string") : List.of("object");
+            case LIST -> List.of("array", "object");
             case ENTRIES -> List.of("array", "string");
         };
         types.forEach(json.putArray("type")::add);

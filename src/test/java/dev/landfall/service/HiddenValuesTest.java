@@ -17,6 +17,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -45,7 +46,8 @@ class HiddenValuesTest extends OnFolder {
                 new ScheduledTable(pipeline.tables().get(0)),
                 stored.tables().get("t"),
                 Optional.empty(),
-                Optional.empty()));
+                Optional.empty(),
+                List.of()));
     }
 
     private void assertOnlyTheOperatorSeesTheValue(String onThePage) throws IOException {

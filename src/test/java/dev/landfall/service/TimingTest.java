@@ -8,7 +8,8 @@ import dev.landfall.config.Schedule;
 import dev.landfall.config.Timing;
 import dev.landfall.pipeline.Pipeline;
 import dev.landfall.status.Outcome;
-import dev.landfall.status.StatusFile;
+import dev.landfall.status.RunEntry;
+import dev.landfall.status.TableHistory;
 import dev.landfall.support.Project;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -78,10 +79,16 @@ class TimingTest {
         assertThat(scheduled.isDueAgain(over, false)).isFalse();
         scheduled.end(true);
         assertThat(scheduled.isDueAgain(over, false)).isTrue();
-        List<StatusFile.Entry> runs = Stream.of(Outcome.Status.HELD, Outcome.Status.FAILED)
-                .map(status -> new StatusFile.Entry("run", Instant.now(), status, 1, null, null, "why", "why"))
+        List<RunEntry> runs = Stream.of(Outcome.Status.HELD, Outcome.Status.FAILED)
+                .map(status ->
+                        new RunEntry("run", Instant.now(), status, 1, null, null, "why", "why", null, null, null))
                 .toList();
-        assertThat(TableView.of(scheduled, new StatusFile.History(null, runs), Optional.empty(), Optional.empty())
+        assertThat(TableView.of(
+                                scheduled,
+                                new TableHistory(null, runs, null, null, null, null),
+                                Optional.empty(),
+                                Optional.empty(),
+                                List.of())
                         .state())
                 .isEqualTo(TableView.State.FAILING);
     }

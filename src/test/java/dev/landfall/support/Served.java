@@ -19,7 +19,7 @@ public final class Served implements AutoCloseable {
     public final String origin;
 
     public Served(Project project, String... command) {
-        project.environment.put("QUARKUS_HTTP_PORT", "0");
+        project.environment.putIfAbsent("QUARKUS_HTTP_PORT", "0");
         app = project.start(Tls.JVM_OPTIONS, command.length == 0 ? new String[] {"serve"} : command);
         Pattern port = Pattern.compile("status page is at http://localhost:(\\d+)");
         Unchecked.await(() -> port.matcher(log()).find() || !app.process().isAlive());
@@ -38,6 +38,12 @@ public final class Served implements AutoCloseable {
 
     public HttpResponse<String> get(String path) {
         return send(HttpRequest.newBuilder(URI.create(origin + path)));
+    }
+
+    public int head(String path) {
+        return send(HttpRequest.newBuilder(URI.create(origin + path))
+                        .method("HEAD", HttpRequest.BodyPublishers.noBody()))
+                .statusCode();
     }
 
     public int post(String path, String token) {

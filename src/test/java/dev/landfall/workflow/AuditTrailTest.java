@@ -28,5 +28,12 @@ class AuditTrailTest extends OnEveryServer {
         db.table("id int PRIMARY KEY", "1").execute("CREATE TABLE landfall_runs (other int)");
         project.set("audit.connection", "db").table("").execute("run").fails(1, "FAILED  (audit)", "1 ok, 1 failed");
         assertThat(project.rows()).containsExactly("1");
+        project.execute("run").fails(1, "FAILED  (audit)");
+        db.execute("DROP TABLE landfall_runs");
+        project.land();
+        project.land();
+        assertThat(db.select("SELECT rows_sent FROM landfall_runs ORDER BY ended_at"))
+                .as("the rows have waited")
+                .containsExactly("1", "0", "0", "0");
     }
 }

@@ -15,6 +15,7 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -83,6 +84,11 @@ public final class Planner {
                 : new Planner(previous, extract, options, purpose, target).plan(target.marksUpdates());
     }
 
+    /** The highest watermark that the run wants, if it has one. */
+    public static Optional<Watermark> lastWanted(Origin origin, Purpose purpose) {
+        return Optional.ofNullable(purpose.rereadTo()).map(text -> RetainedState.value(origin, text, "--to"));
+    }
+
     /** {@code loadsHistory} forces the whole ledger to be consulted. */
     private Plan plan(boolean loadsHistory) {
         LedgerState ledger = keyed ? retained.ledger() : retained.ledger().blurring(mapping.changed());
@@ -91,7 +97,7 @@ public final class Planner {
         Checkpoint.Progress progress = retained.progress();
         Floor bound = progress.start();
         Pass pending = retained.pending();
-        if (purpose.compares()
+        if ((purpose.compares() || purpose.rereadTo() != null)
                 && (previous == null || pending != null || !ledger.blurred().isEmpty())) {
             throw new Failure(
                     "The table has not landed yet, or has a load or a change of columns to finish. First use: landfall run ID");

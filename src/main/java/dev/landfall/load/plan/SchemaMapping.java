@@ -94,7 +94,7 @@ public record SchemaMapping(
                 throw new Failure(first.refusal());
             }
             throw new Failure(
-                    "Column '%s' has type %s, which Landfall does not know. Land it as text with %s, or drop it."
+                    "Column '%s' has type %s, which Landfall does not know. Land it as text with %s, or leave it out with drop-columns."
                             .formatted(
                                     first.name(),
                                     first.sourceType(),
@@ -206,6 +206,14 @@ public record SchemaMapping(
                             .formatted(lost().get(0), gained().get(0)));
         }
         return notes;
+    }
+
+    /** What the source has gained and lost, for people. */
+    public List<String> changes() {
+        return Stream.concat(
+                        gained().stream().map("column '%s' is new"::formatted),
+                        lost().stream().map("column '%s' is gone"::formatted))
+                .toList();
     }
 
     private List<String> absent() {

@@ -88,6 +88,10 @@ final class WatermarkPlanner {
         SourceIdentity identity = extract.identity().orElse(null);
         Floor oldestAllowed = options.maxAge() == null ? null : oldestAllowed(origin, options.maxAge(), probe);
         Floor rereadFrom = rereadFrom(probe);
+        Optional<Watermark> last = Planner.lastWanted(origin, purpose);
+        if (last.isPresent()) {
+            return window(requireNonNull(rereadFrom), last.get(), oldestAllowed, probe);
+        }
         if ((kind == Pass.Kind.INCREMENT || kind == Pass.Kind.BACKFILL) && isReconcileDue(reconciledAt, probe)) {
             kind = Pass.Kind.RECONCILE;
         }
@@ -99,6 +103,7 @@ final class WatermarkPlanner {
             probe = probe.newest() == null ? probe() : probe;
         }
         followEarlierStart(oldestAllowed);
+
         kind = purpose.compares() ? Pass.Kind.COMPARISON : kind;
         Floor from = Floor.higher(from(rereadFrom), oldestAllowed);
         if (rereadFrom != null) {
@@ -125,6 +130,24 @@ final class WatermarkPlanner {
                 ledger,
                 Floor.higher(start, oldestAllowed),
                 leavesRowsBehind,
+                List.copyOf(notes));
+    }
+
+    /** Rows above the window are not read, so the position stays as it is, and any divergence is left to the next run. */
+    private Result window(Floor first, Watermark last, @Nullable Floor oldestAllowed, Probe probe) {
+        if (!first.admits(last)) {
+            throw new Failure("--to %s is before --from %s. Swap them.".formatted(last, first.value()));
+        } else if (kind != Pass.Kind.REREAD) {
+            throw new Failure("The table has no watermark yet. First use: landfall run ID");
+        }
+        Floor from = Floor.higher(Floor.higher(first, from(first)), oldestAllowed);
+        notes.add("Only rows up to %s were read, and the watermark has not moved.".formatted(last));
+        return new Result(
+                new Pass(kind, from, position, probe.utc(), false, List.of()),
+                retained.progress(),
+                ledger,
+                from,
+                false,
                 List.copyOf(notes));
     }
 

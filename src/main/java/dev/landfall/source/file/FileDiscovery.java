@@ -95,7 +95,8 @@ final class FileDiscovery {
                     .map(path -> SourceFile.of(sample.name(), path, FileDialect.OPEN, List.of(), temp))
                     .flatMap(file -> file
                             .inferTypes(
-                                    new TypeInference.Request(column -> false, Set.of(), SchemaInference.FIRST_ROWS),
+                                    new TypeInference.Request(
+                                            column -> false, Set.of(), SchemaInference.FIRST_ROWS, false),
                                     new Cancellation())
                             .stream())
                     .map(FoundColumn::name)

@@ -17,6 +17,7 @@ import dev.landfall.source.ReadOptions;
 import dev.landfall.source.SourceContext;
 import dev.landfall.source.file.FileSpooler.SpooledFile;
 import dev.landfall.source.file.format.InferredTable;
+import dev.landfall.source.file.format.RejectedKeys;
 import dev.landfall.storage.folder.ListedFile;
 import dev.landfall.util.Failure;
 import dev.landfall.util.RestartException;
@@ -48,6 +49,7 @@ final class FileExtract implements Extract, Feed {
     private final List<SchemaInference.InspectedFile> inspected;
 
     private final Spool spool;
+    private final RejectedKeys rejectedKeys;
     private final DuplicateResolver duplicates;
     private @Nullable List<SpooledFile> spooled;
     private LandedFiles after;
@@ -66,6 +68,7 @@ final class FileExtract implements Extract, Feed {
         this.inspected = fileReader.each(dueFiles.files(), file -> file, inference::inspect);
         this.table = inference.infer(inspected);
         this.spool = new Spool(pass.context().temp());
+        this.rejectedKeys = new RejectedKeys(table.schema());
         this.duplicates = table.newDuplicateResolver(pass.context().temp());
     }
 
@@ -124,14 +127,17 @@ final class FileExtract implements Extract, Feed {
                 .flatMap(file -> file.frames().stream())
                 .mapToLong(Spool.Frame::rows)
                 .sum();
-        List<Slice> slices = SpoolSlice.pack(spooled, scope.rowsPerSlice()).stream()
-                .<Slice>map(parts -> new SpoolSlice(table, spool, duplicates, parts))
-                .toList();
+        List<Slice> slices = new ArrayList<>();
+        SpoolSlice.pack(spooled, scope.rowsPerSlice())
+                .forEach(parts -> slices.add(new SpoolSlice(table, spool, duplicates, parts)));
+        if (files().anyMatch(file -> file.landed().rejected().length > 0)) {
+            slices.add(Slice.whole(rejectedKeys::handTo));
+        }
         return new Slices(slices, true, rows);
     }
 
     private List<SpooledFile> spoolFiles(ReadScope scope) {
-        FileSpooler spooler = new FileSpooler(pass, table, scope, spool, duplicates);
+        FileSpooler spooler = new FileSpooler(pass, table, scope, spool, duplicates, rejectedKeys);
         List<SpooledFile> valid = withoutDoubtfulNumbers(fileReader.each(
                 IntStream.range(0, inspected.size()).boxed().toList(),
                 rank -> inspected.get(rank).file(),
@@ -247,9 +253,9 @@ final class FileExtract implements Extract, Feed {
     @Override
     public long rowsUnreadable() {
         return before.files().values().stream()
-                        .mapToLong(LandedFiles.Landed::rows)
+                        .mapToLong(LandedFiles.Landed::goodRows)
                         .sum()
-                - files().mapToLong(file -> file.landed().rows()).sum();
+                - files().mapToLong(file -> file.landed().goodRows()).sum();
     }
 
     private Stream<SpooledFile> files() {

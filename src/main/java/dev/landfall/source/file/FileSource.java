@@ -70,4 +70,9 @@ public record FileSource(
                 ? Optional.of(new WatchedFolder(local.root(), include))
                 : Optional.empty();
     }
+
+    @Override
+    public boolean hasOwnTime() {
+        return true;
+    }
 }

@@ -2,6 +2,7 @@ package dev.landfall.source.file;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.landfall.data.BadRowHandler;
 import dev.landfall.data.Batch;
 import dev.landfall.data.BatchPipe;
 import dev.landfall.data.Floor;
@@ -11,6 +12,7 @@ import dev.landfall.ledger.DuplicateResolver;
 import dev.landfall.ledger.KeyOrderCheck;
 import dev.landfall.source.file.format.BadFileException;
 import dev.landfall.source.file.format.InferredTable;
+import dev.landfall.source.file.format.RejectedKeys;
 import dev.landfall.source.file.format.TypedRows;
 import dev.landfall.storage.folder.ListedFile;
 import java.util.ArrayList;
@@ -44,12 +46,22 @@ final class FileSpooler {
     private final Spool spool;
     private final DuplicateResolver duplicates;
     private final TypedRows.Wanted wanted;
+    private final RejectedKeys rejectedKeys;
+    private final BadRowHandler badRows;
     private final int frameRows;
     private final long lowestMark;
     private final long lastArrival;
 
-    FileSpooler(FilePass pass, InferredTable table, ReadScope scope, Spool spool, DuplicateResolver duplicates) {
+    FileSpooler(
+            FilePass pass,
+            InferredTable table,
+            ReadScope scope,
+            Spool spool,
+            DuplicateResolver duplicates,
+            RejectedKeys rejectedKeys) {
         this.pass = pass;
+        this.rejectedKeys = rejectedKeys;
+        this.badRows = scope.badRows();
         this.table = table;
         this.spool = spool;
         this.duplicates = duplicates;
@@ -68,16 +80,28 @@ final class FileSpooler {
         // Where rows can be told apart, the ledger knows which are new. Elsewhere only their place in the file does.
         long skip = compares || table.rowsCanRepeat() ? 0 : known;
         boolean startsAsBefore = known == 0;
+        long[] wereRejected = before == null ? new long[0] : before.rejected();
+        BadLines bad = new BadLines(pass, file, badRows);
         try (TypedRows rows = new TypedRows(inspected.document(), inspected.request(), wanted);
                 SpoolWriter writer = new SpoolWriter(rank, alone);
                 BatchPipe pipe = new BatchPipe(writer::add)) {
             long count = 0;
             while ((!compares || count < known) && rows.next()) {
-                if (++count == known) {
-                    startsAsBefore = rows.digest() == requireNonNull(before).digest();
+                boolean wasRejected = Arrays.binarySearch(wereRejected, ++count) >= 0;
+                // A row that was mended waits for the next run. Without a ledger, a repair could not even note it.
+                boolean waits = wasRejected
+                        && compares
+                        && !(table.rowsCanRepeat() && pass.landed().hasUnchanged(file));
+                BadFileException fault = waits
+                        ? table.faultOf(rows)
+                        : count > skip || wasRejected ? table.convert(rows, rank, lowestMark, rejectedKeys) : null;
+                if (fault != null) {
+                    bad.add(count, fault);
                 }
-                if (count > skip) {
-                    table.convert(rows, rank, lowestMark);
+                rows.noteRejection(fault != null, wasRejected);
+                if (count == known) {
+                    startsAsBefore =
+                            rows.digestAsLanded() == requireNonNull(before).digest();
                 }
                 if (rows.batch.rows() == frameRows || rows.batch.isFull()) {
                     pass.context().cancellation().throwIfCancelled();
@@ -88,6 +112,7 @@ final class FileSpooler {
                 pipe.pass(rows.batch);
             }
             pipe.finish();
+            bad.requireNone();
             if (!startsAsBefore && compares) {
                 return Optional.empty();
             } else if (!startsAsBefore && !table.rowsCanRepeat()) {
@@ -95,10 +120,12 @@ final class FileSpooler {
                         "It has changed since it landed, and not just by growing, so its rows would land twice. Restore or remove it, or give new rows a new file name.");
             }
             writer.fileRows.finish();
-            boolean same = before != null && startsAsBefore && count == known;
+            long[] rejected = bad.finish();
+            boolean same = before != null && startsAsBefore && count == known && Arrays.equals(rejected, wereRejected);
             long arrival = same ? requireNonNull(before).arrival() : lastArrival + rank + 1;
             long id = before == null ? arrival : before.id();
-            LandedFiles.Landed landed = new LandedFiles.Landed(id, arrival, file.tag(), count, rows.digest());
+            LandedFiles.Landed landed = new LandedFiles.Landed(
+                    id, arrival, file.tag(), count, rows.digest(), compares ? wereRejected : rejected);
             if (same && !compares) {
                 return Optional.of(new SpooledFile(
                         file,

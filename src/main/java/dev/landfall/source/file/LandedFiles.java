@@ -1,5 +1,6 @@
 package dev.landfall.source.file;
 
+import dev.landfall.data.BadRow;
 import dev.landfall.data.Column;
 import dev.landfall.data.ColumnType;
 import dev.landfall.storage.folder.ListedFile;
@@ -32,8 +33,10 @@ record LandedFiles(List<Column> columns, Map<String, Landed> files, Instant newe
     static final LandedFiles EMPTY = new LandedFiles(List.of(), Map.of(), Instant.EPOCH, Separators.NONE);
     static final int MOST_FILES = 500_000;
 
-    /** Format 1 has no separators at its end. */
-    private static final int FORMAT = 2;
+    /** Format 1 has no separators at its end, and only format 3 has rejected records. */
+    private static final int FORMAT = 3;
+
+    private static final long[] NONE_REJECTED = {};
 
     private static final int BUFFER_BYTES = 64 * 1024;
 
@@ -42,9 +45,16 @@ record LandedFiles(List<Column> columns, Map<String, Landed> files, Instant newe
      *
      * @param id stays the same when the file changes, and marks its rows in the ledger
      * @param arrival counts up with each version of any file that lands
-     * @param digest of its {@code rows} records
+     * @param digest of its {@code rows} records, less the rejected ones
+     * @param rejected the numbers of those, from 1 and in order
      */
-    record Landed(long id, long arrival, long tag, long rows, long digest) {}
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+    record Landed(long id, long arrival, long tag, long rows, long digest, long[] rejected) {
+
+        long goodRows() {
+            return rows - rejected.length;
+        }
+    }
 
     /** Whether any file has shown a decimal comma, and whether one with no sign of its own was taken to have a point. */
     record Separators(boolean sawComma, boolean assumedPoint) {
@@ -69,7 +79,15 @@ record LandedFiles(List<Column> columns, Map<String, Landed> files, Instant newe
             for (int left = count; left > 0; left--) {
                 String name = in.readUTF();
                 in.readFully(raw.clear().array());
-                files.put(name, new Landed(raw.getLong(), raw.getLong(), raw.getLong(), raw.getLong(), raw.getLong()));
+                files.put(
+                        name,
+                        new Landed(
+                                raw.getLong(),
+                                raw.getLong(),
+                                raw.getLong(),
+                                raw.getLong(),
+                                raw.getLong(),
+                                format < 3 ? NONE_REJECTED : readNumbers(in)));
             }
             Separators separators = format == 1 ? Separators.NONE : new Separators(in.readBoolean(), in.readBoolean());
             // Reading to the end checks the gzip checksum.
@@ -81,6 +99,18 @@ record LandedFiles(List<Column> columns, Map<String, Landed> files, Instant newe
             throw new Failure(
                     "The table's list of files is damaged. Rebuild the table with: landfall reseed ID --yes", e);
         }
+    }
+
+    private static long[] readNumbers(DataInputStream in) throws IOException {
+        int count = in.readInt();
+        if (count < 0 || count > BadRow.MOST_IN_A_PASS) {
+            throw new IOException("a count is out of range");
+        }
+        long[] numbers = count == 0 ? NONE_REJECTED : new long[count];
+        for (int index = 0; index < count; index++) {
+            numbers[index] = in.readLong();
+        }
+        return numbers;
     }
 
     byte[] toBytes() {
@@ -99,6 +129,10 @@ record LandedFiles(List<Column> columns, Map<String, Landed> files, Instant newe
                 Landed landed = file.getValue();
                 out.writeUTF(file.getKey());
                 for (long number : new long[] {landed.id, landed.arrival, landed.tag, landed.rows, landed.digest}) {
+                    out.writeLong(number);
+                }
+                out.writeInt(landed.rejected.length);
+                for (long number : landed.rejected) {
                     out.writeLong(number);
                 }
             }

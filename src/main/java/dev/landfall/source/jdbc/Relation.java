@@ -6,6 +6,7 @@ import dev.landfall.data.Column;
 import dev.landfall.data.ColumnType;
 import dev.landfall.data.Extract.Unreadable;
 import dev.landfall.data.Floor;
+import dev.landfall.data.ReadScope;
 import dev.landfall.data.Schema;
 import dev.landfall.data.TypeOverride;
 import dev.landfall.source.ReadOptions;
@@ -190,6 +191,18 @@ record Relation(
                 .plus(source)
                 .plus(all.isEmpty() ? "" : " WHERE ")
                 .plus(Sql.join(" AND ", all));
+    }
+
+    /** The conditions, if any, for the rows in scope. */
+    List<Sql> within(ReadScope scope) {
+        List<Sql> conditions = new ArrayList<>(since(scope.from()));
+        if (scope.to() != null && watermark != null) {
+            conditions.add(watermark
+                    .compare("<=", scope.to().toString())
+                    .plus(" OR " + watermark.unordered())
+                    .parenthesized());
+        }
+        return conditions;
     }
 
     /** The condition, if any, for the rows from {@code floor} up and those that have no watermark. */

@@ -1,5 +1,6 @@
 package dev.landfall.source.jdbc;
 
+import dev.landfall.data.BadRow;
 import dev.landfall.data.Batch;
 import dev.landfall.data.ColumnType;
 import dev.landfall.data.LongVector;
@@ -18,9 +19,13 @@ import dev.landfall.source.jdbc.dialect.WireFormat;
 import dev.landfall.util.Message;
 import java.sql.SQLException;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.StringJoiner;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -109,8 +114,10 @@ final class RowReader {
         Batch batch = new Batch(Arrays.stream(writers).map(ValueWriter::vector).toArray(Vector[]::new));
         long count = 0;
         for (int size; (size = rows.nextBlock(Math.min(largestBlock, Batch.CAPACITY - batch.rows()))) > 0; ) {
-            readValues(rows, size, batch.rows(), count);
+            int first = batch.rows();
+            Set<Integer> bad = readValues(rows, size, first, count);
             endRows(rows, size, reportsDeletes, batch);
+            bad.forEach(row -> batch.setRejected(first + row));
             count += size;
             if (batch.isFull()) {
                 consumer.accept(batch);
@@ -122,7 +129,8 @@ final class RowReader {
         return count;
     }
 
-    private void readValues(Rows rows, int size, int inBatch, long inSlice) throws SQLException {
+    /** Returns which of the block's rows cannot land. */
+    private Set<Integer> readValues(Rows rows, int size, int inBatch, long inSlice) throws SQLException {
         int column = 0;
         try {
             for (; column < writers.length; column++) {
@@ -134,10 +142,59 @@ final class RowReader {
                     rows.readBlock(column, wires[column], writers[column]);
                 }
             }
+            return Set.of();
         } catch (ValueDoesNotFitException doesNotFit) {
-            int row = writers[column].vector().size() - inBatch;
-            rows.pointAt(row);
-            throw doesNotFit.in(relation.fields().get(column).name(), locate(rows, column, inSlice + row + 1));
+            Map<Integer, Map<Integer, Misfit>> bad = finishBlock(rows, size, inBatch, column, doesNotFit);
+            bad.forEach((row, misfits) -> scope.badRows().accept(describe(inBatch + row, inSlice + row + 1, misfits)));
+            return bad.keySet();
+        }
+    }
+
+    /** A value that does not fit, with its text if that can be had. */
+    private record Misfit(
+            ValueDoesNotFitException cause, @Nullable String text) {}
+
+    /** Goes on a value at a time from the first that does not fit. Each such becomes NULL, and is returned by its row and column. */
+    private Map<Integer, Map<Integer, Misfit>> finishBlock(
+            Rows rows, int size, int inBatch, int firstColumn, ValueDoesNotFitException first) throws SQLException {
+        Map<Integer, Map<Integer, Misfit>> bad = new TreeMap<>();
+        ValueDoesNotFitException cause = first;
+        for (int column = firstColumn; column < writers.length; column++) {
+            for (int row = writers[column].vector().size() - inBatch; row < size; row++) {
+                rows.pointAt(row);
+                cause = cause != null ? cause : tryReading(rows, column);
+                if (cause != null) {
+                    bad.computeIfAbsent(row, any -> new TreeMap<>())
+                            .put(column, new Misfit(cause, asText(rows, column)));
+                    writers[column].putNull();
+                    cause = null;
+                }
+            }
+        }
+        return bad;
+    }
+
+    private @Nullable ValueDoesNotFitException tryReading(Rows rows, int column) throws SQLException {
+        try {
+            if (skipped[column]) {
+                writers[column].putNull();
+            } else {
+                rows.read(column, wires[column], writers[column]);
+            }
+            return null;
+        } catch (ValueDoesNotFitException e) {
+            return e;
+        }
+    }
+
+    /** A value that was streamed cannot be read twice. */
+    private @Nullable String asText(Rows rows, int column) {
+        try {
+            ValueWriter text = new ValueWriter(TypeOverride.exactly(ColumnType.STRING), scope.maxValueBytes());
+            rows.read(column, wires[column], text);
+            return Values.string(text.vector(), 0);
+        } catch (ValueDoesNotFitException | SQLException e) {
+            return "(unreadable)";
         }
     }
 
@@ -170,32 +227,24 @@ final class RowReader {
         }
     }
 
-    private Message locate(Rows rows, int failed, long rowNumber) throws SQLException {
-        StringJoiner key = new StringJoiner(", ");
-        for (Field field : relation.keys()) {
-            int column = relation.fields().indexOf(field);
-            key.add(field.name() + "="
-                    + (scope.concealed().contains(field.name()) ? Message.HIDDEN : keyValue(rows, column, failed)));
+    private BadRow describe(int row, long number, Map<Integer, Misfit> misfits) {
+        Map<String, @Nullable String> values = new LinkedHashMap<>();
+        for (int column = 0; column < writers.length; column++) {
+            Field field = relation.fields().get(column);
+            if (!scope.concealed().contains(field.name())) {
+                Misfit misfit = misfits.get(column);
+                values.put(
+                        field.name(),
+                        misfit != null
+                                ? misfit.text
+                                : Values.text(field.target().type(), writers[column].vector(), row));
+            }
         }
-        return relation.keys().isEmpty()
-                ? Message.of("in row " + rowNumber + " of its slice")
-                : Message.format("at key %s", Message.value(key.toString()));
-    }
-
-    /** A value that was streamed cannot be read twice, so earlier columns come from their vectors. */
-    private String keyValue(Rows rows, int column, int failed) throws SQLException {
-
-        if (column < failed) {
-            ColumnType type = relation.fields().get(column).target().type();
-            return Values.display(
-                    type, writers[column].vector(), writers[failed].vector().size());
-        }
-        try {
-            ValueWriter text = new ValueWriter(TypeOverride.exactly(ColumnType.STRING), scope.maxValueBytes());
-            rows.read(column, wires[column], text);
-            return Values.display(ColumnType.STRING, text.vector(), 0);
-        } catch (ValueDoesNotFitException unreadable) {
-            return "(unreadable)";
-        }
+        Map.Entry<Integer, Misfit> first = misfits.entrySet().iterator().next();
+        Message location = relation.keys().isEmpty()
+                ? Message.of("row " + number + " of its slice")
+                : BadRow.keyAmong(values, relation.keyNames());
+        return BadRow.of(
+                first.getValue().cause, relation.fields().get(first.getKey()).name(), location, values);
     }
 }

@@ -93,7 +93,7 @@ final class Slicer {
                 ? findCuts(session)
                 : List.of();
         if (cuts.isEmpty()) {
-            return new Division(List.of(new Range(relation.since(scope.from()), List.of())), false, counted);
+            return new Division(List.of(new Range(relation.within(scope), List.of())), false, counted);
         }
         boolean byKey = relation.keys().isEmpty() || relation.keys().containsAll(columns);
         return new Division(ranges(cuts), !byKey, (cuts.size() + 1L) * scope.rowsPerSlice());
@@ -101,7 +101,7 @@ final class Slicer {
 
     /** A small count first, since a first cut by arithmetic spares the large one. */
     private long countUpToOverASlice(Session session) throws SQLException {
-        Sql rows = relation.rows(relation.since(scope.from()));
+        Sql rows = relation.rows(relation.within(scope));
         long slice = scope.rowsPerSlice();
         if (scope.from() == null && canCount(slice)) {
             long few = session.countUpTo(rows, slice / SAMPLES_PER_SLICE);
@@ -118,7 +118,7 @@ final class Slicer {
     /** Selects the split columns of the rows after the last cut. */
     private Sql keysAfter(List<List<String>> cuts) {
         Sql select = Field.selectAliased(columns, field -> field.mapping().selectOf(field.sql()));
-        List<Sql> conditions = new ArrayList<>(relation.since(scope.from()));
+        List<Sql> conditions = new ArrayList<>(relation.within(scope));
         conditions.add(Sql.of("NOT " + unordered()));
         if (!cuts.isEmpty()) {
             conditions.add(beyond(cuts.get(cuts.size() - 1), ">", ">"));
@@ -211,7 +211,7 @@ final class Slicer {
                 : scope.resume().get(0);
         List<Range> ranges = new ArrayList<>();
         for (int index = 0; index <= cuts.size(); index++) {
-            List<Sql> conditions = new ArrayList<>(relation.since(scope.from()));
+            List<Sql> conditions = new ArrayList<>(relation.within(scope));
             if (index == 0) {
                 Sql upTo = beyond(cuts.get(0), "<", "<=");
                 conditions.add(

@@ -1,7 +1,6 @@
 package dev.landfall.source.job;
 
-import static java.util.stream.Collectors.joining;
-
+import dev.landfall.data.BadRow;
 import dev.landfall.data.Batch;
 import dev.landfall.data.ColumnType;
 import dev.landfall.data.ReadScope;
@@ -13,9 +12,13 @@ import dev.landfall.data.Watermark;
 import dev.landfall.source.file.format.PlainCsv;
 import dev.landfall.util.Failure;
 import dev.landfall.util.Message;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a job's rows into batches. Not thread-safe. */
 final class JobRows {
@@ -60,6 +63,7 @@ final class JobRows {
     }
 
     void add(PlainCsv row) {
+        BadRow bad = null;
         for (int column = 0; column < writers.length; column++) {
             try {
                 if (places[column] < 0) {
@@ -71,10 +75,18 @@ final class JobRows {
                     row.put(places[column], writers[column]);
                 }
             } catch (ValueDoesNotFitException doesNotFit) {
-                throw doesNotFit.in(table.fields().get(column).name(), locate(row));
+                bad = bad != null
+                        ? bad
+                        : BadRow.of(doesNotFit, table.fields().get(column).name(), locate(row), valuesOf(row));
+                writers[column].putNull();
             }
         }
-        batch.endRow(markOf(row), isDeleted(row));
+        if (bad == null) {
+            batch.endRow(markOf(row), isDeleted(row));
+        } else {
+            scope.badRows().accept(bad);
+            batch.endRejectedRow();
+        }
         if (batch.isFull()) {
             flush();
         }
@@ -104,16 +116,24 @@ final class JobRows {
                 && Values.truth(flag)
                         .orElseThrow(() -> new Failure(
                                 Message.format(
-                                        "Column '%s' %s: it is neither true nor false. Name the real flag in deletedFlag.",
+                                        "Column '%s' at %s: it is neither true nor false. Name the real flag in deletedFlag.",
                                         fetched.get(deletedPlace).name(), locate(row)),
                                 null));
     }
 
     private Message locate(PlainCsv row) {
-        String values = table.keys().stream()
-                .map(key -> key.name() + "="
-                        + (scope.concealed().contains(key.name()) ? Message.HIDDEN : row.text(fetched.indexOf(key))))
-                .collect(joining(", "));
-        return Message.format("at key %s", Message.value(values));
+        return table.keys().isEmpty()
+                ? Message.of("a row")
+                : BadRow.keyAmong(
+                        valuesOf(row),
+                        table.keys().stream().map(JobTable.Field::name).toList());
+    }
+
+    private Map<String, @Nullable String> valuesOf(PlainCsv row) {
+        Map<String, @Nullable String> values = new LinkedHashMap<>();
+        IntStream.range(0, fetched.size())
+                .forEach(place -> values.put(fetched.get(place).name(), row.text(place)));
+        values.keySet().removeAll(scope.concealed());
+        return values;
     }
 }

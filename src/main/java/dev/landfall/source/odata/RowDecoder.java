@@ -3,24 +3,26 @@ package dev.landfall.source.odata;
 import com.dynatrace.hash4j.hashing.Hashing;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.landfall.data.BadRow;
+import dev.landfall.data.BadRowHandler;
 import dev.landfall.data.Batch;
 import dev.landfall.data.BatchPipe;
 import dev.landfall.data.BytesVector;
+import dev.landfall.data.Column;
 import dev.landfall.data.ColumnType;
 import dev.landfall.data.Floor;
 import dev.landfall.data.LongVector;
 import dev.landfall.data.ReadScope;
-import dev.landfall.data.Schema;
 import dev.landfall.data.ValueDoesNotFitException;
 import dev.landfall.data.ValueWriter;
 import dev.landfall.data.Values;
 import dev.landfall.data.Vector;
 import dev.landfall.data.Watermark;
 import dev.landfall.util.Failure;
-import dev.landfall.util.Message;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -58,6 +60,9 @@ final class RowDecoder {
     private final long lowestMarkAllowed;
     private @Nullable ValueDoesNotFitException doesNotFit;
     private int doesNotFitColumn;
+
+    /** The values of the last row that do not fit, as the service wrote them, by column. */
+    private final Map<Integer, String> misfits = new HashMap<>();
 
     private RowDecoder(ResolvedEntity resolved, ReadScope scope, BatchPipe pipe) {
         Entity entity = resolved.entity();
@@ -122,6 +127,8 @@ final class RowDecoder {
     /** Reads the object that the parser is at, and returns a hash of its key. */
     long decode(JsonParser json, @Nullable String company) throws IOException {
         int row = batch.rows();
+        doesNotFit = null;
+        misfits.clear();
         readMembers(json, root, "");
         for (int column = 0; column < leaves.length; column++) {
             if (vectors[column].size() == row) {
@@ -133,11 +140,10 @@ final class RowDecoder {
         }
         if (doesNotFit != null) {
             resolved.startOverIfStale().run();
-            Schema schema = resolved.schema();
-            List<String> keys = resolved.entity().ownKeyNames();
-            boolean hidden = keys.stream().anyMatch(scope.concealed()::contains);
-            String key = hidden ? Message.HIDDEN : new Schema(schema.columns(), keys).describeKey(batch.columns(), row);
-            throw doesNotFit.in(leaves[doesNotFitColumn].name(), Message.format("at key %s", Message.value(key)));
+            // Pages are followed by the key, so without it there is no going on.
+            if (IntStream.of(ownKeys).anyMatch(misfits::containsKey)) {
+                BadRowHandler.REFUSE.accept(asBadRow(doesNotFit));
+            }
         }
         long hash = 0;
         for (int column : ownKeys) {
@@ -148,6 +154,24 @@ final class RowDecoder {
             hash = Hashing.xxh3_64().hashLongLongToLong(hash, part);
         }
         return hash;
+    }
+
+    private BadRow asBadRow(ValueDoesNotFitException cause) {
+        List<Column> columns = resolved.schema().columns();
+        Map<String, @Nullable String> values = new LinkedHashMap<>();
+        for (int column = 0; column < columns.size(); column++) {
+            values.put(
+                    columns.get(column).name(),
+                    misfits.containsKey(column)
+                            ? misfits.get(column)
+                            : Values.text(columns.get(column).type(), vectors[column], batch.rows()));
+        }
+        values.keySet().removeAll(scope.concealed());
+        return BadRow.of(
+                cause,
+                leaves[doesNotFitColumn].name(),
+                BadRow.keyAmong(values, resolved.entity().ownKeyNames()),
+                values);
     }
 
     private void readMembers(JsonParser json, Member parent, String prefix) throws IOException {
@@ -185,9 +209,16 @@ final class RowDecoder {
 
     /** A value that does not fit is reported at the end of its row, when the key is known. */
     private void readColumn(JsonParser json, int column) throws IOException {
+        int depth = json.getParsingContext().getNestingDepth()
+                - (json.currentToken().isStructStart() ? 1 : 0);
         try {
             types[column].read(json, writers[column]);
         } catch (ValueDoesNotFitException e) {
+            misfits.put(column, json.currentToken().isScalarValue() ? json.getText() : "(unreadable)");
+            // Out of what is left of a nested value.
+            while (json.getParsingContext().getNestingDepth() > depth) {
+                json.nextToken();
+            }
             if (doesNotFit == null) {
                 doesNotFit = e;
                 doesNotFitColumn = column;
@@ -203,7 +234,12 @@ final class RowDecoder {
                     "'%s' ignores $filter on its watermark, so old rows would land twice. Remove appendOnly, or name another watermarkColumn."
                             .formatted(resolved.entity().set()));
         }
-        batch.endRow(resolved.tracksChanges() ? Long.MIN_VALUE : dated, deleted);
+        if (doesNotFit != null && !deleted) {
+            scope.badRows().accept(asBadRow(doesNotFit));
+            batch.endRejectedRow();
+        } else {
+            batch.endRow(resolved.tracksChanges() ? Long.MIN_VALUE : dated, deleted);
+        }
         if (batch.isFull()) {
             for (int column : ownKeys) {
                 passedKey[column].clear();

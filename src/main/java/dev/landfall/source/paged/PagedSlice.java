@@ -11,6 +11,7 @@ import dev.landfall.data.Watermark;
 import dev.landfall.ledger.DuplicateResolver;
 import dev.landfall.source.file.format.BadFileException;
 import dev.landfall.source.file.format.InferredTable;
+import dev.landfall.source.file.format.RejectedKeys;
 import dev.landfall.source.file.format.SpoolReader;
 import dev.landfall.source.file.format.TypeInference;
 import dev.landfall.source.file.format.TypedRows;
@@ -38,6 +39,7 @@ final class PagedSlice implements Extract.Slice {
     private final ReadScope scope;
     private final List<DuplicateResolver.FileRows> rowsBySlice = new ArrayList<>();
     private List<String> rest;
+    private RejectedKeys rejected;
     private long newestMark = Long.MIN_VALUE;
 
     PagedSlice(
@@ -54,6 +56,7 @@ final class PagedSlice implements Extract.Slice {
         this.files = files;
         this.scope = scope;
         this.rest = scope.resume();
+        this.rejected = new RejectedKeys(table.schema());
     }
 
     /** A row that is changed during the read can come twice, so the rows wait on the disk until the later version is known. */
@@ -77,6 +80,8 @@ final class PagedSlice implements Extract.Slice {
                         0,
                         score -> tracking == null || score == InferredTable.UNDATED_SCORE ? Batch.UNDATED : score)));
             }
+            rejected.handTo(consumer);
+            rejected = new RejectedKeys(table.schema());
             if (pages.hasEnded() && rowsBySlice.size() > 1 && table.schema().keyed()) {
                 duplicates.requireUnambiguous(rowsBySlice);
             }
@@ -117,7 +122,12 @@ final class PagedSlice implements Extract.Slice {
         long lowestMark = Floor.lowestMarkCovered(scope.from());
         try (TypedRows rows = new TypedRows(page.document(), TypeInference.Request.NONE, table.wanted(scope))) {
             while (rows.next()) {
-                table.convert(rows, 0, lowestMark);
+                BadFileException fault = table.convert(rows, 0, lowestMark, rejected);
+                if (fault != null) {
+                    scope.badRows()
+                            .accept(fault.asBadRow(page.document().name(), files.showsValues())
+                                    .outsideAFile());
+                }
                 if (rows.batch.isFull()) {
                     consumer.accept(rows.batch);
                     rows.batch.clear();

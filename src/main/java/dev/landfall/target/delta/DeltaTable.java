@@ -122,6 +122,18 @@ record DeltaTable(TableName name, Lakehouse lakehouse, Optional<Fabric> fabric) 
     }
 
     @Override
+    public boolean remove() {
+        Storage storage = lakehouse.storage();
+        String path = folder().log().table();
+        Optional<String> tag = storage.folderTag(path);
+        if (tag.isEmpty() || ours().state().isEmpty()) {
+            return false;
+        }
+        new Uploads(lakehouse, folder(), false).requireUnclaimed(folder().ownFiles());
+        return storage.deleteFolder(path, tag.get());
+    }
+
+    @Override
     public void read(Schema schema, Consumer<Batch> consumer) {
         DeltaFolder.Head head = folder().head(lakehouse.pipeline());
         BiConsumer<Schema, Consumer<Batch>> all =

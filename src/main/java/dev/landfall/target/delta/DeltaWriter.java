@@ -21,6 +21,7 @@ import dev.landfall.util.TempFolder;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -68,6 +69,11 @@ final class DeltaWriter implements TableWriter {
     @Override
     public List<String> notes() {
         return List.copyOf(session.notes());
+    }
+
+    @Override
+    public Optional<Long> rows() {
+        return Optional.of(session.table().state().contents().rows());
     }
 
     @Override

@@ -107,7 +107,7 @@ record TableAccess(Snapshot snapshot, DeltaState state, boolean adopts, List<Str
                             reason,
                             reseedMends
                                     ? "rebuild the table with: landfall reseed ID --yes"
-                                    : "drop the table to land it again."));
+                                    : "delete the table and land it again, starting with: landfall drop ID --yes"));
         });
     }
 

@@ -9,7 +9,7 @@ public enum RowMarker {
     /** The column that tells Fabric the kind of change. Only a keyed table has it. */
     public static final String COLUMN = "__rowMarker__";
 
-    final int code;
+    public final int code;
 
     RowMarker(int code) {
         this.code = code;

@@ -14,7 +14,8 @@ class MassDeleteCheckTest {
     @ParameterizedTest
     @CsvSource({"100, 100", "50, 101", "100, 200", "500000, 1000000"})
     void smallTableOrHalfOfALargeOneMayGo(long deletes, long rows) {
-        assertThatCode(() -> MassDeleteCheck.check(deletes, () -> rows)).doesNotThrowAnyException();
+        assertThatCode(() -> new MassDeleteCheck(null).check(deletes, () -> rows))
+                .doesNotThrowAnyException();
     }
 
     @ParameterizedTest
@@ -24,7 +25,7 @@ class MassDeleteCheckTest {
         "2000, 2000, '2,000 of the table''s 2,000'"
     })
     void moreThanHalfIsStopped(long deletes, long rows, String counts) {
-        assertThatThrownBy(() -> MassDeleteCheck.check(deletes, () -> rows))
+        assertThatThrownBy(() -> new MassDeleteCheck(null).check(deletes, () -> rows))
                 .isInstanceOf(Failure.class)
                 .hasMessageContainingAll(
                         "would delete " + counts + " rows", "--allow-mass-delete", "allowMassDelete: true");
@@ -34,7 +35,7 @@ class MassDeleteCheckTest {
     void fewDeletesCostNoCount() {
         AtomicInteger counts = new AtomicInteger();
 
-        MassDeleteCheck.check(50, counts::incrementAndGet);
+        new MassDeleteCheck(null).check(50, counts::incrementAndGet);
 
         assertThat(counts).hasValue(0);
     }

@@ -6,6 +6,7 @@ import dev.landfall.ledger.LedgerState;
 import dev.landfall.ledger.Segment;
 import dev.landfall.load.Purpose;
 import dev.landfall.pipeline.LoadOptions;
+import dev.landfall.pipeline.Safeguards;
 import dev.landfall.target.Target;
 import dev.landfall.util.Failure;
 import java.time.Duration;
@@ -26,8 +27,8 @@ public abstract class OnPlanner {
     protected Checkpoint checkpoint;
 
     protected Plan plan(Purpose purpose) {
-        LoadOptions options =
-                new LoadOptions(Duration.ZERO, startAt, startAdopted, maxAge, reconcileEvery, backfill, false, false);
+        LoadOptions options = new LoadOptions(
+                Duration.ZERO, startAt, startAdopted, maxAge, reconcileEvery, backfill, false, false, Safeguards.USUAL);
         return Planner.plan(
                 checkpoint,
                 source,

@@ -139,6 +139,6 @@ class PlannerTest extends OnPlanner {
         snapshot();
 
         assertRefused(new Purpose.Compare(), "has not landed yet", "landfall run ID");
-        assertRefused(new Purpose.Reread("1"), "needs a route with a watermarkColumn", "--reconcile");
+        assertRefused(new Purpose.Reread("1", null), "needs a route with a watermarkColumn", "--reconcile");
     }
 }

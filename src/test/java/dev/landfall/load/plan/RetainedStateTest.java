@@ -16,7 +16,7 @@ class RetainedStateTest extends OnPlanner {
 
         assertRefused(Purpose.Load.PLAIN, "has changed", "landfall reread ID --from", "landfall reseed ID --yes");
         source.fill(1, 20, "other");
-        Plan plan = land(new Purpose.Reread("10"));
+        Plan plan = land(new Purpose.Reread("10", null));
 
         assertThat(reads(plan)).isEqualTo("reread from 10");
         assertThat(plan.notes()).isEmpty();
@@ -30,7 +30,7 @@ class RetainedStateTest extends OnPlanner {
         source.tracking = new Origin.Tracking("other", Watermark.Kind.NUMBER);
 
         assertRefused(Purpose.Load.PLAIN, "watermarkColumn has changed");
-        Plan plan = land(new Purpose.Reread("10"));
+        Plan plan = land(new Purpose.Reread("10", null));
 
         assertThat(reads(plan)).isEqualTo("reread from 10");
         assertThat(plan.base().ledger().segments()).isEmpty();
@@ -42,7 +42,7 @@ class RetainedStateTest extends OnPlanner {
         interrupt();
         source.selection = "other";
 
-        Plan plan = land(new Purpose.Reread("10"));
+        Plan plan = land(new Purpose.Reread("10", null));
 
         assertThat(reads(plan)).isEqualTo("recovery");
         assertThat(plan.isResumed()).isFalse();
@@ -77,7 +77,8 @@ class RetainedStateTest extends OnPlanner {
         settle(20);
         source.tracking = new Origin.Tracking("other", Watermark.Kind.NUMBER);
 
-        assertRefused(new Purpose.Reread("10"), "cannot tell which rows it already has", "landfall reseed ID --yes");
+        assertRefused(
+                new Purpose.Reread("10", null), "cannot tell which rows it already has", "landfall reseed ID --yes");
     }
 
     @Test
@@ -86,7 +87,7 @@ class RetainedStateTest extends OnPlanner {
         interrupt();
         source.selection = "other";
 
-        assertRefused(new Purpose.Reread("10"), "cannot tell which rows it already has");
+        assertRefused(new Purpose.Reread("10", null), "cannot tell which rows it already has");
     }
 
     @Test

@@ -145,7 +145,7 @@ class WatermarkPlannerTest extends OnPlanner {
 
         assertRefused(
                 Purpose.Load.PLAIN, "knows its rows only from 477", "landfall reread ID --from", "landfall reseed ID");
-        assertThat(reads(land(new Purpose.Reread("90")))).isEqualTo("reread from 90");
+        assertThat(reads(land(new Purpose.Reread("90", null)))).isEqualTo("reread from 90");
     }
 
     @Test
@@ -255,7 +255,7 @@ class WatermarkPlannerTest extends OnPlanner {
         source.track(kind);
         settle(3);
 
-        assertRefused(new Purpose.Reread(from), "--from", from, message);
+        assertRefused(new Purpose.Reread(from, null), "--from", from, message);
     }
 
     @Test
@@ -264,7 +264,7 @@ class WatermarkPlannerTest extends OnPlanner {
         source.track(Watermark.Kind.INSTANT);
         source.fill(1, 3, "old");
 
-        assertRefused(new Purpose.Reread("2999-01-01"), "ahead of the source");
+        assertRefused(new Purpose.Reread("2999-01-01", null), "ahead of the source");
     }
 
     @Test
@@ -272,8 +272,8 @@ class WatermarkPlannerTest extends OnPlanner {
         appendOnly();
         settle(1100);
 
-        assertRefused(new Purpose.Reread("76"), "knows its rows only from 77", "would land twice");
-        assertThat(reads(plan(new Purpose.Reread("77")))).isEqualTo("reread from 77");
+        assertRefused(new Purpose.Reread("76", null), "knows its rows only from 77", "would land twice");
+        assertThat(reads(plan(new Purpose.Reread("77", null)))).isEqualTo("reread from 77");
         reconcileEvery = Duration.ZERO;
         assertThat(reads(land())).isEqualTo("reconcile from 77");
     }

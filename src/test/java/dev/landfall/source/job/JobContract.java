@@ -215,4 +215,16 @@ abstract class JobContract<S extends JobService> {
         service.refusal = JobService.Reply.json(200, "").withBody("[" + piece.repeat(millions << 20));
         project.execute("run").fails(1, words);
     }
+
+    @Test
+    void aRowThatDoesNotFitIsQuarantined() {
+        route("snapshot: true, types: {amount: int}, onBadRow: quarantine").land();
+        change("Amount = 0.5, Name = 'new'", "k1");
+
+        assertThat(project.land().count("rejected")).isOne();
+
+        assertThat(mirrored()).hasSize(5).contains("k1|name1");
+        assertThat(project.landed("t_rejects").select("SELECT _location FROM landed"))
+                .containsExactly("key Id=k1");
+    }
 }

@@ -244,4 +244,19 @@ class ModelTest extends OnService {
         project.write("sources/t.yaml", routes).land();
         assertThat(project.rows()).containsExactly("1|a-1");
     }
+
+    @Test
+    void aRowThatDoesNotFitIsQuarantined() {
+        service.declare("4.0", "", "id Edm.Int32 Nullable='false'", "v Edm.Int32", "w Edm.Int32");
+        serve("{`id`:1,`v`:1}", "{`id`:2,`v`:2}", "{`id`:3,`v`:3}");
+        project.entity("onBadRow: quarantine").land();
+        serve("{`id`:1,`v`:`x`,`w`:1}", "{`v`:{`a`:[1]},`id`:2}", "{`id`:3,`v`:4}");
+
+        project.land();
+
+        assertThat(project.rows()).containsExactly("1|1|NULL", "2|2|NULL", "3|4|NULL");
+        assertThat(project.landed("t_rejects").select("SELECT _location, _record FROM landed"))
+                .hasSize(2)
+                .contains("key id=1|{\"id\":\"1\",\"v\":\"x\",\"w\":\"1\"}");
+    }
 }

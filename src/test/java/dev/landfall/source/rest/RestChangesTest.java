@@ -201,4 +201,33 @@ class RestChangesTest extends OnApi {
                 .execute("run", "t")
                 .fails(1, "Did you mean 'region'");
     }
+
+    @Test
+    void aRecordThatDoesNotFitIsQuarantinedOnceWhicheverPageItIsOn() {
+        IntStream.rangeClosed(1, 5).forEach(id -> items.put(id, "`v`: 1"));
+        endpoint("keys: id, onBadRow: quarantine, " + CURSOR).land();
+        items.put(4, "`v`: `x`");
+        project.land();
+        items.remove(1);
+
+        assertThat(project.land().count("rejected")).isOne();
+
+        assertLandedAll();
+        assertThat(project.landed("t_rejects").select("SELECT _location FROM landed"))
+                .containsExactly("Page 2 of items, line 1");
+        project.execute("compare").ok();
+    }
+
+    @Test
+    void aWindowLeavesTheWatermarkOfAnApiThatCannotBeAskedForOne() {
+        add(1, 3);
+        endpoint("keys: id, watermarkColumn: id, " + CURSOR).land();
+        IntStream.rangeClosed(1, 5).forEach(id -> items.put(id, "`v`: `new`"));
+
+        Result window = project.execute("reread", "t", "--from", "2", "--to", "2", "--json")
+                .ok();
+
+        assertThat(window.json().findValuesAsText("watermark")).containsExactly("3");
+        assertThat(project.rows()).containsExactly("1|x", "2|new", "3|x");
+    }
 }

@@ -4,12 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
+import dev.landfall.data.BadRow;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharsetEncoder;
 import java.nio.charset.CoderResult;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -53,12 +55,24 @@ final class Cells {
     /** Whether it stands for a record whose exploded array is empty. */
     boolean hasNoElement;
 
+    /** Set if it stands for a line that is no record, and so has no values. */
+    @Nullable
+    BadFileException fault;
+
     private @Nullable CharsetEncoder encoder;
     private int[] columns = new int[16];
     private int[] starts = new int[16];
     private int[] ends = new int[16];
     private byte[] forms = new byte[16];
     private int used;
+
+    /** {@code text} is all that the line has. */
+    static Cells broken(BadFileException fault, String text) {
+        Cells cells = new Cells();
+        cells.begin(fault.line());
+        cells.fault = fault.ofRecord(BadRow.asRecord(Map.of("_line", text)), false);
+        return cells;
+    }
 
     void begin(long atLine) {
         line = atLine;

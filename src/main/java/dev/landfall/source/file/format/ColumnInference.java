@@ -50,7 +50,8 @@ public final class ColumnInference {
         return new TypeInference.Request(
                 name -> !locked.contains(name) && !declared.containsKey(name),
                 options.keys().stream().map(SourceFile::identity).collect(toSet()),
-                mostRows);
+                mostRows,
+                !locked.isEmpty());
     }
 
     /** The names that the table is known to have, in the order of a file without a header. */

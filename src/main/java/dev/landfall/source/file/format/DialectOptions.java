@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.landfall.config.Options;
 import dev.landfall.config.Parsers;
 import dev.landfall.config.RouteOption;
+import dev.landfall.source.ReadOptions;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Objects;
@@ -77,7 +78,8 @@ public final class DialectOptions {
                 options.value("recordsPath", DialectOptions::path).orElse(List.of()),
                 new Nesting(
                         options.flag("flatten", false),
-                        options.value("explode", DialectOptions::path).orElse(List.of())));
+                        options.value("explode", DialectOptions::path).orElse(List.of())),
+                ReadOptions.quarantines(options));
     }
 
     private static Format format(String text) {

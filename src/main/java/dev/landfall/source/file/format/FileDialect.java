@@ -23,7 +23,8 @@ public record FileDialect(
         Set<String> nullValues,
         @Nullable String sheet,
         List<String> recordsPath,
-        Nesting nesting) {
+        Nesting nesting,
+        boolean quarantines) {
     public static final FileDialect OPEN = new FileDialect(
             null,
             null,
@@ -36,7 +37,8 @@ public record FileDialect(
             Set.of(),
             null,
             List.of(),
-            Nesting.AS_TEXT);
+            Nesting.AS_TEXT,
+            false);
 
     /** What becomes of a row that looks like the sum of others. */
     public enum TotalsRow {

@@ -20,6 +20,7 @@ final class HeaderedRecords implements Records {
     private static final int BYTES_SEARCHED = 1 << 20;
 
     private final Lines lines;
+    private final boolean passesBadLines;
     private final Deque<Cells> ahead = new ArrayDeque<>();
     private final List<String> names = new ArrayList<>();
 
@@ -32,8 +33,10 @@ final class HeaderedRecords implements Records {
     private Optional<String> guess = Optional.empty();
 
     /** {@code expected} are names that the table is known to have, in the order that a file without a header has. */
-    HeaderedRecords(Lines lines, @Nullable Integer headerRow, List<String> expected) throws IOException {
+    HeaderedRecords(Lines lines, @Nullable Integer headerRow, List<String> expected, boolean passesBadLines)
+            throws IOException {
         this.lines = lines;
+        this.passesBadLines = passesBadLines;
         if (headerRow == null) {
             find(expected);
         } else if (headerRow == 0) {
@@ -109,6 +112,24 @@ final class HeaderedRecords implements Records {
         if (row == null) {
             return null;
         }
+        try {
+            requireWidth(row);
+        } catch (BadFileException fault) {
+            // After a quote that runs over lines, there is no telling where the next row begins.
+            if (!passesBadLines || row.overLines >= 0) {
+                throw fault;
+            }
+            String[] fields = new String[Math.max(row.width, row.column(row.count - 1) + 1)];
+            Arrays.fill(fields, "");
+            for (int cell = 0; cell < row.count; cell++) {
+                fields[row.column(cell)] = row.text(cell);
+            }
+            return Cells.broken(fault, String.join(" | ", fields));
+        }
+        return named(row);
+    }
+
+    private void requireWidth(Cells row) {
         if (row.width >= 0 && row.width < columns.length) {
             throw ragged(row, row.width)
                     .in(Integer.toString(row.width + 1))
@@ -131,6 +152,9 @@ final class HeaderedRecords implements Records {
                     "The row has %d values, but the first has %d and the header %d. Mend the one that is off."
                             .formatted(row.width, firstWidth, columns.length));
         }
+    }
+
+    private Cells named(Cells row) {
         for (int cell = 0; cell < row.count; cell++) {
             int position = row.column(cell);
             if (columns[position] < 0) {

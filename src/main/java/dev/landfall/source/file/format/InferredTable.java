@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The table that a pass's files or pages make.
@@ -82,7 +83,8 @@ public record InferredTable(
         schema.keys().forEach(skipped::remove);
         tracking().ifPresent(tracking -> skipped.remove(tracking.column()));
         skipped.remove(Nesting.INDEX);
-        return new TypedRows.Wanted(schema, types, guessedNumbers, skipped, parentKeys, scope.maxValueBytes());
+        return new TypedRows.Wanted(
+                schema, types, guessedNumbers, skipped, scope.concealed(), parentKeys, scope.maxValueBytes());
     }
 
     public DuplicateResolver newDuplicateResolver(TempFolder temp) {
@@ -99,18 +101,35 @@ public record InferredTable(
                 .orElse(Long.MAX_VALUE);
     }
 
-    /** Adds the current record to its batch with its score as the mark, unless its watermark is below {@code lowestMark}. */
-    public void convert(TypedRows rows, int rank, long lowestMark) {
+    /** Why the current record cannot land, if so. It is not added. */
+    public @Nullable BadFileException faultOf(TypedRows rows) {
+        BadFileException fault = rows.givesRow() ? rows.convert() : null;
+        Stream.of(rows.batch.columns()).forEach(column -> column.truncate(rows.batch.rows()));
+        return fault;
+    }
+
+    /**
+     * Adds the current record to its batch with its score as the mark, unless its watermark is below {@code lowestMark}.
+     * Returns why it cannot land, if so.
+     */
+    public @Nullable BadFileException convert(TypedRows rows, int rank, long lowestMark, RejectedKeys rejected) {
         Batch batch = rows.batch;
         int row = batch.rows();
-        if (!rows.convert()) {
-            return;
+        if (!rows.givesRow()) {
+            return null;
         }
-        long score = score(batch.columns(), row, rank);
-        if (watermark >= 0 && score < lowestMark && !batch.columns()[watermark].isNull(row)) {
-            Stream.of(batch.columns()).forEach(column -> column.truncate(row));
-        } else {
-            batch.endRow(score, false);
+        BadFileException fault = rows.convert();
+        boolean isOld = watermark >= 0
+                && batch.columns()[watermark].size() > row
+                && !batch.columns()[watermark].isNull(row)
+                && score(batch.columns(), row, rank) < lowestMark;
+        if (fault == null && !isOld) {
+            batch.endRow(score(batch.columns(), row, rank), false);
+            return null;
+        } else if (!isOld) {
+            rejected.add(batch.columns(), row);
         }
+        Stream.of(batch.columns()).forEach(column -> column.truncate(row));
+        return isOld ? null : fault;
     }
 }

@@ -28,6 +28,7 @@ final class JsonRecords implements Records {
     private final JsonParser json;
     private final List<String> path;
     private final JsonMembers members;
+    private final boolean passesBadLines;
 
     /** How many steps of the path have been taken. */
     private int depth;
@@ -42,13 +43,17 @@ final class JsonRecords implements Records {
     private long openLine;
 
     /** {@code inLines} says that each outermost object has one line. */
-    JsonRecords(TextFile text, List<String> path, boolean inLines, JsonMembers members) throws IOException {
+    JsonRecords(TextFile text, List<String> path, boolean inLines, boolean quarantines, JsonMembers members)
+            throws IOException {
+        this.passesBadLines = inLines && quarantines;
         this.members = members;
         this.inLines = inLines;
         // Jackson decodes UTF-8 faster than a reader does.
-        this.json = text.encoding().equals(UTF_8)
-                ? JSON.createParser(text.path().toFile())
-                : JSON.createParser(text.open());
+        this.json = passesBadLines
+                ? JSON.createParser(new CheckedLines(text.open(), JSON))
+                : text.encoding().equals(UTF_8)
+                        ? JSON.createParser(text.path().toFile())
+                        : JSON.createParser(text.open());
         this.path = path;
     }
 
@@ -58,7 +63,13 @@ final class JsonRecords implements Records {
             if (members.hasMoreRows()) {
                 return members.nextRow();
             } else if (toRecord()) {
-                return members.read(json);
+                return json.currentToken() == JsonToken.START_OBJECT
+                        ? members.read(json)
+                        : Cells.broken(
+                                new BadFileException(
+                                        json.currentTokenLocation().getLineNr(),
+                                        "The line is not a whole JSON object. Mend it."),
+                                json.getText());
             }
             members.requireExplodedArray();
             return null;
@@ -97,7 +108,11 @@ final class JsonRecords implements Records {
                 inLines |= openLine > 0 && line == openLine + 1;
                 openLine = token == JsonToken.START_OBJECT ? line : 0;
             }
-            if (token == JsonToken.START_OBJECT && depth == path.size()) {
+            if ((token == JsonToken.START_OBJECT && depth == path.size())
+                    || (passesBadLines
+                            && token.isScalarValue()
+                            && token != JsonToken.VALUE_NULL
+                            && json.getParsingContext().inRoot())) {
                 return true;
             } else if (token == JsonToken.FIELD_NAME) {
                 // A member of an object on the way. Those that are open above it say how far along the path it is.

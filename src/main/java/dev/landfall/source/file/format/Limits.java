@@ -45,7 +45,7 @@ public final class Limits {
     static void checkRatio(long unpackedBytes, long packedBytes) {
         if (unpackedBytes > Math.max(FREELY_UNPACKED, packedBytes * RATIO)) {
             throw new BadFileException(
-                    "It unpacks to over 200 times its size. If that is right, drop it uncompressed.");
+                    "It unpacks to over 200 times its size. If that is right, supply it uncompressed.");
         }
     }
 }

@@ -176,7 +176,7 @@ final class ParquetRecords implements Records {
     private static BadFileException explain(SQLException error, Path file, long row) {
         String reason = DuckDb.reason(error).replace(file.toString(), "the file");
         if (reason.matches("(?i).*(magic bytes|too small to be|footer length).*")) {
-            return new BadFileException("This is not a whole Parquet file. Drop it again.");
+            return new BadFileException("This is not a whole Parquet file. Supply all of it.");
         } else if (reason.startsWith("Out of Memory")) {
             return new BadFileException(
                     row,

@@ -9,6 +9,12 @@ final class RecordDigest extends ForwardingRecords {
 
     private int[] nameHashes = new int[0];
     private long digest;
+    private long before;
+
+    /** The same sum, but without the records that were rejected when the file last landed. */
+    private long asLanded;
+
+    private long asLandedBefore;
 
     RecordDigest(Records inner) {
         super(inner);
@@ -17,6 +23,8 @@ final class RecordDigest extends ForwardingRecords {
     @Override
     public @Nullable Cells next() throws IOException {
         Cells cells = inner.next();
+        before = digest;
+        asLandedBefore = asLanded;
         if (cells != null) {
             if (nameHashes.length < names().size()) {
                 nameHashes = names().stream()
@@ -25,14 +33,28 @@ final class RecordDigest extends ForwardingRecords {
                         .toArray();
             }
             for (int cell = 0; cell < cells.count; cell++) {
-                digest = digest * MULTIPLIER + nameHashes[cells.column(cell)] + cells.length(cell);
+                long part = (long) nameHashes[cells.column(cell)] + cells.length(cell);
+                digest = digest * MULTIPLIER + part;
+                asLanded = asLanded * MULTIPLIER + part;
             }
-            digest = Long.rotateLeft(digest * MULTIPLIER + cells.hash(), Integer.SIZE);
+            long hash = cells.hash();
+            digest = Long.rotateLeft(digest * MULTIPLIER + hash, Integer.SIZE);
+            asLanded = Long.rotateLeft(asLanded * MULTIPLIER + hash, Integer.SIZE);
         }
         return cells;
     }
 
     long value() {
         return digest;
+    }
+
+    long asLanded() {
+        return asLanded;
+    }
+
+    /** Takes the last record out of the sums, so that mending it changes neither. */
+    void omitLast(boolean isRejected, boolean wasRejected) {
+        digest = isRejected ? before : digest;
+        asLanded = wasRejected ? asLandedBefore : asLanded;
     }
 }

@@ -48,6 +48,10 @@ public final class SourceFile {
     private final List<String> expected;
     private final Map<String, String> constants;
     private final boolean hasNullValues;
+
+    /** Not in a page, where a line without a key could stand for a row that would then be deleted. */
+    private final boolean passesBadLines;
+
     private final @Nullable TextFile text;
 
     private SourceFile(
@@ -56,8 +60,10 @@ public final class SourceFile {
             Format format,
             FileDialect dialect,
             List<String> expected,
-            Map<String, String> constants)
+            Map<String, String> constants,
+            boolean passesBadLines)
             throws IOException {
+        this.passesBadLines = passesBadLines;
         this.name = name;
         this.constants = constants;
         this.path = path;
@@ -92,7 +98,7 @@ public final class SourceFile {
             Path readable = format == Format.XLSX
                     ? Workbooks.plainCopy(path, temp)
                     : format.isText() ? unpacked(name, path, temp) : path;
-            return new SourceFile(name, readable, format, dialect, expected, ConstantColumns.inFolders(name));
+            return new SourceFile(name, readable, format, dialect, expected, ConstantColumns.inFolders(name), true);
         } catch (IOException e) {
             throw unreadable(e);
         }
@@ -103,7 +109,7 @@ public final class SourceFile {
             String name, Path path, FileDialect dialect, List<String> expected, Map<String, String> constants) {
         try {
             return new SourceFile(
-                    name, path, requireNonNullElse(dialect.format(), Format.JSON), dialect, expected, constants);
+                    name, path, requireNonNullElse(dialect.format(), Format.JSON), dialect, expected, constants, false);
         } catch (IOException e) {
             throw unreadable(e);
         }
@@ -186,7 +192,11 @@ public final class SourceFile {
         }
         if (text != null && (format == Format.JSON || format == Format.JSONL)) {
             return new JsonRecords(
-                    text, dialect.recordsPath(), format == Format.JSONL, new JsonMembers(nesting, expected));
+                    text,
+                    dialect.recordsPath(),
+                    format == Format.JSONL,
+                    passesBadLines && dialect.quarantines(),
+                    new JsonMembers(nesting, expected));
         }
         return dialect.totalsRow() == FileDialect.TotalsRow.KEEP
                 ? openLines()
@@ -198,7 +208,7 @@ public final class SourceFile {
                 ? SheetLines.open(path, dialect.sheet())
                 : CsvLines.open(text, dialect, expected, format == Format.TSV ? '\t' : ',');
         try {
-            return new HeaderedRecords(lines, dialect.headerRow(), expected);
+            return new HeaderedRecords(lines, dialect.headerRow(), expected, passesBadLines);
         } catch (IOException | RuntimeException e) {
             lines.close();
             throw e;

@@ -1,5 +1,6 @@
 package dev.landfall.source.file.format;
 
+import dev.landfall.data.BadRow;
 import dev.landfall.data.ColumnType;
 import dev.landfall.source.FoundColumn;
 import dev.landfall.util.Cancellation;
@@ -32,11 +33,12 @@ public final class TypeInference {
     /**
      * {@code needsType} and {@code keys} go by a column's identity.
      *
+     * @param hasColumns whether the table has any yet
      * @param mostRows how far to read. The rest of a longer file is checked as it lands, which spares reading it twice
      */
-    public record Request(Predicate<String> needsType, Set<String> keys, long mostRows) {
+    public record Request(Predicate<String> needsType, Set<String> keys, long mostRows, boolean hasColumns) {
 
-        public static final Request NONE = new Request(name -> false, Set.of(), Long.MAX_VALUE);
+        public static final Request NONE = new Request(name -> false, Set.of(), Long.MAX_VALUE, true);
     }
 
     private static final class Candidate {
@@ -61,8 +63,12 @@ public final class TypeInference {
     }
 
     List<FoundColumn> infer(Cancellation cancellation) throws IOException {
+        List<BadFileException> faults = new ArrayList<>();
+        boolean quarantines = file.dialect().quarantines();
         while (rows < request.mostRows
+                && (quarantines || faults.size() < BadRow.MOST_REPORTED)
                 && (rows == 0
+                        || (!quarantines && !faults.isEmpty())
                         || records.mayGrow()
                         || open > 0
                         || (rows < ROWS_SAMPLED
@@ -72,7 +78,15 @@ public final class TypeInference {
                 break;
             }
             cancellation.throwIfCancelled();
-            add(cells);
+            if (cells.fault == null) {
+                add(cells);
+            } else if (faults.size() < BadRow.MOST_REPORTED) {
+                faults.add(cells.fault);
+            }
+        }
+        // Without one good row there are no types, and a table that has none yet would pass for empty.
+        if (!faults.isEmpty() && (!quarantines || (rows == 0 && !request.hasColumns))) {
+            throw BadFileException.all(faults);
         }
         // A header alone, as from a day without data, would lock every column as text.
         List<FoundColumn> found = new ArrayList<>();

@@ -2,6 +2,7 @@ package dev.landfall.source.file.format;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.landfall.data.BadRow;
 import dev.landfall.data.Batch;
 import dev.landfall.data.ColumnType;
 import dev.landfall.data.Schema;
@@ -11,7 +12,9 @@ import dev.landfall.data.ValueWriter;
 import dev.landfall.data.Vector;
 import dev.landfall.util.RestartException;
 import java.io.IOException;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -26,6 +29,7 @@ public final class TypedRows implements AutoCloseable {
             List<TypeOverride> types,
             Set<String> guessedNumbers,
             Set<String> skipped,
+            Set<String> concealed,
             int parentKeys,
             int maxValueBytes) {}
 
@@ -89,6 +93,9 @@ public final class TypedRows implements AutoCloseable {
         if (cells == null) {
             return false;
         }
+        if (cells.fault != null) {
+            return true;
+        }
         boolean unseen = inference.isPastRequest();
         if (inference.add(cells) && unseen) {
             throw new RestartException(
@@ -103,9 +110,18 @@ public final class TypedRows implements AutoCloseable {
         return true;
     }
 
-    /** Of the records so far, as they are written.  */
+    /** Of the records so far, as they are written, less the rejected ones. */
     public long digest() {
         return digest.value();
+    }
+
+    /** Less those that were rejected when the file last landed. */
+    public long digestAsLanded() {
+        return digest.asLanded();
+    }
+
+    public void noteRejection(boolean isRejected, boolean wasRejected) {
+        digest.omitLast(isRejected, wasRejected);
     }
 
     private void matchNames() {
@@ -131,12 +147,19 @@ public final class TypedRows implements AutoCloseable {
         }
     }
 
-    /** Adds the record's values to the batch's columns. The caller ends the row, or takes it back. False if it gives no row. */
-    public boolean convert() {
+    /** False for a record that only says that its exploded array is empty, where that means nothing. */
+    boolean givesRow() {
+        return !requireNonNull(cells).hasNoElement || wanted.parentKeys > 0;
+    }
+
+    /** Adds the record's values to the batch's columns, and says why it cannot land, if so. The caller ends the row, or takes it back. */
+    @Nullable
+    BadFileException convert() {
         Cells record = requireNonNull(cells);
-        if (record.hasNoElement && wanted.parentKeys == 0) {
-            return false;
+        if (record.fault != null) {
+            return record.fault;
         }
+        BadFileException fault = null;
         int row = batch.rows();
         for (int cell = 0; cell < record.count; cell++) {
             int target = targets[record.column(cell)];
@@ -148,9 +171,11 @@ public final class TypedRows implements AutoCloseable {
                     reader.put(record, cell, kinds[target], writers[target]);
                 } catch (ValueDoesNotFitException doesNotFit) {
                     String name = wanted.schema.columns().get(target).name();
-                    throw new BadFileException(record.line, doesNotFit.explain(name))
-                            .in("'" + name + "'")
-                            .holding(record.text(cell));
+                    fault = fault != null
+                            ? fault
+                            : new BadFileException(record.line, doesNotFit.explain(name))
+                                    .in("'" + name + "'")
+                                    .holding(record.text(cell));
                 }
             }
         }
@@ -165,12 +190,24 @@ public final class TypedRows implements AutoCloseable {
             }
         }
         for (int key : keys) {
-            if (writers[key].vector().isNull(row)) {
-                throw new BadFileException(record.line, "The key has no value. Mend the row, or choose other keys.")
+            if (fault == null && writers[key].vector().isNull(row)) {
+                fault = new BadFileException(record.line, "The key has no value. Mend the row, or choose other keys.")
                         .in("'" + wanted.schema.columns().get(key).name() + "'");
             }
         }
-        return true;
+        return fault == null ? null : fault.ofRecord(BadRow.asRecord(valuesOf(record)), true);
+    }
+
+    private Map<String, @Nullable String> valuesOf(Cells record) {
+        Map<String, @Nullable String> values = new LinkedHashMap<>();
+        for (int cell = 0; cell < record.count; cell++) {
+            int target = targets[record.column(cell)];
+            if (target >= 0) {
+                values.put(wanted.schema.columns().get(target).name(), record.text(cell));
+            }
+        }
+        values.keySet().removeAll(wanted.concealed);
+        return values;
     }
 
     /** What was guessed about the file, and should be told. */

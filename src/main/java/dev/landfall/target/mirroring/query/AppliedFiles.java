@@ -9,6 +9,7 @@ import dev.landfall.target.mirroring.LandedTable;
 import dev.landfall.target.mirroring.RowMarker;
 import dev.landfall.target.mirroring.TableMetadata;
 import dev.landfall.util.duckdb.DuckDb;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -23,17 +24,12 @@ final class AppliedFiles {
 
     /** Empty for a table that has no file yet. */
     static Optional<String> select(DuckDb duck, LocalStorage storage, LandedTable table) throws SQLException {
-        TableMetadata metadata =
-                table.metadata().orElseThrow(() -> new IllegalArgumentException("it has no " + TableMetadata.FILE));
-        List<LandedTable.DataFile> files = table.files(metadata.detection());
-        if (metadata.detection() == FileDetection.SEQUENTIAL) {
-            refuseGaps(files);
-        }
+        TableMetadata metadata = metadataOf(table);
+        List<Path> files = inOrder(storage, table, metadata);
         if (files.isEmpty()) {
             return Optional.empty();
         }
-        String source = DuckDb.readParquet(
-                files.stream().map(file -> storage.resolve(file.path())).toList());
+        String source = DuckDb.readParquet(files);
         Map<String, String> types = duck.describe("FROM " + source);
         String columns = types.entrySet().stream()
                 .filter(column -> !column.getKey().equals(RowMarker.COLUMN))
@@ -60,6 +56,18 @@ final class AppliedFiles {
                         keys.stream()
                                 .map(key -> "r." + key + " IS NOT DISTINCT FROM replaced." + key)
                                 .collect(joining(" AND "))));
+    }
+
+    static TableMetadata metadataOf(LandedTable table) {
+        return table.metadata().orElseThrow(() -> new IllegalArgumentException("it has no " + TableMetadata.FILE));
+    }
+
+    static List<Path> inOrder(LocalStorage storage, LandedTable table, TableMetadata metadata) {
+        List<LandedTable.DataFile> files = table.files(metadata.detection());
+        if (metadata.detection() == FileDetection.SEQUENTIAL) {
+            refuseGaps(files);
+        }
+        return files.stream().map(file -> storage.resolve(file.path())).toList();
     }
 
     /** Fabric's SQL endpoint shows a timestamp as its reading in UTC. */

@@ -5,11 +5,12 @@ import dev.landfall.data.QueryResults;
 import dev.landfall.data.Schema;
 import dev.landfall.data.TableName;
 import dev.landfall.data.TableReader;
+import dev.landfall.parquet.UnreadableFileException;
 import dev.landfall.storage.LocalStorage;
 import dev.landfall.target.Warehouse;
 import dev.landfall.target.mirroring.LandedTable;
+import dev.landfall.target.mirroring.TableMetadata;
 import dev.landfall.target.query.DuckQuery;
-import dev.landfall.target.query.DuckRows;
 import dev.landfall.target.query.DuckWarehouse;
 import dev.landfall.target.query.SqlTable;
 import dev.landfall.util.Failure;
@@ -29,16 +30,13 @@ public final class LocalMirror implements TableReader {
         this.warehouse = new DuckWarehouse(storage.resolve(""), this::tables);
     }
 
-    /** One table at a time, since each DuckDB takes its full allowance of memory. */
     @Override
-    public synchronized void read(TableName table, Schema schema, Consumer<Batch> consumer) {
-        try (DuckDb duck = new DuckDb()) {
-            Optional<String> select =
-                    AppliedFiles.select(duck, storage, new LandedTable(storage, table.schema(), table.table()));
-            if (select.isPresent()) {
-                DuckRows.read(duck, select.get(), schema, consumer);
-            }
-        } catch (SQLException | IllegalArgumentException | ClassCastException e) {
+    public void read(TableName table, Schema schema, Consumer<Batch> consumer) {
+        try {
+            LandedTable landed = new LandedTable(storage, table.schema(), table.table());
+            TableMetadata metadata = AppliedFiles.metadataOf(landed);
+            new AppliedRows(AppliedFiles.inOrder(storage, landed, metadata), metadata).read(schema, consumer);
+        } catch (UnreadableFileException | IllegalArgumentException e) {
             throw new Failure(
                     cannotApply(table, e) + " See landfall inspect, or rebuild it with: landfall reseed ID --yes", e);
         }
@@ -46,8 +44,7 @@ public final class LocalMirror implements TableReader {
 
     private static String cannotApply(Object table, Exception error) {
         String reason = error instanceof SQLException fault ? DuckDb.reason(fault) : error.getMessage();
-        return "Fabric could not apply %s: %s."
-                .formatted(table, error instanceof ClassCastException ? "its files differ in type" : reason);
+        return "Fabric could not apply %s: %s.".formatted(table, reason);
     }
 
     @Override

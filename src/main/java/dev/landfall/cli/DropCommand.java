@@ -1,0 +1,79 @@
+package dev.landfall.cli;
+
+import dev.landfall.config.ConfigException;
+import dev.landfall.load.Purpose;
+import dev.landfall.load.RejectsTable;
+import dev.landfall.pipeline.Pipeline;
+import dev.landfall.pipeline.Spec;
+import dev.landfall.pipeline.TableSpec;
+import dev.landfall.target.Target;
+import dev.landfall.util.Formats;
+import dev.landfall.util.Json;
+import dev.landfall.workflow.RunListener;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "drop", description = "Delete one table from its target, with its state and its rejects.")
+final class DropCommand extends Subcommand {
+
+    @Parameters(paramLabel = "ID", description = "The table's id. Its route may have enabled: false.")
+    String id = "";
+
+    @Option(names = "--yes", description = "Confirm that the table may be deleted.")
+    boolean yes;
+
+    private record Dropped(String table, String target, boolean dropped, boolean rejectsDropped) {}
+
+    @Override
+    int run(Landfall cli) {
+        CommandContext context = cli.context();
+        List<String> ids = List.of(id);
+        return context.config.listingsFor(ids).isEmpty()
+                ? drop(cli, context, context.config)
+                : context.withEngine(engine -> drop(
+                        cli,
+                        context,
+                        context.list(engine, ids, new Purpose.Check(true), RunListener.NONE)
+                                .config()));
+    }
+
+    private int drop(Landfall cli, CommandContext context, Pipeline config) {
+        Spec spec = config.specs().stream()
+                .filter(each -> each.id().equals(id))
+                .findFirst()
+                .orElseThrow(() -> config.unknownId(id));
+        if (!(spec instanceof TableSpec table)) {
+            throw new ConfigException("This command is for one table, and '%s' is a %s.".formatted(id, spec.kind()));
+        }
+        config.tables().stream()
+                .filter(other -> other.enabled()
+                        && !other.id().equals(id)
+                        && other.identity().equals(table.identity()))
+                .findFirst()
+                .ifPresent(other -> {
+                    throw new ConfigException("'%s' now lands in %s. To delete that table, name it."
+                            .formatted(other.id(), table.destination()));
+                });
+        Target target = context.targets.named(table.targetName());
+        if (!yes) {
+            throw new ConfigException(
+                    "This deletes %s from %s for good, with every earlier version and its rejects. Add --yes to go on."
+                            .formatted(table.target(), target.location()));
+        }
+        boolean existed = target.table(table.target()).remove();
+        boolean hadRejects = table.target().canHaveRejects()
+                && RejectsTable.of(target, table).remove();
+        cli.print(
+                cli.json
+                        ? Json.text(new Dropped(id, table.destination(), existed, hadRejects))
+                        : Formats.printable(
+                                (existed ? "Dropped " + table.destination() : table.destination() + " was not there")
+                                        + (hadRejects ? ". Its rejects are dropped." : ".")));
+        if (table.enabled()) {
+            cli.log("Its next run lands it again. To prevent that, remove its route or set enabled: false.");
+        }
+        return Landfall.DONE;
+    }
+}

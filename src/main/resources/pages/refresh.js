@@ -1,0 +1,40 @@
+// Fetches the page again in place. A reload would end on the browser's error page while the service restarts.
+const INTERVAL_MILLIS = 5000;
+
+async function refresh() {
+  const page = document.getElementById("page");
+  try {
+    const answer = await fetch(page.dataset.address, {signal: AbortSignal.timeout(4 * INTERVAL_MILLIS)});
+    const fresh = new DOMParser().parseFromString(await answer.text(), "text/html");
+    // Otherwise it is a proxy's own page, or the service is starting.
+    const parts = answer.status === 503 ? null : fresh.getElementById("page").children;
+    replace(page, [...parts]);
+    document.title = fresh.title;
+    document.getElementById("offline").hidden = true;
+  } catch {
+    document.getElementById("offline").hidden = false;
+  }
+  setTimeout(refresh, INTERVAL_MILLIS);
+}
+
+// Keeps a token that is being typed, and waits while text is selected.
+function replace(page, parts) {
+  const token = page.querySelector("input[name=token]");
+  const typed = token?.value;
+  const hadFocus = token === document.activeElement;
+  const refusal = page.querySelector("#refusal");
+  if (!hadFocus && !document.getSelection().isCollapsed) {
+    return;
+  }
+  page.replaceChildren(...parts);
+  const field = page.querySelector("input[name=token]");
+  if (field && token) {
+    field.value = typed;
+    field.form.append(refusal ?? "");
+    if (hadFocus) {
+      field.focus({preventScroll: true});
+    }
+  }
+}
+
+setTimeout(refresh, INTERVAL_MILLIS);
