@@ -16,6 +16,7 @@ import io.quarkus.qute.HtmlEscaper;
 import io.quarkus.qute.ReflectionValueResolver;
 import io.quarkus.qute.Template;
 import io.quarkus.qute.TemplateInstance;
+import io.quarkus.qute.ValueResolvers;
 import io.quarkus.qute.Variant;
 import java.time.Duration;
 import java.time.Instant;
@@ -35,6 +36,7 @@ public final class Pages {
 
     private static final Engine QUTE = Engine.builder()
             .addDefaults()
+            .addValueResolver(ValueResolvers.rawResolver())
             .addValueResolver(new ReflectionValueResolver())
             .addResultMapper(new HtmlEscaper(List.of(Variant.TEXT_HTML)))
             .build();
