@@ -2,13 +2,20 @@ package dev.landfall.cli;
 
 import dev.landfall.config.ConfigException;
 import dev.landfall.load.Purpose;
+import dev.landfall.load.Receipt;
 import dev.landfall.load.RejectsTable;
+import dev.landfall.load.RunFacts;
 import dev.landfall.pipeline.Pipeline;
+import dev.landfall.pipeline.Shard;
 import dev.landfall.pipeline.Spec;
 import dev.landfall.pipeline.TableSpec;
+import dev.landfall.status.Outcome;
+import dev.landfall.status.RunHistory;
 import dev.landfall.target.Target;
+import dev.landfall.util.Cancellation;
 import dev.landfall.util.Formats;
 import dev.landfall.util.Json;
+import dev.landfall.workflow.Run;
 import dev.landfall.workflow.RunListener;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -65,6 +72,9 @@ final class DropCommand extends Subcommand {
         boolean existed = target.table(table.target()).remove();
         boolean hadRejects = table.target().canHaveRejects()
                 && RejectsTable.of(target, table).remove();
+        if (existed || hadRejects) {
+            record(cli, context, table);
+        }
         cli.print(
                 cli.json
                         ? Json.text(new Dropped(id, table.destination(), existed, hadRejects))
@@ -75,5 +85,25 @@ final class DropCommand extends Subcommand {
             cli.log("Its next run lands it again. To prevent that, remove its route or set enabled: false.");
         }
         return Landfall.DONE;
+    }
+
+    private static void record(Landfall cli, CommandContext context, TableSpec table) {
+        RunHistory history = new RunHistory(
+                context.targets.main().files(), context.config.settings().pipeline(), Shard.WHOLE);
+        Run run = new Run(
+                context.config, List.of(), Purpose.Load.PLAIN, context.targets, new Cancellation(), RunListener.NONE);
+        history.add(
+                run.context(),
+                new Outcome(
+                        table.id(),
+                        table.kind(),
+                        table.destination(),
+                        Outcome.Status.OK,
+                        0,
+                        Receipt.of(Receipt.DROPPED),
+                        RunFacts.EMPTIED,
+                        null,
+                        null));
+        history.save().ifPresent(cli::log);
     }
 }

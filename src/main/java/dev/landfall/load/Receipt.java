@@ -22,6 +22,8 @@ public record Receipt(
         List<String> notes,
         @Nullable Differences differences,
         @Nullable Long lagMillis) {
+    public static final String DROPPED = "dropped";
+
     private static final String NO_WINDOW = "none";
 
     /** For work that reads no rows, or has found none. */
@@ -38,7 +40,11 @@ public record Receipt(
     /** False for a table that had nothing to send, a step that was skipped and a listing. */
     @JsonIgnore
     public boolean didWork() {
-        return counts.files() > 0 || counts.written() > 0 || differences != null || pass.startsWith("ran ");
+        return counts.files() > 0
+                || counts.written() > 0
+                || differences != null
+                || pass.startsWith("ran ")
+                || pass.equals(DROPPED);
     }
 
     /** One receipt for a pass that left work, and the pass after it. */

@@ -20,12 +20,14 @@ import org.jspecify.annotations.Nullable;
 public record RunFacts(
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Long rows,
         long newRejects,
-        @Nullable Long rejects,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Long rejects,
         List<String> schemaChanges,
         List<CheckResult> checks,
         @Nullable String checkedVersion) {
 
     public static final RunFacts NONE = new RunFacts(null, 0, null, List.of(), List.of(), null);
+
+    public static final RunFacts EMPTIED = new RunFacts(0L, 0, 0L, List.of(), List.of(), null);
 
     /** {@code found} quotes no row. */
     public record CheckResult(String name, boolean passed, String found) {

@@ -35,10 +35,11 @@ public final class SchemaGuard {
         List<String> before = landed.get().schema().names().stream()
                 .filter(name -> !landed.get().absent().contains(name))
                 .toList();
-        List<String> gained = lacking(now, before);
+
         if (input.load().safeguards().onSchemaChange() == Safeguards.OnSchemaChange.FAIL) {
-            refuse(gained, lacking(before, now));
+            refuse(lacking(now, before), lacking(before, now));
         }
+        List<String> gained = lacking(now, landed.get().schema().names());
         if (gained.isEmpty()) {
             return input;
         }

@@ -11,6 +11,8 @@ import dev.landfall.ledger.RowAction;
 import dev.landfall.ledger.TargetIndex;
 import dev.landfall.load.plan.AuditColumns;
 import dev.landfall.load.plan.SchemaMapping;
+import dev.landfall.target.StagedChanges;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a slice, finds which of its rows have changed, and has the target encode and stage those. */
@@ -48,7 +50,9 @@ public final class SliceEncoder {
                 writer.write(batch, allNew ? byLedger : row -> review(pass, landed, batch, row, byLedger.of(row)));
                 pass.load().run().listener().read(pass.load().spec().id(), source.rows());
             });
-            StagedSlice staged = writer.finish(index, writer.rows(), detector.finish());
+            StagedSlice staged = pass.badRows().failsPass()
+                    ? new StagedSlice(pass, index, StagedChanges.NONE, Optional.empty(), Counts.NONE)
+                    : writer.finish(index, writer.rows(), detector.finish());
             slice.sequel().ifPresent(pass.slices()::add);
             return staged;
         }

@@ -84,6 +84,7 @@ public record Pipeline(
                 Set.of(),
                 problems.warnings());
         config.refuseRepeats(problems);
+        config.refuseNesting(problems);
         config.dependencies.check(problems);
         config.tables().forEach(table -> config.checkParent(table, problems));
         problems.throwIfAny();
@@ -172,6 +173,24 @@ public record Pipeline(
                         "Two tables have the id '%s'. Move one to a route of its own.".formatted(spec.id()));
             }
         }
+    }
+
+    private void refuseNesting(ConfigProblems problems) {
+        List<TableSpec> mixed = tables().stream()
+                .filter(table -> table.enabled() && table.placement().settings().mixesTablesAndSchemas())
+                .toList();
+        Set<String> schemas = mixed.stream()
+                .filter(table -> table.target().schema() != null)
+                .map(table ->
+                        Names.fold(table.targetName() + ":" + table.target().schema()))
+                .collect(toSet());
+        mixed.stream()
+                .filter(table -> table.target().schema() == null
+                        && schemas.contains(Names.fold(table.targetName() + ":" + table.target())))
+                .forEach(table -> problems.add(
+                        table.place(),
+                        "The table %s has the name of another table's schema, and so its folder. Change targetTable, or set default-schema."
+                                .formatted(table.destination())));
     }
 
     /** Its parent, that one's and so on. The list stops short of a table that is unknown or comes again. */

@@ -52,7 +52,7 @@ public sealed interface TableCheck {
                         "Each check has one of notNull, unique, minRows and sql, as in checks: [{notNull: [a]}, {minRows: 1}].");
             } else if (options.has("sql")) {
                 checks.add(new Query(
-                        options.text("name").orElse("sql " + (checks.size() + 1)),
+                        options.value("name", TableCheck::ownName).orElse("sql " + (checks.size() + 1)),
                         options.text("sql").orElse("").replaceFirst("[;\\s]+$", "")));
             } else {
                 options.unfit("name", "Only a check with sql has a name. Remove it.");
@@ -66,5 +66,13 @@ public sealed interface TableCheck {
             }
         }
         return checks;
+    }
+
+    /** Results go by their names. */
+    private static String ownName(String text) {
+        Parsers.require(
+                !text.matches("compare|freshness|(notNull|unique|minRows) .*"),
+                "choose a name that no other kind of check has");
+        return text;
     }
 }

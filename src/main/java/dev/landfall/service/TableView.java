@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import dev.landfall.data.TableName;
 import dev.landfall.fabric.MirrorReport;
 import dev.landfall.fabric.TableReport;
+import dev.landfall.load.Receipt;
 import dev.landfall.load.RunFacts;
 import dev.landfall.pipeline.Spec;
 import dev.landfall.pipeline.TableSpec;
@@ -89,7 +90,9 @@ public record TableView(
                 .map(RunEntry::ended)
                 .findFirst()
                 .orElseGet(() -> requireNonNullElse(history.lastSuccess(), scheduled.since()));
-        State state = runs.isEmpty() ? State.NEW : runs.get(0).status() == Outcome.Status.HELD ? State.HELD : State.OK;
+        State state = runs.isEmpty() || Receipt.DROPPED.equals(runs.get(0).pass())
+                ? State.NEW
+                : runs.get(0).status() == Outcome.Status.HELD ? State.HELD : State.OK;
         String problem = null;
         if (decisive.filter(run -> run.status().isBad()).isPresent()) {
             state = State.FAILING;
@@ -117,6 +120,7 @@ public record TableView(
                 problem,
                 history.lastSuccess(),
                 runs.stream()
+                        .takeWhile(run -> !Receipt.DROPPED.equals(run.pass()))
                         .flatMap(run -> Stream.ofNullable(run.watermark()))
                         .findFirst()
                         .orElse(null),

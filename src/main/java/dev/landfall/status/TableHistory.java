@@ -1,6 +1,7 @@
 package dev.landfall.status;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.landfall.load.Receipt;
 import dev.landfall.load.RunFacts;
 import java.time.Instant;
 import java.util.HashSet;
@@ -36,7 +37,7 @@ public record TableHistory(
     public static TableHistory of(RunEntry run) {
         RunFacts facts = run.facts();
         return new TableHistory(
-                run.status() == Outcome.Status.OK ? run.at() : null,
+                run.status() == Outcome.Status.OK && !Receipt.DROPPED.equals(run.pass()) ? run.at() : null,
                 List.of(run),
                 run.written() > 0 ? run.at() : null,
                 facts.hasCompared() ? run.at() : null,

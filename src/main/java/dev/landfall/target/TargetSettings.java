@@ -30,6 +30,11 @@ public interface TargetSettings {
         return false;
     }
 
+    /** Whether a table without a schema has the folder that a schema of its name would have. */
+    default boolean mixesTablesAndSchemas() {
+        return false;
+    }
+
     /** A table's name as SQL sees it. */
     default TableName qualified(TableName table) {
         return table;

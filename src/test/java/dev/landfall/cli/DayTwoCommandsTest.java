@@ -107,7 +107,21 @@ class DayTwoCommandsTest extends OnPostgres {
                 .map(Path::toString)
                 .containsExactly("u");
         assertThat(project.execute("drop", "t", "--yes").ok().out()).contains("was not there");
+        assertThat(project.execute("history", "t").out()).containsOnlyOnce("dropped");
         project.set("pipeline", "other").execute("drop", "u", "--yes").fails(1, "pipeline");
         assertThat(project.set("pipeline", "test").table("").land("t").pass()).isEqualTo("first load");
+    }
+
+    @Test
+    void dropNeverTakesATableInsideAnother() throws IOException {
+        project.delta()
+                .table("targetTable: sales")
+                .route("u", "table: t, targetTable: sales.orders")
+                .execute("run")
+                .fails(2, "name of another table's schema");
+        project.route("u", "table: t, targetTable: orders").land();
+        Files.move(project.zone().resolve("orders"), project.zone().resolve("sales/orders"));
+
+        project.execute("drop", "t", "--yes").fails(1, "sales/orders lies inside");
     }
 }

@@ -202,6 +202,6 @@ class FailureTest extends OnPostgres {
         db.execute("CREATE TABLE keyless (id int)");
         project.route("t", parameters).execute("check").fails(1, message);
         assertThat(project.execute("run").fails(1, message).out().lines()).hasSize(2);
-        assertThat(project.zone().toFile().list()).containsExactly("_landfall_status_test.json");
+        assertThat(project.zone().toFile().list()).allMatch(name -> name.matches("_landfall_(status|runs)_test.*"));
     }
 }

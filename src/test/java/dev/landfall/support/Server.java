@@ -114,7 +114,15 @@ public enum Server {
                             "--bind-address=127.0.0.1",
                             "--innodb-flush-log-at-trx-commit=0")
                     .forEach(config::addArg);
-            DB server = DB.newEmbeddedDB(config.build());
+            DB server = new DB(config.build()) {
+                {
+                    // On a busy machine the library's half minute is too short.
+                    dbStartMaxWaitInMS = 100_000;
+                    prepareDirectories();
+                    unpackEmbeddedDb();
+                    install();
+                }
+            };
             server.start();
             return server.getConfiguration().getPort();
         });

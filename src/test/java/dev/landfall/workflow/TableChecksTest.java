@@ -65,6 +65,7 @@ class TableChecksTest extends OnPostgres {
                 .fails(1, "'notNull w' failed: it cannot be made", "not found");
         project.table("checks: [{notNull: v, unique: v}]").execute("run").fails(2, "t.yaml:5", "Each check has one of");
         project.table("checks: [{notNul: v}]").execute("run").fails(2, "Did you mean 'notNull'?");
+        project.table("checks: [{name: compare, sql: FROM t}]").execute("run").fails(2, "no other kind of check");
         project.table("freshness: 1h").execute("run").fails(2, "freshness needs a watermarkColumn");
     }
 
@@ -150,6 +151,9 @@ class TableChecksTest extends OnPostgres {
         project.land();
         assertThat(teams.cards).hasSize(1);
         assertThat(teams.text(0)).contains("The schema has changed: column 'w' is new, column 'v' is gone");
+        db.execute("ALTER TABLE t ADD v text DEFAULT 'back'");
+        project.table("onSchemaChange: ignore, auditColumns: true").land();
+        assertThat(project.rows()).allMatch(row -> row.contains("back"));
     }
 
     @Test

@@ -15,6 +15,7 @@ import dev.landfall.source.file.format.DialectOptions;
 import dev.landfall.storage.folder.Glob;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Files that are dropped in a folder. */
@@ -57,6 +58,7 @@ public final class FileKind implements SourceKind {
                         .orElse(FileSource.OnBadFile.STOP),
                 order,
                 options.value("settle", Parsers::duration).orElse(Duration.ofSeconds(5)),
+                options.text("onSchemaChange").equals(Optional.of("fail")),
                 options.flag("auditColumns", false),
                 !hidesColumns);
         return new SourceTable(source, null, Changes.SNAPSHOT);

@@ -18,6 +18,7 @@ import java.util.Optional;
 /**
  * The options of a {@code file-drop} route.
  *
+ * @param needsAllColumns whether a file that lacks one of the table's is bad
  * @param addsFileName whether each row says which file it came from
  * @param showsValues false if a step hides columns, so that no message may quote a file
  */
@@ -27,6 +28,7 @@ public record FileSource(
         OnBadFile onBadFile,
         Order order,
         Duration settle,
+        boolean needsAllColumns,
         boolean addsFileName,
         boolean showsValues)
         implements Source {

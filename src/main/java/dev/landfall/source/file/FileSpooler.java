@@ -15,10 +15,12 @@ import dev.landfall.source.file.format.InferredTable;
 import dev.landfall.source.file.format.RejectedKeys;
 import dev.landfall.source.file.format.TypedRows;
 import dev.landfall.storage.folder.ListedFile;
+import dev.landfall.util.Formats;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -121,8 +123,10 @@ final class FileSpooler {
             }
             writer.fileRows.finish();
             long[] rejected = bad.finish();
-            boolean same = before != null && startsAsBefore && count == known && Arrays.equals(rejected, wereRejected);
-            long arrival = same ? requireNonNull(before).arrival() : lastArrival + rank + 1;
+            boolean isAsBefore = before != null && startsAsBefore && count == known;
+            boolean same = isAsBefore && Arrays.equals(rejected, wereRejected);
+            // A file in which only rejected lines have changed does not overtake later ones.
+            long arrival = isAsBefore ? requireNonNull(before).arrival() : lastArrival + rank + 1;
             long id = before == null ? arrival : before.id();
             LandedFiles.Landed landed = new LandedFiles.Landed(
                     id, arrival, file.tag(), count, rows.digest(), compares ? wereRejected : rejected);
@@ -143,7 +147,12 @@ final class FileSpooler {
                     rank,
                     writer.frames,
                     writer.fileRows,
-                    rows.guesses(),
+                    Stream.of(
+                                    rows.guesses(),
+                                    inspected.notes(),
+                                    mended(compares ? wereRejected.length - rejected.length : 0, file))
+                            .flatMap(List::stream)
+                            .toList(),
                     rows.showsDecimalComma(),
                     rows.assumedDecimalPoint()));
         } catch (DuplicateResolver.AmbiguousKeyException tie) {
@@ -151,6 +160,12 @@ final class FileSpooler {
                             "Two of its rows have this key and differ, so one would be lost. Add columns to keys, or name a watermarkColumn that tells which is newer.")
                     .holding(tie.key());
         }
+    }
+
+    private List<String> mended(int rows, ListedFile file) {
+        return rows > 0 && !table.rowsCanRepeat() && pass.landed().hasUnchanged(file)
+                ? List.of(Formats.count(rows, "rejected row") + " can now land, once the file is saved again")
+                : List.of();
     }
 
     /** Puts one file's batches in the spool, and gives their rows to the duplicate resolver. Not thread-safe. */

@@ -6,6 +6,7 @@ import dev.landfall.data.Feed;
 import dev.landfall.source.FoundColumn;
 import dev.landfall.source.ReadOptions;
 import dev.landfall.source.SourceContext;
+import dev.landfall.source.file.format.BadFileException;
 import dev.landfall.source.file.format.ColumnInference;
 import dev.landfall.source.file.format.InferredTable;
 import dev.landfall.source.file.format.SourceFile;
@@ -26,7 +27,8 @@ final class SchemaInference {
             SourceFile document,
             TypeInference.Request request,
             List<FoundColumn> columns,
-            boolean blank) {}
+            boolean blank,
+            List<String> notes) {}
 
     private final FilePass pass;
     private final ColumnInference columns;
@@ -50,8 +52,21 @@ final class SchemaInference {
                     ? List.of()
                     : document.inferTypes(request, pass.context().cancellation());
             boolean blank = found.isEmpty() && pass.context().mode() == SourceContext.Mode.WHOLE && document.isBlank();
-            return new InspectedFile(file, document, request, columns.newAmong(found), blank);
+            return new InspectedFile(file, document, request, columns.newAmong(found), blank, lacking(document, found));
         });
+    }
+
+    /** JSON leaves out what has no value, so only a file that lists its columns can lack one. */
+    private List<String> lacking(SourceFile document, List<FoundColumn> found) {
+        String names = document.listsColumns() ? String.join(", ", columns.lackedBy(found)) : "";
+        if (!names.isEmpty() && pass.source().needsAllColumns()) {
+            throw new BadFileException(
+                    "It lacks the table's %s, and the route has onSchemaChange: fail. Mend the file, or set onSchemaChange: add to land NULL there."
+                            .formatted(names));
+        }
+        return names.isEmpty()
+                ? List.of()
+                : List.of("there is no column %s, so its rows have NULL there".formatted(names));
     }
 
     InferredTable infer(List<InspectedFile> files) {

@@ -51,6 +51,11 @@ record DeltaSettings(
     }
 
     @Override
+    public boolean mixesTablesAndSchemas() {
+        return defaultSchema == null;
+    }
+
+    @Override
     public boolean keepsHistory() {
         return true;
     }

@@ -129,6 +129,11 @@ record DeltaTable(TableName name, Lakehouse lakehouse, Optional<Fabric> fabric) 
         if (tag.isEmpty() || ours().state().isEmpty()) {
             return false;
         }
+        Lakehouse.tablesBelow(storage, path).findFirst().ifPresent(inner -> {
+            throw new Failure(
+                    "The table %s lies inside the folder of %s, so nothing was dropped. Drop or move that one first."
+                            .formatted(inner, name));
+        });
         new Uploads(lakehouse, folder(), false).requireUnclaimed(folder().ownFiles());
         return storage.deleteFolder(path, tag.get());
     }

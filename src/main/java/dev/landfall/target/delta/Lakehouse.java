@@ -26,10 +26,12 @@ record Lakehouse(Storage storage, DeltaSettings settings, String pipeline, Claim
     /** The folder of every table, ours or not, as {@code table} or {@code schema/table}. */
     static List<String> tablesIn(Storage storage) {
         return subfolders(storage, "")
-                .flatMap(top -> isTable(storage, top)
-                        ? Stream.of(top)
-                        : subfolders(storage, top).filter(below -> isTable(storage, below)))
+                .flatMap(top -> isTable(storage, top) ? Stream.of(top) : tablesBelow(storage, top))
                 .toList();
+    }
+
+    static Stream<String> tablesBelow(Storage storage, String folder) {
+        return subfolders(storage, folder).filter(below -> isTable(storage, below));
     }
 
     static boolean isTable(Storage storage, String folder) {

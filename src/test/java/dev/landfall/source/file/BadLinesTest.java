@@ -70,6 +70,63 @@ class BadLinesTest extends OnFolder {
     }
 
     @Test
+    void mendingALineTakesBackNoRowOfALaterFile() {
+        drop("a.csv", "id,n\n1,10\n2,x\n3,x\n");
+        drop("b.csv", "id,n\n1,11\n3,33\n");
+        route(QUARANTINE + "keys: id").land();
+        drop("a.csv", "id,n\n1,10\n2,20\n3,30\n");
+
+        assertThat(project.land().count("sent")).isOne();
+
+        assertThat(rows()).containsExactlyInAnyOrder("1|11", "2|20", "3|33");
+        project.execute("compare").ok();
+    }
+
+    @Test
+    void compareSaysWhenAnOptionHasMendedALine() {
+        drop("a.csv", "id,n\n1,1\n2,N/A\n");
+        route(QUARANTINE + "writeMode: append").land();
+
+        assertThat(route(QUARANTINE + "writeMode: append, nullValues: N/A")
+                        .execute("compare")
+                        .ok()
+                        .out())
+                .contains("1 rejected row can now land");
+
+        drop("a.csv", "id,n\n1,1\n2,N/A\n");
+        project.land();
+        assertThat(rows()).containsExactly("1|1", "2|NULL");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '§', quoteCharacter = '¤', textBlock = """
+            {`id`:2,`n`:2,`e`:[;{`id`:1,`n`:9};]}   § 1 2 3 § 0
+            {`id`:2,`n`:2,`e`:[;{`id`:1,`n`:9}      § 1 3   § 1
+            {`id`:2,`n`:2                           § 1 3   § 1
+            [1,2];{`id`:2,`n`:2,`n`:2}              § 1 3   § 2
+            """)
+    void noPartOfARecordLandsAsOneOfItsOwn(String middle, String ids, int rejected) {
+        drop("a.jsonl", ("{`id`:1,`n`:1};" + middle + ";{`id`:3,`n`:3};{`id`:4,`n`:`x`}").replace(";", "\n"));
+
+        assertThat(route(QUARANTINE + "keys: id").land().count("rejected")).isEqualTo(rejected + 1);
+
+        assertThat(project.landed().select("SELECT n FROM landed")).containsExactly(ids.split(" "));
+        assertThat(rejects("_location")).endsWith("a.jsonl, line " + (middle.split(";").length + 3));
+    }
+
+    @Test
+    void aFileThatLacksAColumnIsBadOrNoted() {
+        drop("a.csv", "id,n\n1,1\n");
+        route("keys: id, onSchemaChange: fail").land();
+        drop("b.csv", "id\n1\n");
+
+        project.execute("run").fails(1, "b.csv: It lacks the table's n");
+
+        assertThat(rows()).containsExactly("1|1");
+        assertThat(route("keys: id").land().out()).contains("In b.csv, there is no column n");
+    }
+
+    @Test
     void aRejectedElementIsNotTakenForALostOne() {
         drop("a.jsonl", "{`id`: 1, `e`: [{`n`: 1}, {`n`: 2}, {`n`: 3}]}");
         route("onBadRow: quarantine, types: {e_n: int}, keys: id, explode: e").land();

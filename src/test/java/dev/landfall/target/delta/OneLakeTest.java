@@ -40,7 +40,8 @@ class OneLakeTest extends OnPostgres {
         assertThat(Set.copyOf(table.rows())).isEqualTo(Set.copyOf(db.select("SELECT * FROM t")));
         assertThat(new Landed(fabric.lakehouseTables).names()).containsExactly("t");
         assertThat(new Landed(fabric.lakehouseFiles.resolve("_landfall")).names())
-                .containsExactly("_landfall_status_test.json");
+                .contains("_landfall_status_test.json")
+                .allMatch(name -> name.matches("_landfall_(status|runs)_test.*"));
         assertThat(fabric.lakehouseFiles.resolve("kept/test/t/_archived.json")).exists();
         assertThat(project.execute("query", "SELECT v FROM t WHERE id = 2", "--as-of", "0")
                         .ok()

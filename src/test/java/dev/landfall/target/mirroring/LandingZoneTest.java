@@ -47,6 +47,7 @@ class LandingZoneTest extends OnPostgres {
                 .land();
 
         assertThat(project.zone().toFile().list())
+                .filteredOn(name -> !name.startsWith("_landfall_runs_test_"))
                 .containsExactlyInAnyOrder(
                         "t", "log", "dw.schema", "_partnerEvents.json", "_landfall_status_test.json");
         assertThat(project.zone().resolve("_partnerEvents.json"))

@@ -64,6 +64,15 @@ public final class ColumnInference {
                         .toList();
     }
 
+    /** The locked columns that a file with rows does not have. One without a name shows only where it has a value. */
+    public List<String> lackedBy(List<FoundColumn> columns) {
+        Set<String> present =
+                columns.stream().map(column -> identity(column.name())).collect(toSet());
+        return lockedNames.stream()
+                .filter(name -> !present.isEmpty() && !present.contains(identity(name)) && !name.matches("column_\\d+"))
+                .toList();
+    }
+
     /** Those of a file's columns that are not locked. */
     public List<FoundColumn> newAmong(List<FoundColumn> columns) {
         List<FoundColumn> added = columns.stream()

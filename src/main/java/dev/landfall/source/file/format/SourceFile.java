@@ -161,6 +161,10 @@ public final class SourceFile {
         return name;
     }
 
+    public boolean listsColumns() {
+        return format != Format.JSON && format != Format.JSONL;
+    }
+
     FileDialect dialect() {
         return dialect;
     }
