@@ -135,4 +135,20 @@ class StoredFormatTest {
 
         assertThat(project.landed().select("SELECT n::DOUBLE FROM landed")).containsExactly("3.75");
     }
+
+    /** The second and third records were rejected, and the table was paused. */
+    @Test
+    void formatTwoKnowsItsRejectsRunsAndPauses(@TempDir Path folder) throws IOException {
+        Project project = copyOf(Path.of("src/test/resources/format-2-rejects"), folder)
+                .write("in/a.csv", "id,n\n1,1\n2,2\n3,y\n");
+        Files.delete(project.zone().resolve("_landfall_status_format-2-rejects.json"));
+
+        assertThat(project.execute("history", "--since", "2026-01-01").ok().out())
+                .contains("first load");
+        assertThat(project.execute("status").ok().out()).contains("ok, paused");
+        project.land();
+
+        assertThat(project.rows()).containsExactly("1|1", "2|2");
+        assertThat(project.landed("t_rejects").rows()).hasSize(2);
+    }
 }
