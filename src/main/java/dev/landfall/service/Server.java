@@ -21,7 +21,6 @@ import dev.landfall.status.Outcome;
 import dev.landfall.status.Pauses;
 import dev.landfall.target.Targets;
 import dev.landfall.util.Delays;
-import dev.landfall.util.Failure;
 import dev.landfall.util.Secret;
 import dev.landfall.util.TempFolder;
 import dev.landfall.workflow.Run;
@@ -29,7 +28,6 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.scheduler.Scheduler;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -59,8 +57,7 @@ public final class Server {
     private final ScheduledTables tables;
     private final RouteReloader reloader;
     private final Metrics metrics;
-    private final Pauses pauses;
-    private final Map<String, Boolean> unstoredPauses = new HashMap<>();
+    private final PausedTables pauses;
     private final RunLog log = new RunLog();
 
     /** Only to be shown. A housekeeping job writes it. */
@@ -75,7 +72,7 @@ public final class Server {
     private final Set<String> unreachable = ConcurrentHashMap.newKeySet();
     private volatile long heartbeatNanos = System.nanoTime();
     private volatile Instant saveAt = Instant.now().plus(SAVE_EVERY);
-    private volatile Set<String> paused = Set.of();
+
     private volatile boolean ready;
 
     public Server(
@@ -90,7 +87,7 @@ public final class Server {
 
         this.metrics = new Metrics(registry, () -> reloader.problem().isEmpty(), unreachable::isEmpty);
         this.tables = new ScheduledTables(engine, config, shard, jobSchedule, this::ask, this::adopt);
-        this.pauses = new Pauses(targets.main().files(), settings.pipeline());
+        this.pauses = new PausedTables(new Pauses(targets.main().files(), settings.pipeline()), this::ask);
         settings.connections().forEach((name, connection) -> queues.put(name, newQueue(connection.maxConcurrent())));
         this.audit = Optional.ofNullable(settings.audit()).map(ScheduledTable::new);
         // Steps mostly wait, and must not take the turns of their inputs. No connection can have this name.
@@ -106,14 +103,14 @@ public final class Server {
     }
 
     private void adopt(ScheduledTable scheduled) {
-        scheduled.setPaused(paused.contains(scheduled.spec().id()));
+        scheduled.setPaused(pauses.has(scheduled.spec().id()));
         metrics.add(scheduled.spec().id(), () -> view(scheduled));
     }
 
     /** Returns once the engine has been cancelled and the tables have stopped. */
     public void serve(Pipeline config) {
         jobSchedule.every(POLL, "heartbeat", () -> heartbeatNanos = System.nanoTime());
-        readPauses();
+        pauses.refresh(tables.all());
         tables.apply(config);
 
         jobSchedule.every(REFRESH_EVERY, "refresh", this::refresh);
@@ -154,27 +151,7 @@ public final class Server {
     /** Takes in what other processes have stored. */
     private void refresh() {
         engine.runHistory().refresh();
-        readPauses();
-    }
-
-    private synchronized void readPauses() {
-        try {
-            unstoredPauses.forEach(pauses::set);
-            unstoredPauses.clear();
-            paused = pauses.read();
-        } catch (Failure e) {
-            // The tables' own runs tell of a target that is down.
-            return;
-        }
-        tables.all()
-                .forEach(scheduled ->
-                        follow(scheduled, paused.contains(scheduled.spec().id())));
-    }
-
-    private void follow(ScheduledTable scheduled, boolean isPaused) {
-        if (scheduled.setPaused(isPaused)) {
-            ask(scheduled, true);
-        }
+        pauses.refresh(tables.all());
     }
 
     private void reload() {
@@ -306,11 +283,8 @@ public final class Server {
         tables.find(id).filter(scheduled -> scheduled.ask(true)).ifPresent(this::queue);
     }
 
-    /** It takes effect at once, even while the target cannot store it. */
-    public synchronized void setPaused(String id, boolean isPaused) {
-        unstoredPauses.put(id, isPaused);
-        tables.find(id).ifPresent(scheduled -> follow(scheduled, isPaused));
-        readPauses();
+    public void setPaused(String id, boolean paused) {
+        tables.find(id).ifPresent(scheduled -> pauses.set(scheduled, paused));
     }
 
     /** By table id, the oldest first. */
