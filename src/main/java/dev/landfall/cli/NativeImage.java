@@ -155,6 +155,7 @@ final class NativeImage {
             },
             classNames = {
                 "dev.landfall.target.mirroring.TableFolder$Owner",
+                "dev.landfall.status.RunFiles$Stage",
                 "dev.landfall.target.delta.DeltaState",
                 "dev.landfall.target.delta.Commit$Landed",
                 "dev.landfall.target.delta.ChangeArchive$Index",
