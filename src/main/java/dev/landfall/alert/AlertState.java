@@ -9,8 +9,9 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One table's incident. The names of these components are the state format.
+ * One table's incident, kept in the status file so that the next process knows what Teams has been told. The names of these components are the state format.
  *
+ * @param cause the same for tables that fail for one reason
  * @param since when the first of the tables that fail together did
  * @param flaps whether it began soon after a recovery was told, so that the next one has to last first
  * @param wellSince while such a table succeeds

@@ -13,7 +13,7 @@ public record TableName(@Nullable String schema, String table) {
     /** Where Fabric puts a table whose folder has no schema folder above it. */
     public static final String DEFAULT_SCHEMA = "dbo";
 
-    private static final String REJECTS = "_rejects";
+    public static final String REJECTS_SUFFIX = "_rejects";
     private static final int LONGEST = 128;
     private static final Pattern FORBIDDEN = Pattern.compile("[\"'#%+:?`/\\\\*<>|\\p{Cntrl}]");
 
@@ -54,12 +54,12 @@ public record TableName(@Nullable String schema, String table) {
     }
 
     public boolean canHaveRejects() {
-        return table.length() + REJECTS.length() <= LONGEST;
+        return table.length() + REJECTS_SUFFIX.length() <= LONGEST;
     }
 
     /** Of the table that keeps this one's bad rows. */
     public TableName rejects() {
-        return new TableName(schema, table + REJECTS);
+        return new TableName(schema, table + REJECTS_SUFFIX);
     }
 
     public String parentFolder() {

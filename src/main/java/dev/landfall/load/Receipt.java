@@ -40,11 +40,11 @@ public record Receipt(
     /** False for a table that had nothing to send, a step that was skipped and a listing. */
     @JsonIgnore
     public boolean didWork() {
-        return counts.files() > 0
-                || counts.written() > 0
-                || differences != null
-                || pass.startsWith("ran ")
-                || pass.equals(DROPPED);
+        return counts.files() > 0 || counts.written() > 0 || differences != null || ranStep() || pass.equals(DROPPED);
+    }
+
+    public boolean ranStep() {
+        return pass.startsWith("ran ");
     }
 
     /** One receipt for a pass that left work, and the pass after it. */

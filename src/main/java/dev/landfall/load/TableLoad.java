@@ -141,7 +141,7 @@ public final class TableLoad {
         return target;
     }
 
-    public IngestionProgress progress() {
+    IngestionProgress progress() {
         return progress;
     }
 

@@ -6,6 +6,7 @@ import dev.landfall.config.ConfigDir;
 import dev.landfall.config.ConfigException;
 import dev.landfall.config.ConfigProblems;
 import dev.landfall.config.SettingsFile;
+import dev.landfall.data.TableName;
 import dev.landfall.transform.RouteStep;
 import dev.landfall.util.Names;
 import java.nio.file.Files;
@@ -155,7 +156,7 @@ public record Pipeline(
         Map<String, Spec> targets = new HashMap<>();
         tables().stream()
                 .filter(table -> table.enabled() && table.options().safeguards().quarantines())
-                .forEach(table -> targets.put(table.identity() + "_rejects", table));
+                .forEach(table -> targets.put(table.identity() + TableName.REJECTS_SUFFIX, table));
         for (Spec spec : specs) {
             Spec sameId = ids.putIfAbsent(spec.id(), spec);
             Spec sameTarget = spec instanceof TableSpec table && table.enabled()

@@ -23,7 +23,7 @@ public final class RunLog implements RunListener {
         Receipt receipt = outcome.receipt();
         String table = outcome.table();
         if (receipt != null && !receipt.hasCounts()) {
-            log(receipt.pass().startsWith("ran ") ? Level.INFO : Level.DEBUG, run, table, receipt.pass());
+            log(receipt.ranStep() ? Level.INFO : Level.DEBUG, run, table, receipt.pass());
             receipt.notes().forEach(note -> log(Level.WARN, run, table, note));
         } else if (receipt != null) {
             Counts counts = receipt.counts();

@@ -32,6 +32,10 @@ public enum Format {
         return this != PARQUET && this != XLSX;
     }
 
+    boolean isJson() {
+        return this == JSON || this == JSONL;
+    }
+
     @Override
     public String toString() {
         return Names.fold(name());

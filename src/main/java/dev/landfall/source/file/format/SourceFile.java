@@ -162,7 +162,7 @@ public final class SourceFile {
     }
 
     public boolean listsColumns() {
-        return format != Format.JSON && format != Format.JSONL;
+        return !format.isJson();
     }
 
     FileDialect dialect() {
@@ -188,13 +188,13 @@ public final class SourceFile {
     }
 
     private Records openContent(Nesting nesting) throws IOException {
-        if (nesting.explodes() && format != Format.JSON && format != Format.JSONL) {
+        if (nesting.explodes() && !format.isJson()) {
             throw new BadFileException("explode is for JSON. Remove it, or leave this file out with include.");
         }
         if (format == Format.PARQUET) {
             return ParquetRecords.open(path);
         }
-        if (text != null && (format == Format.JSON || format == Format.JSONL)) {
+        if (text != null && format.isJson()) {
             return new JsonRecords(
                     text,
                     dialect.recordsPath(),
@@ -269,7 +269,7 @@ public final class SourceFile {
     /** Whether it lacks even a header, or an empty JSON array, to show that its export was completed. */
     public boolean isBlank() {
         try {
-            if (text != null && (format == Format.JSON || format == Format.JSONL)) {
+            if (text != null && format.isJson()) {
                 try (BufferedReader lines = new BufferedReader(text.open())) {
                     return lines.lines().allMatch(String::isBlank);
                 }
