@@ -261,7 +261,7 @@ class WriteModesTest extends OnDelta {
         project.table("archive: ./kept").land();
 
         assertThat(Landed.query(
-                        ("SELECT regexp_extract(filename, '0(\\d_\\d+_\\w+).parquet', 1) AS file, min(id) AS id, count(*) AS n"
+                        ("SELECT regexp_extract(filename, '(\\d_\\d+_[a-z]+)\\.parquet$', 1) AS file, min(id) AS id, count(*) AS n"
                                         + " FROM read_parquet('%s/kept/test/t/*/*.parquet', union_by_name = true) GROUP BY 1 ORDER BY 1")
                                 .formatted(project.folder)))
                 .map(row -> String.join(" ", row.values()))
