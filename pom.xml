@@ -8,7 +8,7 @@
   <version>0.1.0</version>
   <packaging>quarkus</packaging>
   <name>Landfall</name>
-  <description>Lands database tables, OData entities, ERP APIs and file drops as Parquet in a Microsoft Fabric Open Mirroring landing zone</description>
+  <description>Lands databases, APIs and file drops in Microsoft Fabric, through Open Mirroring or as Delta tables</description>
 
   <licenses>
     <license>
@@ -29,6 +29,7 @@
     <delta-kernel.version>4.4.1</delta-kernel.version>
     <hadoop.version>3.4.3</hadoop.version>
     <surefire.version>3.5.4</surefire.version>
+    <quarkus.native.enabled>false</quarkus.native.enabled>
     <excludedGroups>interop</excludedGroups>
     <!-- Tests spend much of their time waiting for servers, and end before optimised code would repay its compilation. -->
     <forkCount>3</forkCount>
@@ -65,6 +66,23 @@
         <version>17.9.0</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <dependency>
+        <!-- Managed here, since every Camel extension depends on it. -->
+        <groupId>org.apache.camel.quarkus</groupId>
+        <artifactId>camel-quarkus-core</artifactId>
+        <version>${camel-quarkus.version}</version>
+        <exclusions>
+          <!-- For routes written in Java. -->
+          <exclusion>
+            <groupId>org.apache.camel</groupId>
+            <artifactId>camel-endpointdsl</artifactId>
+          </exclusion>
+          <exclusion>
+            <groupId>org.apache.camel</groupId>
+            <artifactId>camel-componentdsl</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
     </dependencies>
   </dependencyManagement>
@@ -127,6 +145,17 @@
     <dependency>
       <groupId>io.quarkus</groupId>
       <artifactId>quarkus-scheduler</artifactId>
+      <exclusions>
+        <!-- For tracing and for bean validation, which are not here. -->
+        <exclusion>
+          <groupId>io.opentelemetry.instrumentation</groupId>
+          <artifactId>opentelemetry-instrumentation-api</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.glassfish.expressly</groupId>
+          <artifactId>expressly</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>io.quarkus</groupId>
@@ -190,6 +219,12 @@
       <artifactId>quarkus-jdbc-mariadb</artifactId>
     </dependency>
     <dependency>
+      <!-- MariaDB's driver opens a Unix socket with it. -->
+      <groupId>net.java.dev.jna</groupId>
+      <artifactId>jna</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>io.quarkus</groupId>
       <artifactId>quarkus-jdbc-oracle</artifactId>
     </dependency>
@@ -235,6 +270,15 @@
           <groupId>com.azure</groupId>
           <artifactId>azure-core-http-netty</artifactId>
         </exclusion>
+        <!-- For desktop key stores, which no sign-in of ours reads. -->
+        <exclusion>
+          <groupId>net.java.dev.jna</groupId>
+          <artifactId>jna-platform</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.microsoft.azure</groupId>
+          <artifactId>msal4j-persistence-extension</artifactId>
+        </exclusion>
       </exclusions>
     </dependency>
 
@@ -243,6 +287,17 @@
       <groupId>org.apache.parquet</groupId>
       <artifactId>parquet-hadoop</artifactId>
       <version>1.18.2</version>
+      <exclusions>
+        <!-- For codecs that we never ask it for. -->
+        <exclusion>
+          <groupId>io.airlift</groupId>
+          <artifactId>aircompressor</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>commons-pool</groupId>
+          <artifactId>commons-pool</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.apache.hadoop</groupId>
@@ -455,6 +510,9 @@
         <version>${surefire.version}</version>
         <configuration>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+          <systemPropertyVariables>
+            <project.version>${project.version}</project.version>
+          </systemPropertyVariables>
         </configuration>
         <executions>
           <execution>
@@ -510,6 +568,57 @@
                 <native.image.path>${project.build.directory}/${project.build.finalName}-runner</native.image.path>
               </systemPropertyVariables>
             </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- On unless -DnoArchive is given, as the launcher does. -->
+      <id>archive</id>
+      <activation>
+        <property>
+          <name>!noArchive</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>license-maven-plugin</artifactId>
+            <version>2.7.1</version>
+            <executions>
+              <execution>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>add-third-party</goal>
+                </goals>
+                <configuration>
+                  <excludedScopes>test,provided</excludedScopes>
+                  <outputDirectory>${project.build.directory}/licenses</outputDirectory>
+                  <skipAddThirdParty>${quarkus.native.enabled}</skipAddThirdParty>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <version>3.8.0</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <configuration>
+                  <descriptors>src/dist/assembly.xml</descriptors>
+                  <appendAssemblyId>false</appendAssemblyId>
+                  <attach>false</attach>
+                  <recompressZippedFiles>false</recompressZippedFiles>
+                  <tarLongFileMode>posix</tarLongFileMode>
+                  <skipAssembly>${quarkus.native.enabled}</skipAssembly>
+                </configuration>
+              </execution>
+            </executions>
           </plugin>
         </plugins>
       </build>

@@ -95,13 +95,14 @@ final class DemoCommand extends Subcommand {
     }
 
     private static void suggest(Landfall cli, Path folder) {
+        String command = cli.environment.systemProperties().getOrDefault("launcher", "landfall");
         say(cli, """
                 Try next:
-                  ./landfall status%1$s
-                  ./landfall query%1$s "SELECT * FROM dw.FactTrade ORDER BY ModifiedAt DESC LIMIT 5"
-                  ./landfall query%1$s --target lakehouse --as-of 0 "FROM dw.FactTrade LIMIT 5"
-                  ./landfall discover%1$s warehouse
-                For a database of your own, copy %2$s and edit the connection in its application.yaml.""".formatted(folder.equals(Path.of("config")) ? "" : " --config " + folder, folder));
+                  %3$s status%1$s
+                  %3$s query%1$s "SELECT * FROM dw.FactTrade ORDER BY ModifiedAt DESC LIMIT 5"
+                  %3$s query%1$s --target lakehouse --as-of 0 "FROM dw.FactTrade LIMIT 5"
+                  %3$s discover%1$s warehouse
+                For a database of your own, copy %2$s and edit the connection in its application.yaml.""".formatted(folder.equals(Path.of("config")) ? "" : " --config " + folder, folder, command));
     }
 
     private static void say(Landfall cli, String text) {

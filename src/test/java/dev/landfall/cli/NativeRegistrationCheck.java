@@ -99,10 +99,16 @@ class NativeRegistrationCheck {
         arguments.get("port").setValue("0");
         String address = listener.startListening(arguments);
         Packaged app = Packaged.start(
-                Packaged.command(
-                        Path.of(System.getProperty("jvm.application")),
-                        List.of("-agentlib:jdwp=transport=dt_socket,address=" + address),
-                        List.of(command.split(" "))),
+                Stream.concat(
+                                Stream.of(
+                                        Path.of(System.getProperty("java.home"), "bin/java")
+                                                .toString(),
+                                        "-XX:TieredStopAtLevel=1",
+                                        "-agentlib:jdwp=transport=dt_socket,address=" + address,
+                                        "-jar",
+                                        System.getProperty("jvm.application")),
+                                Stream.of(command.split(" ")))
+                        .toList(),
                 folder,
                 Map.of());
         VirtualMachine jvm = listener.accept(arguments);

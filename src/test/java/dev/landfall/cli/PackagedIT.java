@@ -13,8 +13,6 @@ import dev.landfall.support.TestDatabase;
 import dev.landfall.support.Unchecked;
 import dev.landfall.support.Webhook;
 import dev.landfall.support.fabric.Tls;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,17 +29,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** What only a real process can show. */
 class PackagedIT extends OnPostgres {
     @Test
-    void demoRunsTwiceFromACopyElsewhere(@TempDir Path elsewhere) throws IOException {
-        Path app = Packaged.JAR.getParent();
-        // A native build has no such folder, and is run where it is.
-        try (Stream<Path> files = Files.exists(app) ? Files.walk(app) : Stream.empty()) {
-            for (Path file : files.toList()) {
-                Files.copy(
-                        file,
-                        elsewhere.resolve("app").resolve(app.relativize(file)).normalize());
-            }
-        }
-        List<String> demo = Packaged.command(elsewhere.resolve("app/quarkus-run.jar"), List.of(), List.of("demo"));
+    void demoRunsTwice(@TempDir Path elsewhere) {
+        List<String> demo = Packaged.command(List.of(), List.of("demo"));
         Result first = Packaged.start(demo, elsewhere, Map.of("LANDFALL_TARGET_URL", "not-for-the-demo"))
                 .await()
                 .ok();
@@ -170,7 +159,7 @@ class PackagedIT extends OnPostgres {
         List<String> before = project.landed().names();
         db.execute("INSERT INTO t SELECT n, md5(n::text) FROM generate_series(1, 100000) n");
         List<String> command = new ArrayList<>(List.of("sh", "-c", "ulimit -f 4000; exec \"$@\"", "sh"));
-        command.addAll(Packaged.command(Packaged.JAR, List.of(), project.arguments("run")));
+        command.addAll(Packaged.command(List.of(), project.arguments("run")));
         Packaged.start(command, project.folder, Map.of()).await().fails(1, "File too large", "Free space");
         assertThat(project.landed().names()).isEqualTo(before);
     }

@@ -1,38 +1,51 @@
 package dev.landfall.support;
 
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 
-/** A process of the packaged application: the jar, or under the {@code native} profile the binary. */
+/** A process of the packaged application: through the launcher, or under the {@code native} profile the binary. */
 public record Packaged(Process process, Path out, Path err) implements AutoCloseable {
-    public static final Path JAR = Path.of("target/quarkus-app/quarkus-run.jar").toAbsolutePath();
+    public static final String BINARY = System.getProperty("native.image.path");
+    private static final String LAUNCHER = Path.of("landfall").toAbsolutePath().toString();
 
-    public static List<String> command(Path jar, List<String> jvmOptions, List<String> args) {
-        String binary = System.getProperty("native.image.path");
-        if (binary != null) {
-            return Stream.of(
-                            List.of(binary),
-                            jvmOptions.stream()
-                                    .filter(option -> option.matches("-D.*|-Xm.*"))
-                                    .toList(),
-                            args)
-                    .flatMap(List::stream)
-                    .toList();
+    private static boolean prepared;
+
+    public static List<String> command(List<String> jvmOptions, List<String> args) {
+        List<String> command = new ArrayList<>();
+        if (BINARY == null) {
+            prepare();
+            command.addAll(
+                    List.of("env", "JAVA_OPTS=-XX:TieredStopAtLevel=1 " + String.join(" ", jvmOptions), LAUNCHER));
+        } else {
+            command.add(BINARY);
+            jvmOptions.stream().filter(option -> option.matches("-D.*|-Xm.*")).forEach(command::add);
         }
-        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        return Stream.of(
-                        List.of(java, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"),
-                        jvmOptions,
-                        List.of("-jar", jar.toString()),
-                        args)
-                .flatMap(List::stream)
-                .toList();
+        command.addAll(args);
+        return command;
+    }
+
+    /** The launcher's first start makes its class-data archive. The lock lets one test process do that for all. */
+    private static synchronized void prepare() {
+        if (!prepared) {
+            Unchecked.run(() -> {
+                try (FileChannel lock = FileChannel.open(Path.of("target/launcher.lock"), CREATE, WRITE)) {
+                    lock.lock();
+                    start(List.of(LAUNCHER, "--version"), Path.of("target"), Map.of())
+                            .await()
+                            .ok();
+                }
+            });
+            prepared = true;
+        }
     }
 
     public static Packaged start(List<String> command, Path directory, Map<String, String> environment) {
@@ -43,7 +56,10 @@ public record Packaged(Process process, Path out, Path err) implements AutoClose
                     .directory(directory.toFile())
                     .redirectOutput(out.toFile())
                     .redirectError(err.toFile());
-            builder.environment().keySet().removeIf(name -> name.matches("LANDFALL_.*|TEAMS_.*|JAVA_TOOL_OPTIONS"));
+            builder.environment()
+                    .keySet()
+                    .removeIf(name -> name.matches("LANDFALL_.*|TEAMS_.*|JAVA_(TOOL_OPTIONS|OPTS)"));
+            builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
             builder.environment().putAll(environment);
             return new Packaged(builder.start(), out, err);
         });

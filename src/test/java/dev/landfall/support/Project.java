@@ -144,7 +144,7 @@ public final class Project {
 
     /** Starts the packaged application. */
     public Packaged start(List<String> jvmOptions, String... args) {
-        return Packaged.start(Packaged.command(Packaged.JAR, jvmOptions, arguments(args)), folder, environment);
+        return Packaged.start(Packaged.command(jvmOptions, arguments(args)), folder, environment);
     }
 
     public List<String> arguments(String... args) {
