@@ -10,7 +10,7 @@ permissions:
   contents: read
 jobs:
   dialects:
-    runs-on: ubuntu-22.04
+    runs-on: ubuntu-24.04
     timeout-minutes: 30
     # The passwords guard throwaway containers that only this job can reach.
     services:

@@ -19,8 +19,17 @@ public final class Served implements AutoCloseable {
     public final String origin;
 
     public Served(Project project, String... command) {
+        this(start(project, command));
+    }
+
+    private static Packaged start(Project project, String... command) {
         project.environment.putIfAbsent("QUARKUS_HTTP_PORT", "0");
-        app = project.start(Tls.JVM_OPTIONS, command.length == 0 ? new String[] {"serve"} : command);
+        return project.start(Tls.JVM_OPTIONS, command.length == 0 ? new String[] {"serve"} : command);
+    }
+
+    /** A process whose standard error is the service's log. */
+    public Served(Packaged app) {
+        this.app = app;
         Pattern port = Pattern.compile("status page is at http://localhost:(\\d+)");
         Unchecked.await(() -> port.matcher(log()).find() || !app.process().isAlive());
         origin = "http://127.0.0.1:"
