@@ -13,6 +13,7 @@ import dev.landfall.status.Outcome;
 import dev.landfall.status.RunHistory;
 import dev.landfall.target.Target;
 import dev.landfall.util.Cancellation;
+import dev.landfall.util.Failure;
 import dev.landfall.util.Formats;
 import dev.landfall.util.Json;
 import dev.landfall.workflow.Run;
@@ -69,7 +70,7 @@ final class DropCommand extends Subcommand {
                     "This deletes %s from %s for good, with every earlier version and its rejects. Add --yes to go on."
                             .formatted(table.target(), target.location()));
         }
-        boolean existed = target.table(table.target()).remove();
+        boolean existed = remove(target, table);
         boolean hadRejects = table.target().canHaveRejects()
                 && RejectsTable.of(target, table).remove();
         if (existed || hadRejects) {
@@ -85,6 +86,14 @@ final class DropCommand extends Subcommand {
             cli.log("Its next run lands it again. To prevent that, remove its route or set enabled: false.");
         }
         return Landfall.DONE;
+    }
+
+    private static boolean remove(Target target, TableSpec table) {
+        try {
+            return target.table(table.target()).remove();
+        } catch (Failure e) {
+            throw new Failure(Outcome.explain(e, table.id()), e);
+        }
     }
 
     private static void record(Landfall cli, CommandContext context, TableSpec table) {

@@ -373,9 +373,9 @@ public final class ValueWriter {
         if (kind == Kind.INT && fraction == 0 && whole <= ColumnType.LONG_PRECISION) {
             accepting = ColumnType.LONG;
         }
-        return ValueDoesNotFitException.acceptedBy(
-                accepting,
-                "a number with %d digits before the point and %d after does not fit %s"
-                        .formatted(whole, fraction, type));
+        String what = kind != Kind.DECIMAL && fraction > 0
+                ? "a fraction"
+                : "%d digits before the point and %d after".formatted(whole, fraction);
+        return ValueDoesNotFitException.acceptedBy(accepting, "a number with %s does not fit %s".formatted(what, type));
     }
 }

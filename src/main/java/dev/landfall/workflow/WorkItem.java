@@ -97,7 +97,7 @@ public abstract sealed class WorkItem permits TableWork, StepWork, PlainWork {
     private String explain(Throwable error) {
         String message = Outcome.explain(error, spec().id());
         return spec() instanceof TableSpec table && table.write().keepsHistory() && message.contains("reseed")
-                ? message + " (A reseed discards the table's history.)"
+                ? message + " (A reseed discards any history that the table has.)"
                 : message;
     }
 

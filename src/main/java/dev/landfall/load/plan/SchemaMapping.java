@@ -121,6 +121,13 @@ public record SchemaMapping(
     }
 
     private static void refuseChange(Column landed, Column now) {
+        if (landed.hashedWith() == null && now.hashedWith() != null) {
+            // A reseed would leave the clear values in a Delta table's earlier versions.
+            throw new Failure(
+                    ("Column '%s' has landed unhashed. Remove the step, or delete the table with its clear values, "
+                                    + "so that the next run lands it again: landfall drop ID --yes")
+                            .formatted(now.name()));
+        }
         if (!Objects.equals(landed.hashedWith(), now.hashedWith())) {
             throw new Failure(
                     ("Column '%s' is no longer hashed as it was when it landed, so old and new values would not "

@@ -111,12 +111,16 @@ class SchemaMappingTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"salt, other", "salt, ", ", salt"})
-    void hashesOfTwoSaltsAreNeverMixed(String before, String now) {
+    @CsvSource({
+        "salt, other, is no longer hashed as it was, reseed",
+        "salt, , is no longer hashed as it was, reseed",
+        ", salt, has landed unhashed, drop"
+    })
+    void hashesOfTwoSaltsAreNeverMixed(String before, String now, String cause, String remedy) {
         map(List.of(new Column("id", ColumnType.STRING, before)));
 
         assertThatThrownBy(() -> map(List.of(new Column("id", ColumnType.STRING, now))))
-                .hasMessageContainingAll("'id' is no longer hashed as it was", "landfall reseed ID --yes");
+                .hasMessageContainingAll("'id' " + cause, "landfall " + remedy + " ID --yes");
     }
 
     @Test

@@ -21,7 +21,7 @@ class BadFileTest extends OnFolder {
     @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
             b.csv|id;n;d/1;2;;4|line 2, column 4, value '4': The row has 4 values, but the header has 3
             b.csv|id,n,d/5,1,/6,1|line 3, column 3, value '6 ¦ 1': The row has 2 values
-            b.csv|id,n,d/5,1,/6,1.5,|line 3, column 'n', value '1.5': a number with 1 digits before the point and 1 after does not fit long
+            b.csv|id,n,d/5,1,/6,1.5,|line 3, column 'n', value '1.5': a number with a fraction does not fit long
             b.csv|id,n,d/5,n.a.,|value 'n.a.': this is not a number. Mend the file, or list the value in nullValues
             b.csv|id,n,d/5,1,/ ,1,|line 3, column 'id': The key has no value
             b.csv|id,n,d/5,1,/5,2,|value 'id=5': Two of its rows have this key and differ

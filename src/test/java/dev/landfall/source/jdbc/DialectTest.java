@@ -7,13 +7,16 @@ import dev.landfall.source.jdbc.dialect.Grammar;
 import dev.landfall.source.jdbc.dialect.Rows;
 import dev.landfall.source.jdbc.dialect.Sql;
 import dev.landfall.source.jdbc.dialect.WireFormat;
+import dev.landfall.support.Project;
 import java.lang.reflect.Proxy;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -48,6 +51,21 @@ class DialectTest {
     void nameIsEscapedAsItsDriverExpects() {
         assertThat(Catalog.pattern("/BIC/A_[\\%", "/", Grammar.ORACLE)).isEqualTo("//BIC//A/_[\\/%");
         assertThat(Catalog.pattern("/a_[\\", "\\", Grammar.TRANSACT)).isEqualTo("/a\\_\\[\\\\");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "jdbc:h2:mem:missing|add ;IFEXISTS=FALSE",
+                "jdbc:h2:mem:;IFEXISTS=FALSE;INIT=RUNSCRIPT FROM 'missing.sql'|from the current folder"
+            })
+    void h2SaysWhyItHasNoDatabase(String url, String remedy, @TempDir Path folder) {
+        new Project(folder)
+                .set("connections.db.url", url)
+                .table("")
+                .execute("run")
+                .fails(1, remedy);
     }
 
     /** H2 stands in for Oracle's driver, since both report LOB columns as such. */

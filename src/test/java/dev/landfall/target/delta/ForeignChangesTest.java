@@ -317,6 +317,7 @@ class ForeignChangesTest extends OnDelta {
                         .including(new Schema(List.of(new Column("x", ColumnType.DATE)), List.of())))));
         String stored = project.everythingIn(table.folder());
         project.table("reseedEpoch: a").execute("run").fails(1, "Landfall did not create", "landfall reseed t --yes");
+        project.execute("drop", "t", "--yes").fails(1, "Landfall did not create", "landfall reseed t --yes");
         assertThat(project.everythingIn(table.folder())).isEqualTo(stored);
 
         project.execute("reseed", "t", "--yes").ok();

@@ -131,7 +131,7 @@ class RowHistoryTest extends OnDelta {
         project.execute("reseed", "t").fails(2, "The history of t is discarded");
         project.table("writeMode: history, types: {gone: string}")
                 .execute("run")
-                .fails(1, "A reseed discards the table's history");
+                .fails(1, "A reseed discards any history");
         project.table("writeMode: history, reseedEpoch: 1").execute("run").fails(1, "the table keeps history");
         assertThat(versions()).containsExactly("a x run run false", "b x run - true");
 

@@ -113,6 +113,17 @@ final class H2 implements Dialect {
     }
 
     @Override
+    public Optional<String> remedy(SQLException error) {
+        return switch (error.getErrorCode()) {
+            case 90146 ->
+                Optional.of("Check the path in the url, or add ;IFEXISTS=FALSE to it to create the database.");
+            case 90028, 90031 ->
+                Optional.of("Check the url. A script that it names is looked for from the current folder.");
+            default -> Optional.empty();
+        };
+    }
+
+    @Override
     public CatalogQuery columns() {
         return new CatalogQuery("""
                 SELECT COLUMN_NAME, CASE WHEN NOT IS_VISIBLE THEN 'hidden' END, NULL FROM INFORMATION_SCHEMA.COLUMNS
