@@ -358,6 +358,11 @@
       <version>2.28.8</version>
     </dependency>
     <dependency>
+      <!-- Names JSch's ciphers for a native build. -->
+      <groupId>io.quarkiverse.jsch</groupId>
+      <artifactId>quarkus-jsch</artifactId>
+    </dependency>
+    <dependency>
       <groupId>software.amazon.awssdk</groupId>
       <artifactId>s3</artifactId>
       <exclusions>

@@ -2,11 +2,15 @@ package dev.landfall;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.landfall.util.Resources;
 import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -80,6 +84,27 @@ class ArchitectureTest {
                 .dependOnClassesThat()
                 .resideInAPackage("org.apache.camel..")
                 .check(PRODUCT);
+    }
+
+    /** A native build runs static initialisers, and would keep the build machine's cores, memory, time and threads. */
+    @Test
+    void whatDependsOnTheMachineIsInitialisedAtRunTime() {
+        String deferred = Resources.text("META-INF/native-image/dev.landfall/landfall/native-image.properties");
+        String machine =
+                "java.lang.(Runtime|System|ProcessHandle|Thread)\\.(?!getLogger).*|.*\\.(Executors|\\w*Random|InetAddress|Files)\\..*"
+                        + "|java.time.*\\.(now|systemDefault)|(com.azure|software.amazon|org.duckdb)\\..*";
+
+        assertThat(PRODUCT.stream()
+                        .flatMap(type -> type.getStaticInitializer().stream())
+                        .filter(initialiser -> initialiser.getAccessesFromSelf().stream()
+                                .anyMatch(access ->
+                                        (access.getTargetOwner().getName() + "." + access.getName()).matches(machine)))
+                        .map(initialiser -> initialiser.getOwner().getName()))
+                .containsExactlyInAnyOrderElementsOf(Pattern.compile("dev\\.landfall[\\w.$]+")
+                        .matcher(deferred)
+                        .results()
+                        .map(MatchResult::group)
+                        .toList());
     }
 
     @Test

@@ -53,8 +53,15 @@ import dev.landfall.workflow.StepPlanner;
 import dev.landfall.workflow.StepRunner;
 import dev.landfall.workflow.TableChecker;
 import dev.landfall.workflow.TableLister;
+import io.agroal.pool.ConnectionHandler;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.io.Console;
+import java.sql.ResultSet;
+import java.sql.Statement;
+import java.sql.Types;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 
 /**
  * What a native image must keep for reflection, besides what Quarkus and the libraries register themselves. Resources are
@@ -184,10 +191,23 @@ final class NativeImage {
                 "org.postgresql.Driver",
                 "org.mariadb.jdbc.Driver",
                 "org.h2.Driver",
+                "org.h2.store.fs.mem.FilePathMem",
+                "org.h2.store.fs.retry.FilePathRetryOnInterrupt",
                 "oracle.jdbc.OracleDriver",
                 "com.microsoft.sqlserver.jdbc.SQLServerDriver",
                 "com.fasterxml.aalto.stax.InputFactoryImpl",
                 "dev.landfall.util.azure.AzureHttpClient$Provider"
             })
     static final class Libraries {}
+
+    /** Quarkus registers these only for a pool that it makes itself. */
+    @RegisterForReflection(
+            targets = {ConnectionHandler.class, ConnectionHandler[].class, Statement[].class, ResultSet[].class})
+    static final class Pool {}
+
+    /** What users' own routes reach through Camel's SQL component and its Simple language. */
+    @RegisterForReflection(
+            targets = {Types.class, String.class, ArrayList.class, HashMap.class, LinkedHashMap.class},
+            classNames = {"org.springframework.util.LinkedCaseInsensitiveMap", "dev.landfall.engine.OwnSql$Unpooled"})
+    static final class OwnRoutes {}
 }

@@ -8,6 +8,7 @@ import dev.landfall.config.SettingsFile;
 import dev.landfall.engine.CamelHandle;
 import dev.landfall.support.fabric.Entra;
 import dev.landfall.support.fabric.SimulatedFabric;
+import dev.landfall.support.fabric.Tls;
 import dev.landfall.util.Json;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -133,7 +134,11 @@ public final class Project {
                 .ok();
     }
 
+    /** In this process, unless a native binary is under test: it shows a missing registration only where it runs. */
     public Result execute(String... args) {
+        if (Packaged.BINARY != null) {
+            return start(Tls.JVM_OPTIONS, args).await();
+        }
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
         CommandEnvironment surroundings = new CommandEnvironment(

@@ -50,11 +50,17 @@ final class Probes {
     @Liveness
     HealthCheck live() {
         return () -> HealthCheckResponse.named("not stuck")
-                .status(ManagementFactory.getThreadMXBean().findDeadlockedThreads() == null
+                .status(!isDeadlocked()
                         && serving.server()
                                 .filter(server -> server.silence().compareTo(LONGEST_SILENCE) > 0)
                                 .isEmpty())
                 .build();
+    }
+
+    /** Without a deadlock the JVM answers null. A native binary cannot tell, and answers with no threads. */
+    private static boolean isDeadlocked() {
+        long[] threads = ManagementFactory.getThreadMXBean().findDeadlockedThreads();
+        return threads != null && threads.length > 0;
     }
 
     @Produces
