@@ -8,8 +8,11 @@ permissions:
 jobs:
   verify:
     runs-on: ubuntu-24.04
-    timeout-minutes: 20
+    timeout-minutes: 40
+    # .ci/run needs root and Debian's packages, and starts containers of its own.
+    container: {image: "debian:12", options: --privileged}
     steps:
+      - run: apt-get update && apt-get install --yes --no-install-recommends bzip2 ca-certificates curl git procps unzip
       - uses: actions/checkout@v4
       - uses: actions/setup-java@v4
         with: {distribution: temurin, java-version: 17, cache: maven}
