@@ -15,38 +15,45 @@ esac
 
 # A class-data archive halves start-up. The demo shows the JVM which classes a run needs. Without one, all still works.
 prepare() {
-  if "$java" -version 2>&1 | grep -Eq 'version "(1[.0-6]|9)'; then refuse; fi
-  draft=$(mkdir -p "$1" && mktemp -d "$1/draft.XXXXXX") 2>/dev/null || return 0
-  trap 'rm -rf "$draft"; exit 130' INT TERM
+  "$java" -version 2>&1 | grep -Eq 'version "(1[7-9]|[2-9][0-9])' || refuse
+  draft=$({ mkdir -p "$jsa_folder" && mktemp -d "$jsa_folder/draft.XXXXXX"; } 2>/dev/null) || return 0
+  trap 'rm -rf "$draft"; exit 130' HUP INT TERM
   echo "Preparing Landfall to start quickly. This is done once." >&2
-  {
-    "$java" -XX:TieredStopAtLevel=1 -XX:DumpLoadedClassList="$draft/classes" -jar "$jar" demo --config "$draft" &&
+  # The demo gets a temporary folder of its own, since the usual one may not allow native libraries.
+  if ! {
+    "$java" -XX:TieredStopAtLevel=1 -XX:DumpLoadedClassList="$draft/classes" -Djava.io.tmpdir="$draft" -jar "$jar" demo --config "$draft/demo" &&
       "$java" -cp "$app/app/*" dev.landfall.cli.ClassList "$app"/app/*.jar "$app"/lib/main/*.jar >>"$draft/classes" &&
-      "$java" -Xshare:dump -XX:SharedClassListFile="$draft/classes" -XX:SharedArchiveFile="$draft/archive" -jar "$jar"
-  } >/dev/null 2>&1 </dev/null || rm -f "$draft/archive"
-  # After a failure an empty file stands in, so that not every start tries again.
-  { touch "$draft/archive" && mv -f "$draft/archive" "$1/$name"; } || true
+      "$java" -Xshare:dump -XX:SharedClassListFile="$draft/classes" -XX:SharedArchiveFile="$draft/archive" -jar "$jar" &&
+      mv -f "$draft/archive" "$jsa_folder/$jsa"
+  } >/dev/null 2>&1 </dev/null; then
+    touch "$jsa_folder/$jsa" || true
+    echo "That did not work, so Landfall will start more slowly. To try again, delete $jsa_folder/$jsa" >&2
+  fi
   rm -rf "$draft"
-  # Each takes 110 MB, so only the two newest stay.
+  # Each takes 110 MB, so only the two newest stay. An old draft is that of a start that was killed.
   # shellcheck disable=SC2012 # The names are ours.
-  (cd "$1" && ls -t -- *.jsa | tail -n +3 | xargs rm -f)
+  (cd "$jsa_folder" && ls -t -- *.jsa | tail -n +3 | xargs rm -f && find . -name 'draft.*' -prune -mtime +0 -exec rm -rf {} +) || true
 }
 
-# The JVM takes an archive only for the Java and the folder that it was made with, so both are in its name.
-name=$({ echo "$app" && cat "$java"; } | cksum)
-name=${name%% *}.jsa
-cache=$app/cache
-if [ ! -f "$cache/$name" ] && [ ! -w "$app" ]; then
-  cache=${XDG_CACHE_HOME:-${HOME:-}/.cache}/landfall
+# An archive fits only the folder, the build and the Java that it was made with, so its name is a checksum of those.
+# A version manager's stand-in for java has no release file.
+jsa=$({
+  echo "$app" && date -r "$jar" +%s && cat "$jar" "$app"/app/*.jar "$app"/quarkus/*.jar
+  cat "$(dirname -- "$(readlink -f -- "$java")")/../release" || "$java" -version
+} 2>&1 | cksum)
+jsa=${jsa%% *}.jsa
+jsa_folder=$app/cache
+if [ ! -f "$jsa_folder/$jsa" ] && [ ! -w "$app" ]; then
+  jsa_folder=${XDG_CACHE_HOME:-${HOME:-}/.cache}/landfall
 fi
 case ${JAVA_OPTS:-} in
   *-Xshare:off*) ;;
-  *) [ -n "$(find "$cache/$name" -newer "$jar" 2>/dev/null)" ] || prepare "$cache" ;;
+  *) [ -f "$jsa_folder/$jsa" ] || prepare ;;
 esac
 
 # Hints name the command as it was typed.
-typed=$0
-[ "$(command -v landfall)" != "$0" ] || typed=landfall
+typed_as=$0
+[ "$(command -v landfall)" != "$0" ] || typed_as=landfall
 
 # The serial collector costs a small machine least, and grows the heap only when it must.
 case "${JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-}" in
@@ -71,6 +78,6 @@ compiler='-XX:Tier3InvocationThreshold=1000 -XX:Tier3MinInvocationThreshold=500 
 
 # These options only tune, and each release of Java drops some, so one that it does not know is passed over.
 # shellcheck disable=SC2086 # The variables hold several words.
-exec "$java" -XX:+IgnoreUnrecognizedVMOptions $collector $pages $compiler -XX:SharedArchiveFile="$cache/$name" -Xlog:disable \
-  -Dpicocli.disable.closures=true '-Dpicocli.converters.excludes=java.(sql|time).*' -Dlauncher="$typed" \
+exec "$java" -XX:+IgnoreUnrecognizedVMOptions $collector $pages $compiler -XX:SharedArchiveFile="$jsa_folder/$jsa" -Xlog:disable \
+  -Dpicocli.disable.closures=true '-Dpicocli.converters.excludes=java.(sql|time).*' -Dlauncher="$typed_as" \
   ${JAVA_OPTS:-} -jar "$jar" "$@"

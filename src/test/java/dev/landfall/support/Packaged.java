@@ -11,11 +11,18 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /** A process of the packaged application: through the launcher, or under the {@code native} profile the binary. */
 public record Packaged(Process process, Path out, Path err) implements AutoCloseable {
     public static final String BINARY = System.getProperty("native.image.path");
-    private static final String LAUNCHER = Path.of("landfall").toAbsolutePath().toString();
+
+    /** Not {@code ./landfall} itself, which would build again under running tests if a source file were saved. */
+    private static final List<String> LAUNCHER = List.of(
+            "sh",
+            "-euc",
+            "app=$0/target/quarkus-app; . \"$0/src/dist/lib/launch.sh\"",
+            Path.of("").toAbsolutePath().toString());
 
     private static boolean prepared;
 
@@ -23,8 +30,8 @@ public record Packaged(Process process, Path out, Path err) implements AutoClose
         List<String> command = new ArrayList<>();
         if (BINARY == null) {
             prepare();
-            command.addAll(
-                    List.of("env", "JAVA_OPTS=-XX:TieredStopAtLevel=1 " + String.join(" ", jvmOptions), LAUNCHER));
+            command.addAll(List.of("env", "JAVA_OPTS=-XX:TieredStopAtLevel=1 " + String.join(" ", jvmOptions)));
+            command.addAll(LAUNCHER);
         } else {
             command.add(BINARY);
             jvmOptions.stream().filter(option -> option.matches("-D.*|-Xm.*")).forEach(command::add);
@@ -39,7 +46,11 @@ public record Packaged(Process process, Path out, Path err) implements AutoClose
             Unchecked.run(() -> {
                 try (FileChannel lock = FileChannel.open(Path.of("target/launcher.lock"), CREATE, WRITE)) {
                     lock.lock();
-                    start(List.of(LAUNCHER, "--version"), Path.of("target"), Map.of())
+                    start(
+                                    Stream.concat(LAUNCHER.stream(), Stream.of("--version"))
+                                            .toList(),
+                                    Path.of("target"),
+                                    Map.of())
                             .await()
                             .ok();
                 }
