@@ -6,8 +6,10 @@ import java.sql.Connection;
 import java.util.Map;
 import javax.sql.DataSource;
 import org.apache.camel.CamelContext;
+import org.apache.camel.component.sql.DefaultRowMapperFactory;
 import org.apache.camel.component.sql.SqlComponent;
 import org.apache.camel.component.sql.stored.SqlStoredComponent;
+import org.springframework.jdbc.core.RowMapper;
 import org.springframework.jdbc.datasource.AbstractDataSource;
 
 /** Gives the user's own routes Camel's SQL components, and each database connection as a data source of its name. */
@@ -19,6 +21,12 @@ final class OwnSql {
     static void addTo(CamelContext camel, Map<String, Connector> connectors) {
         SqlComponent sql = new SqlComponent();
         SqlStoredComponent stored = new SqlStoredComponent();
+        sql.setRowMapperFactory(new DefaultRowMapperFactory() {
+            @Override
+            public RowMapper<?> newColumnRowMapper() {
+                return new ExactRowMapper();
+            }
+        });
         sql.setAutowiredEnabled(false);
         stored.setAutowiredEnabled(false);
         camel.addComponent("sql", sql);

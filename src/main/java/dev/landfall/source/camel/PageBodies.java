@@ -15,7 +15,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Date;
+import java.sql.Time;
 import java.sql.Timestamp;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -33,10 +36,13 @@ final class PageBodies {
             .copy()
             .registerModule(new SimpleModule()
                     .addSerializer(Timestamp.class, as(Timestamp.class, PageBodies::inUtc))
-                    .addSerializer(java.sql.Date.class, as(java.sql.Date.class, java.sql.Date::toLocalDate)))
+                    .addSerializer(Date.class, as(Date.class, date -> requireGregorian(date.toLocalDate())))
+                    .addSerializer(Time.class, as(Time.class, PageBodies::refuse)))
             .disable(SerializationFeature.INDENT_OUTPUT)
             .enable(JsonGenerator.Feature.WRITE_BIGDECIMAL_AS_PLAIN)
             .writer();
+
+    private static final int FIRST_GREGORIAN_YEAR = 1583;
 
     private PageBodies() {}
 
@@ -47,7 +53,21 @@ final class PageBodies {
                     "The route gives a time from JDBC, which this machine's zone (%s) may have moved. Run with TZ=UTC, or select the time as text."
                             .formatted(ZoneId.systemDefault()));
         }
+        requireGregorian(time.toLocalDateTime().toLocalDate());
         return time.toLocalDateTime();
+    }
+
+    private static LocalDate requireGregorian(LocalDate date) {
+        if (date.getYear() < FIRST_GREGORIAN_YEAR) {
+            throw new Failure(
+                    "The route gives a date before 1583, which JDBC may have moved to another calendar. Select it as text.");
+        }
+        return date;
+    }
+
+    private static Object refuse(Time time) {
+        throw new Failure(
+                "The route gives a time of day from JDBC, which drops fractions of a second. Select it as text.");
     }
 
     private static <T> JsonSerializer<T> as(Class<T> type, Function<T, Object> convert) {

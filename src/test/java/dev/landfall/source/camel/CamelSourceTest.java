@@ -8,6 +8,8 @@ import dev.landfall.support.Result;
 import dev.landfall.support.ScriptedService;
 import dev.landfall.util.Json;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class CamelSourceTest extends OnPostgres {
 
@@ -32,6 +34,27 @@ class CamelSourceTest extends OnPostgres {
 
     private static String body(String text) {
         return "{setBody: {constant: %s}}".formatted(Json.text(text));
+    }
+
+    @Test
+    void fractionsOfASecondAndEarlyDatesLandExactly() {
+        db.table("id int, at time, d date", "1, '10:11:12.345678', '1582-10-10'", "2, '00:00', '0001-01-01'");
+        source("keys: id", FROM_DATABASE).land();
+        assertThat(project.rows()).containsExactlyInAnyOrder("1|10:11:12.345678|1582-10-10", "2|00:00:00|0001-01-01");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "SELECT *, 2 AS n, 3 AS n|have one name",
+                "SELECT id, make_timestamp(1582, 10, 10, 0, 0, 0)|before 1583"
+            })
+    void whatJdbcWouldLoseIsRefused(String select, String cause) {
+        db.table("id int", "1");
+        source("keys: id", FROM_DATABASE.replace("SELECT *", select))
+                .execute("run")
+                .fails(1, cause);
     }
 
     @Test
