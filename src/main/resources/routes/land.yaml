@@ -1,4 +1,4 @@
-# Lands the extract in the body: plan, split, encode, publish, finish. It leaves a receipt in the body.
+# Lands the extract in the body: plan, split, read and stage, publish, finish. It leaves a receipt in the body.
 - route:
     id: land
     from:
@@ -20,6 +20,7 @@
                   method: {ref: reseeder, method: needsDrop}
                   steps:
                     - bean: {ref: reseeder, method: testSource}
+              # A Delta table keeps its old rows until the commit that replaces them.
               - bean: {ref: reseeder, method: drop}
 
         - bean: {ref: passPlanner, method: plan}
@@ -41,7 +42,7 @@
                   doWhile: true
                   method: {ref: sliceWorkers, method: hasSlice}
                   steps:
-                    - bean: {ref: sliceEncoder, method: encode}
+                    - bean: {ref: sliceEncoder, method: readAndStage}
                     - bean: {ref: publisher, method: publish}
                     - bean: {ref: sliceWorkers, method: take}
 

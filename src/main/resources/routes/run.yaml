@@ -43,6 +43,7 @@
         - bean: {ref: turns, method: await}
         - threads: {executorService: threads}
         - bean: {ref: turns, method: begin}
+        # The work item names its route: load-table, curate-table or run-step, for example.
         - toD:
             uri: "direct:${exchangeProperty.WorkRoute}"
             allowOptimisedComponents: false

@@ -1,4 +1,5 @@
-# Every kind of source starts here. It sends a lazy extract down the user's route: no row has been read at that point.
+# Every kind of source starts here: RouteReader points kamelet:jdbc-table and the other kinds at this template.
+# It sends a lazy extract down the user's route: no row has been read at that point.
 - routeTemplate:
     id: source-table
     parameters:

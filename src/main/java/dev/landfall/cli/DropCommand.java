@@ -82,6 +82,9 @@ final class DropCommand extends Subcommand {
                         : Formats.printable(
                                 (existed ? "Dropped " + table.destination() : table.destination() + " was not there")
                                         + (hadRejects ? ". Its rejects are dropped." : ".")));
+        if (table.archive() != null) {
+            cli.log("Its archive stays, with the rows that were copied there.");
+        }
         if (table.enabled()) {
             cli.log("Its next run lands it again. To prevent that, remove its route or set enabled: false.");
         }

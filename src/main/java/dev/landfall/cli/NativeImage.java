@@ -56,9 +56,13 @@ import dev.landfall.workflow.TableLister;
 import io.agroal.pool.ConnectionHandler;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.io.Console;
+import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.Statement;
+import java.sql.Timestamp;
 import java.sql.Types;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -205,9 +209,23 @@ final class NativeImage {
             targets = {ConnectionHandler.class, ConnectionHandler[].class, Statement[].class, ResultSet[].class})
     static final class Pool {}
 
-    /** What users' own routes reach through Camel's SQL component and its Simple language. */
+    /** What users' own routes reach through Camel's SQL component, its Simple language and throwException. */
     @RegisterForReflection(
-            targets = {Types.class, String.class, ArrayList.class, HashMap.class, LinkedHashMap.class},
+            targets = {
+                Types.class,
+                IllegalStateException.class,
+                IllegalArgumentException.class,
+                String.class,
+                Integer.class,
+                Long.class,
+                BigDecimal.class,
+                LocalDate.class,
+                LocalDateTime.class,
+                Timestamp.class,
+                ArrayList.class,
+                HashMap.class,
+                LinkedHashMap.class
+            },
             classNames = {"org.springframework.util.LinkedCaseInsensitiveMap", "dev.landfall.engine.OwnSql$Unpooled"})
     static final class OwnRoutes {}
 }

@@ -11,6 +11,7 @@ import java.util.regex.Pattern;
 /** Dates and times as text, on the proleptic Gregorian calendar and never through the JVM's zone. */
 public final class Times {
     public static final long SECONDS_PER_DAY = 86_400;
+    public static final long MICROS_PER_DAY = SECONDS_PER_DAY * 1_000_000;
     public static final long FIRST_SECOND = LocalDate.of(1, 1, 1).toEpochDay() * SECONDS_PER_DAY;
     private static final long END_SECOND = LocalDate.of(10_000, 1, 1).toEpochDay() * SECONDS_PER_DAY;
 

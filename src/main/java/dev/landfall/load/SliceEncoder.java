@@ -17,11 +17,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a slice, finds which of its rows have changed, and has the target encode and stage those. */
 public final class SliceEncoder {
-    public StagedSlice encode(SliceWorkers.Task task) {
-        return task.pass().abortOnFailure(() -> encode(task.pass(), task.slice().orElseThrow()));
+    public StagedSlice readAndStage(SliceWorkers.Task task) {
+        return task.pass()
+                .abortOnFailure(() -> readAndStage(task.pass(), task.slice().orElseThrow()));
     }
 
-    private static StagedSlice encode(PlannedPass pass, int index) {
+    private static StagedSlice readAndStage(PlannedPass pass, int index) {
         SchemaMapping mapping = pass.plan().mapping();
         SchemaConverter converter = new SchemaConverter(mapping.source(), mapping.landed());
         Comparison comparison = pass.comparison();

@@ -1,10 +1,11 @@
 package dev.landfall.parquet;
 
+import static dev.landfall.data.Times.MICROS_PER_DAY;
+
 import dev.landfall.data.BytesVector;
 import dev.landfall.data.Column;
 import dev.landfall.data.ColumnType;
 import dev.landfall.data.LongVector;
-import dev.landfall.data.Times;
 import dev.landfall.data.Vector;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -20,7 +21,6 @@ import org.apache.parquet.schema.PrimitiveType;
 /** Reads one column of any engine's file into the values that Landfall's own vectors would hold. */
 final class ColumnDecoder {
     private static final long JULIAN_EPOCH_DAY = 2_440_588;
-    private static final long MICROS_PER_DAY = Times.SECONDS_PER_DAY * 1_000_000;
 
     /** From here on, Spark's old calendar and the proleptic one agree in every zone. */
     private static final long FIRST_AGREED_DAY = LocalDate.of(1900, 1, 2).toEpochDay();

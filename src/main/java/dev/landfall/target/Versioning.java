@@ -1,5 +1,7 @@
 package dev.landfall.target;
 
+import static dev.landfall.data.Times.MICROS_PER_DAY;
+
 import dev.landfall.data.Times;
 import dev.landfall.data.Watermark;
 import java.time.Instant;
@@ -14,7 +16,6 @@ import org.jspecify.annotations.Nullable;
  * @param watermark null if the source has none
  */
 public record Versioning(List<String> columns, Watermark.@Nullable Kind watermark, Instant runStart) {
-    private static final long MICROS_PER_DAY = Times.SECONDS_PER_DAY * 1_000_000;
 
     public long runStartMicros() {
         return ChronoUnit.MICROS.between(Instant.EPOCH, runStart);

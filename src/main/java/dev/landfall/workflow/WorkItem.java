@@ -93,11 +93,13 @@ public abstract sealed class WorkItem permits TableWork, StepWork, PlainWork {
         return run.purpose() instanceof Purpose.Scheduled && Failure.of(error) instanceof CancelledException;
     }
 
-    /** Advice to reseed must not cost a table its history unannounced. */
+    /** Advice to reseed or drop must not cost a table its history unannounced. */
     private String explain(Throwable error) {
         String message = Outcome.explain(error, spec().id());
-        return spec() instanceof TableSpec table && table.write().keepsHistory() && message.contains("reseed")
-                ? message + " (A reseed discards any history that the table has.)"
+        return spec() instanceof TableSpec table
+                        && table.write().keepsHistory()
+                        && message.matches("(?s).*(reseed|landfall drop).*")
+                ? message + " (Rebuilding it discards any history that the table has.)"
                 : message;
     }
 

@@ -96,11 +96,12 @@ class DayTwoCommandsTest extends OnPostgres {
                 .table("onBadRow: quarantine, types: {v: int}")
                 .route("u", "table: t, targetTable: u")
                 .land();
-        project.table("enabled: false");
+        project.table("enabled: false, archive: ./kept");
 
         project.execute("drop", "t").fails(2, "for good", "--yes");
         project.execute("drop", "*", "--yes").fails(2, "No table has the id");
-        assertThat(project.execute("drop", "t", "--yes").ok().out()).contains("Dropped t. Its rejects are dropped.");
+        assertThat(project.execute("drop", "t", "--yes").ok().all())
+                .contains("Dropped t. Its rejects are dropped.", "Its archive stays");
 
         assertThat(new Landed(project.zone()).files())
                 .map(Path::getFileName)

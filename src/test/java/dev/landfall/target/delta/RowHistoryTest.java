@@ -131,7 +131,11 @@ class RowHistoryTest extends OnDelta {
         project.execute("reseed", "t").fails(2, "The history of t is discarded");
         project.table("writeMode: history, types: {gone: string}")
                 .execute("run")
-                .fails(1, "A reseed discards any history");
+                .fails(1, "landfall reseed", "discards any history");
+        project.environment.put("SALT", "sixteen-letters-or-more");
+        project.table("writeMode: history", Project.step("hash-columns", "columns: [v], salt: '${SALT}'"))
+                .execute("run")
+                .fails(1, "landfall drop", "discards any history");
         project.table("writeMode: history, reseedEpoch: 1").execute("run").fails(1, "the table keeps history");
         assertThat(versions()).containsExactly("a x run run false", "b x run - true");
 
