@@ -25,6 +25,7 @@ import picocli.CommandLine.Parameters;
 public final class Bench implements Callable<Integer> {
     enum Suite {
         LOAD,
+        START,
         DELTA,
         CURATED,
         MARIADB,
@@ -61,6 +62,12 @@ public final class Bench implements Callable<Integer> {
     Map<String, String> peers = new LinkedHashMap<>();
 
     @Option(
+            names = "--beside",
+            paramLabel = "NAME=PROGRAM",
+            description = "Another Landfall, such as the native binary, to run in the load and start suites.")
+    Map<String, String> others = new LinkedHashMap<>();
+
+    @Option(
             names = "--postgres",
             paramLabel = "JDBC_URL",
             description =
@@ -95,6 +102,7 @@ public final class Bench implements Callable<Integer> {
                 System.out.println("\n" + suite);
                 switch (suite) {
                     case LOAD -> new Loads(this).postgres();
+                    case START -> new Starts(this).run();
                     case DELTA -> new DeltaTables(this).run();
                     case CURATED -> new CuratedTables(this).run();
                     case MARIADB -> new Loads(this).mariaDb();

@@ -31,6 +31,10 @@ record Loads(Bench bench) {
                 .add("Landfall, plain JDBC", () -> Race.firstLoad(jdbc, bench.rows))
                 .add("Landfall, a tenth of the rows", () -> Race.firstLoad(small, tenth))
                 .add("Two COPY streams thrown away", () -> limit(db));
+        bench.others.forEach((name, program) -> {
+            Project theirs = bench.project(name, db).route("t", INCREMENTAL);
+            race.add(name, () -> Race.firstLoad(program, theirs, bench.rows));
+        });
         runWithPeers(race, copy, db.url().replace("jdbc:postgresql://", "postgresql://postgres@"));
         assertThat(Trades.digest(Trades.files(jdbc))).isEqualTo(Trades.digest(Trades.files(copy)));
 

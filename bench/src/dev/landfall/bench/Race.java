@@ -18,6 +18,8 @@ import java.util.stream.Stream;
 
 /** Runs some contenders in turn, round after round, and prints their medians beside the first one's. */
 final class Race {
+    static final String LAUNCHER = "./landfall";
+
     record Lap(double seconds, long mebibytes, String output) {}
 
     private final Map<String, Callable<Lap>> contenders = new LinkedHashMap<>();
@@ -83,14 +85,23 @@ final class Race {
 
     /** Through the launcher, with its default flags. The output must say what the benchmark claims was done. */
     static Lap landfall(Project project, String command, String says) throws IOException, InterruptedException {
-        Lap lap = process(Stream.concat(Stream.of("./landfall"), project.arguments(command.split(" ")).stream())
+        return landfall(LAUNCHER, project, command, says);
+    }
+
+    static Lap landfall(String program, Project project, String command, String says)
+            throws IOException, InterruptedException {
+        Lap lap = process(Stream.concat(Stream.of(program), project.arguments(command.split(" ")).stream())
                 .toList());
         assertThat(lap.output).contains(says);
         return lap;
     }
 
     static Lap firstLoad(Project project, long rows) throws IOException, InterruptedException {
+        return firstLoad(LAUNCHER, project, rows);
+    }
+
+    static Lap firstLoad(String program, Project project, long rows) throws IOException, InterruptedException {
         process(List.of("rm", "-rf", project.zone().toString()));
-        return landfall(project, "run", String.format(Locale.ROOT, " %,d sent", rows));
+        return landfall(program, project, "run", String.format(Locale.ROOT, " %,d sent", rows));
     }
 }

@@ -20,7 +20,7 @@ record Soak(Bench bench) {
     void run() throws Exception {
         Project project = Reruns.smallTables(bench, "soak", TABLES, "schedule: 1m");
         Path log = bench.work.resolve("log");
-        ProcessBuilder builder = new ProcessBuilder("./landfall", "serve", "--config", project.folder.toString())
+        ProcessBuilder builder = new ProcessBuilder(Race.LAUNCHER, "serve", "--config", project.folder.toString())
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile());
         builder.environment().put("QUARKUS_HTTP_PORT", "0");
@@ -66,7 +66,7 @@ record Soak(Bench bench) {
         }
     }
 
-    private static long field(String status, String name) {
+    static long field(String status, String name) {
         return Long.parseLong(status.replaceFirst("(?s).*" + name + ":\\s+(\\d+).*", "$1"));
     }
 
