@@ -514,6 +514,10 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>${surefire.version}</version>
         <configuration>
+          <!-- These wait longer still, for schedules. -->
+          <forkCount>4</forkCount>
+          <!-- So that the longest, those of serve, start first. -->
+          <runOrder>reversealphabetical</runOrder>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <systemPropertyVariables>
             <project.version>${project.version}</project.version>

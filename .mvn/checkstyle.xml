@@ -13,9 +13,9 @@
     <property name="message" value="Assert on the message too: it is what users see."/>
   </module>
   <module name="SuppressionSingleFilter">
-    <!-- These two are handed JDBC's old types, and guard against what is wrong with them. -->
+    <!-- These are handed JDBC's old types, and guard against what is wrong with them, or only name them. -->
     <property name="checks" value="IllegalImport"/>
-    <property name="files" value="GenericRows|PageBodies"/>
+    <property name="files" value="GenericRows|PageBodies|ExactRowMapper|NativeImage"/>
   </module>
   <module name="TreeWalker">
     <module name="AvoidStarImport"/>

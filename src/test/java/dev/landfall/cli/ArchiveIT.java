@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -57,15 +58,18 @@ class ArchiveIT extends OnPostgres {
     }
 
     @Test
+    @Tag("interop") // As root it needs user namespaces, as containers do.
     void movedReadOnlyAndLinkedItRunsTheDemoAnExampleAndARealConfigWithOnlyAJre() {
         db.table("id int PRIMARY KEY, v text", "1, 'a'", "2, 'b'");
         project.table("");
         shell("""
                 "$JAVA_HOME/bin/jlink" --add-modules java.se,jdk.charsets,jdk.management,jdk.net,jdk.unsupported --output jre
                 tar -xzf "$ARCHIVE.tar.gz"
-                mv landfall-* 'moved here'
-                chmod -R a-w 'moved here'
-                mkdir path && ln -s '../moved here/bin/landfall' path/landfall""").ok();
+                mv landfall-* 'with space'
+                JAVA_OPTS=-Xshare:off 'with space/bin/landfall' --version
+                mv 'with space' moved
+                chmod -R a-w moved
+                mkdir path && ln -s ../moved/bin/landfall path/landfall""").ok();
 
         Result first = asUser("landfall demo").ok();
         assertThat(first.out()).contains("20,002 mirrored, 0 missing, 0 extra, 0 different");
@@ -80,7 +84,7 @@ class ArchiveIT extends OnPostgres {
         assertThat(home.resolve("classes")).content().contains("dev.landfall.cli.Main source: shared objects file");
         assertMirrorHas("SELECT * FROM t");
 
-        asUser("cp -R --no-preserve=mode 'moved here/examples/taxi' . && landfall run --config taxi")
+        asUser("cp -R --no-preserve=mode moved/examples/taxi . && landfall run --config taxi")
                 .ok();
     }
 

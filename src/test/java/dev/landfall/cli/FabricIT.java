@@ -46,7 +46,7 @@ class FabricIT extends OnFabric {
                                 Instant.now().plusSeconds(3600).getEpochSecond()));
         assertThat(project.folder.resolve("bin/az").toFile().setExecutable(true))
                 .isTrue();
-        project.environment.put("PATH", project.folder.resolve("bin").toString());
+        project.environment.put("PATH", project.folder.resolve("bin") + ":" + System.getenv("PATH"));
         Stream.of("authority", "client-id", "client-secret").forEach(name -> project.set("target.auth." + name, null));
         project.set("target.auth.type", "azure-cli").set("target.status-poll", 0);
         run("run");

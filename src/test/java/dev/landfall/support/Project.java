@@ -21,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
-import org.apache.camel.CamelContext;
 import org.apache.camel.impl.DefaultCamelContext;
 
 /** A user's config folder, with the commands run on it in this process or in the packaged application. */
@@ -158,7 +157,8 @@ public final class Project {
     }
 
     private static int withCamel(SettingsFile settings, boolean serves, ToIntFunction<CamelHandle> work) {
-        CamelContext camel = new DefaultCamelContext();
+        DefaultCamelContext camel = new DefaultCamelContext(false);
+        camel.setClassResolver(new CachingClassResolver(camel));
         camel.start();
         try {
             return work.applyAsInt(new CamelHandle(camel));
