@@ -1,4 +1,4 @@
-# The example that `landfall demo` runs. Copy this folder, edit the copy, and name it with --config.
+# The example that `landfall demo` runs. To start from it, copy this file into a new folder, and name that with --config.
 # This is ordinary Quarkus config: ${VARIABLES}, environment overrides and "%profile" sections all work.
 # Relative paths start from this folder.
 landfall:

@@ -72,6 +72,7 @@
         include: shipping-log-*.json
         recordsPath: events
         keys: [ShipmentId]
+        types: {ShipmentId: string}
         watermarkColumn: LogTimestamp
         auditColumns: true
         schedule: on-arrival

@@ -1,4 +1,4 @@
-# The taxi example: ./landfall run --config config/taxi
+# The taxi example: give this folder to `landfall run` as --config.
 landfall:
   pipeline: taxi
   target: {type: delta, url: ./data/bronze}

@@ -58,7 +58,9 @@ final class DemoCommand extends Subcommand {
                 status = context.run(engine, tables, Purpose.Load.PLAIN);
             }
             if (status == Landfall.DONE) {
-                say(cli, "3. Proving that nothing was lost: every row of the source against the mirror");
+                say(
+                        cli,
+                        "3. Proving that nothing was lost: every row of the source against the mirror, which rightly lacks cancelled trades");
                 status = context.run(engine, tables, new Purpose.Compare());
             }
             if (status == Landfall.DONE) {
@@ -98,11 +100,11 @@ final class DemoCommand extends Subcommand {
         String command = cli.environment.systemProperties().getOrDefault("launcher", "landfall");
         say(cli, """
                 Try next:
-                  %3$s status%1$s
-                  %3$s query%1$s "SELECT * FROM dw.FactTrade ORDER BY ModifiedAt DESC LIMIT 5"
-                  %3$s query%1$s --target lakehouse --as-of 0 "FROM dw.FactTrade LIMIT 5"
-                  %3$s discover%1$s warehouse
-                For a database of your own, copy %2$s and edit the connection in its application.yaml.""".formatted(folder.equals(Path.of("config")) ? "" : " --config " + folder, folder, command));
+                  %2$s status%1$s
+                  %2$s query%1$s "SELECT * FROM dw.FactTrade ORDER BY ModifiedAt DESC LIMIT 5"
+                  %2$s query%1$s --target lakehouse --as-of 0 "FROM dw.FactTrade LIMIT 5"
+                  %2$s discover%1$s warehouse
+                For a database of your own, follow docs/tutorial.md.""".formatted(folder.equals(Path.of("config")) ? "" : " --config " + folder, command));
     }
 
     private static void say(Landfall cli, String text) {
