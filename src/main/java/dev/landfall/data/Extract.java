@@ -47,6 +47,11 @@ public interface Extract {
         return Optional.empty();
     }
 
+    /** After the read: what the source wants stored with the last commit, if that has changed. Its next pass can ask for it. */
+    default Optional<byte[]> memo() {
+        return Optional.empty();
+    }
+
     default ExtractTraits traits() {
         return ExtractTraits.USUAL;
     }

@@ -1,6 +1,5 @@
 package dev.landfall.data;
 
-import dev.landfall.source.SourceContext;
 import java.util.List;
 import java.util.Optional;
 
@@ -17,9 +16,6 @@ public interface Feed {
 
     /** Whether a row that was sent with one mark stands against a version that is now offered with another. */
     boolean supersedes(long sent, long offered, boolean differs);
-
-    /** The account to commit with this pass, if it has changed. It comes back as {@link SourceContext#memo}. */
-    Optional<byte[]> memo();
 
     /** How far the source has come, for people. */
     Optional<Watermark> newest();

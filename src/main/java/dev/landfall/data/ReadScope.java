@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  * Which rows a pass wants, and how.
  *
  * @param from rows with a lower watermark are left out; rows without one never are
+ * @param start takes the place of {@code from} in a part of the source that no pass has read
  * @param to rows with a higher watermark are not wanted, though a source may give them
  * @param findsDeletes a missing row will be deleted, so a row must not be able to move between slices
  * @param resume a slice's {@link Extract.Slice#rest}, or empty for all rows
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record ReadScope(
         @Nullable Floor from,
+        @Nullable Floor start,
         @Nullable Watermark to,
         boolean findsDeletes,
         List<String> resume,
@@ -30,12 +32,23 @@ public record ReadScope(
     /** A plain read in as few slices as can be, which commits nothing. */
     public static ReadScope whole(@Nullable Floor from, Set<String> unwanted) {
         return new ReadScope(
-                from, null, false, List.of(), null, 1, Integer.MAX_VALUE - 1, unwanted, unwanted, BadRowHandler.REFUSE);
+                from,
+                from,
+                null,
+                false,
+                List.of(),
+                null,
+                1,
+                Integer.MAX_VALUE - 1,
+                unwanted,
+                unwanted,
+                BadRowHandler.REFUSE);
     }
 
     public ReadScope withColumns(Set<String> newSkipped, Set<String> newConcealed) {
         return new ReadScope(
                 from,
+                start,
                 to,
                 findsDeletes,
                 resume,
@@ -49,11 +62,31 @@ public record ReadScope(
 
     public ReadScope upTo(Watermark last) {
         return new ReadScope(
-                from, last, findsDeletes, resume, bookmark, rowsPerSlice, maxValueBytes, skipped, concealed, badRows);
+                from,
+                start,
+                last,
+                findsDeletes,
+                resume,
+                bookmark,
+                rowsPerSlice,
+                maxValueBytes,
+                skipped,
+                concealed,
+                badRows);
     }
 
     public ReadScope with(BadRowHandler handler) {
         return new ReadScope(
-                from, to, findsDeletes, resume, bookmark, rowsPerSlice, maxValueBytes, skipped, concealed, handler);
+                from,
+                start,
+                to,
+                findsDeletes,
+                resume,
+                bookmark,
+                rowsPerSlice,
+                maxValueBytes,
+                skipped,
+                concealed,
+                handler);
     }
 }

@@ -23,7 +23,7 @@ public final class DuplicateResolver {
 
     /** One file has two different rows with one key and one score. */
     public static final class AmbiguousKeyException extends RuntimeException {
-        private AmbiguousKeyException(String key) {
+        AmbiguousKeyException(String key) {
             super(key, null, false, false);
         }
 
@@ -97,6 +97,14 @@ public final class DuplicateResolver {
             entries = sorter.finish();
             parentEntries = parents.finish();
         }
+
+        Optional<EntryFile> entries() {
+            return entries;
+        }
+
+        Optional<EntryFile> parentEntries() {
+            return parentEntries;
+        }
     }
 
     public FileRows newFileRows(int rank) {
@@ -135,13 +143,6 @@ public final class DuplicateResolver {
         }
     }
 
-    /** For parts that were decided one by one, and that make one file together. Throws {@link AmbiguousKeyException}. */
-    public void requireUnambiguous(List<FileRows> parts) {
-        EntrySorter all = new EntrySorter(temp, this::withinFile);
-        parts.forEach(part -> part.entries.ifPresent(all::add));
-        all.finish();
-    }
-
     /** Into one file, if there is any. */
     private List<EntryFile> merge(List<EntryFile> inOrder) {
         List<EntryFile> files = inOrder;
@@ -165,12 +166,11 @@ public final class DuplicateResolver {
     }
 
     /** Empty if every row wins. */
-    public Optional<RowFilter> newRowFilter() {
+    public Optional<WinningRows> newRowFilter() {
         return Optional.ofNullable(winners).map(LedgerIndex::cursor).map(RowFilter::new);
     }
 
-    /** Says which rows win. Each row must be asked about once. Not thread-safe. */
-    public final class RowFilter implements AutoCloseable {
+    private final class RowFilter implements WinningRows {
         private final KeyCodec codec = new KeyCodec(schema);
         private final RowHasher hasher = new RowHasher(columns);
         private final LedgerIndex.Cursor cursor;
@@ -181,6 +181,7 @@ public final class DuplicateResolver {
             this.cursor = cursor;
         }
 
+        @Override
         public boolean wins(Vector[] vectors, int row, long score, int rank) {
             if (!schema.keyed()) {
                 byte[] identity = hasher.identity(vectors, row, score);

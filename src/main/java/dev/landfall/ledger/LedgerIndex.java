@@ -48,6 +48,10 @@ final class LedgerIndex {
         counters.clear();
     }
 
+    EntryFile file() {
+        return file;
+    }
+
     long entries() {
         return file.entries();
     }

@@ -28,7 +28,7 @@ public final class Finisher {
     public Receipt finish(PlannedPass pass) {
         Extract extract = pass.input().extract();
         Optional<Feed> feed = pass.input().feed();
-        Optional<Checkpoint.SourceState> source = feed.flatMap(known -> stageState(pass, known));
+        Optional<Checkpoint.SourceState> source = stageState(pass);
         pass.keepAlive();
         Checkpoint checkpoint =
                 pass.commits().commitLast(source, pass.load().options().overlap());
@@ -59,14 +59,17 @@ public final class Finisher {
                 .map(before -> before + added);
     }
 
-    private static Optional<Checkpoint.SourceState> stageState(PlannedPass pass, Feed feed) {
-        Optional<byte[]> content = feed.memo();
+    private static Optional<Checkpoint.SourceState> stageState(PlannedPass pass) {
+        Optional<byte[]> content = pass.input().extract().memo();
         if (content.isEmpty()) {
-            return pass.commits().storedMemo();
+            return pass.commits()
+                    .storedMemo()
+                    .filter(any -> pass.input().context().hasReadMemo());
         }
         try {
             String file = pass.writer().stage(Files.write(pass.temp().newFile(), content.get()));
-            return Optional.of(new Checkpoint.SourceState(file, feed.newest().orElse(null)));
+            return Optional.of(new Checkpoint.SourceState(
+                    file, pass.input().feed().flatMap(Feed::newest).orElse(null)));
         } catch (IOException e) {
             throw TempFolder.failure(e);
         }

@@ -139,6 +139,7 @@ final class ParentReader implements SourceContext {
         Extract.Slices slices = extract.slice(new ReadScope(
                 null,
                 null,
+                null,
                 true,
                 List.of(),
                 null,

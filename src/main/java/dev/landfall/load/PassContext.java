@@ -86,6 +86,10 @@ public final class PassContext implements SourceContext, AutoCloseable {
         return Optional.ofNullable(stateFile).map(load.target()::readStateFile);
     }
 
+    boolean hasReadMemo() {
+        return stateWasRead;
+    }
+
     private static @Nullable String stateFileOf(Optional<Checkpoint> checkpoint) {
         return checkpoint
                 .map(Checkpoint::memo)

@@ -3,6 +3,7 @@ package dev.landfall.load;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.landfall.data.Extract;
+import dev.landfall.data.Floor;
 import dev.landfall.data.ReadScope;
 import dev.landfall.ledger.Ledger;
 import dev.landfall.load.TableLoad.Reseed;
@@ -121,6 +122,7 @@ public final class PassPlanner {
         Target.Traits target = input.load().traits();
         return new ReadScope(
                 plan.pass().from(),
+                Floor.lower(plan.bound(), plan.pass().from()),
                 null,
                 plan.commitsOnce(),
                 plan.pass().rest(),

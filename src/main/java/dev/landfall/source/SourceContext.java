@@ -1,6 +1,6 @@
 package dev.landfall.source;
 
-import dev.landfall.data.Feed;
+import dev.landfall.data.Extract;
 import dev.landfall.data.InferredColumns;
 import dev.landfall.data.RouteCaller;
 import dev.landfall.util.Cancellation;
@@ -36,7 +36,7 @@ public interface SourceContext {
     /** Emptied when the pass ends. */
     TempFolder temp();
 
-    /** What {@link Feed#memo} gave at the last commit. */
+    /** What {@link Extract#memo} gave at the last commit. */
     Optional<byte[]> memo();
 
     /** Lasts for the whole run. The source adds to it. */

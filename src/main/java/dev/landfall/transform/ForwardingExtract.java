@@ -96,6 +96,11 @@ abstract class ForwardingExtract implements Extract {
     }
 
     @Override
+    public Optional<byte[]> memo() {
+        return inner.memo();
+    }
+
+    @Override
     public ExtractTraits traits() {
         return inner.traits();
     }

@@ -45,6 +45,7 @@ public final class WholeSource extends ForwardingExtract {
         return new ReadScope(
                 null,
                 null,
+                null,
                 true,
                 List.of(),
                 null,

@@ -31,7 +31,7 @@ record RetainedState(Checkpoint.Progress progress, @Nullable Pass pending, Ledge
         }
         if (!previous.shape().schema().keyed() && (!sameTracking || previous.pending() != null)) {
             throw new Failure(
-                    "The route's connection, table, query, where, filter, params or watermarkColumn has changed, and an append-only table "
+                    "The route's connection, table, query, where, filter, params, paging or watermarkColumn has changed, and an append-only table "
                             + "cannot tell which rows it already has. Undo the change, or use: landfall reseed ID --yes");
         }
         if (!byColumn(before.tracking()) || !byColumn(origin.watermark())) {
@@ -40,7 +40,7 @@ record RetainedState(Checkpoint.Progress progress, @Nullable Pass pending, Ledge
         }
         if (purpose.rereadFrom() == null || purpose.rereadTo() != null) {
             throw new Failure(
-                    "The route's connection, table, query, where, filter, params, companies, deletedFlag or watermarkColumn has changed, so its watermark may skip "
+                    "The route's connection, table, query, where, filter, params, paging, companies, deletedFlag or watermarkColumn has changed, so its watermark may skip "
                             + "rows. Go on with: landfall reread ID --from VALUE, or rebuild with: landfall reseed ID --yes. "
                             + "After a reread, rows that the route no longer selects stay until: landfall compare ID --repair");
         }

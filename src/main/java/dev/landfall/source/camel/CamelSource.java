@@ -11,7 +11,6 @@ import dev.landfall.source.paged.PageSource;
 import dev.landfall.source.paged.PagedExtract;
 import dev.landfall.source.paged.PagedOptions;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** The options of a {@code camel-source} route. */
 record CamelSource(RouteAddress fetch, PagedOptions paged) implements Source {
@@ -27,8 +26,8 @@ record CamelSource(RouteAddress fetch, PagedOptions paged) implements Source {
             }
 
             @Override
-            public Chain open(@Nullable String from, List<String> resume, PageFiles files) {
-                return new RouteChain(fetch, context.routes(), from, resume, files);
+            public Chain open(Wanted wanted, PageFiles files) {
+                return new RouteChain(fetch, context.routes(), wanted.from(), wanted.resume(), files);
             }
         };
         return new PagedExtract(pages, paged, options, context);

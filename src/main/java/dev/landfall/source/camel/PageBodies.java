@@ -1,5 +1,7 @@
 package dev.landfall.source.camel;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonSerializer;
@@ -8,11 +10,14 @@ import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.std.StdSerializer;
+import dev.landfall.data.RouteCaller;
+import dev.landfall.source.file.format.FileDialect;
 import dev.landfall.source.file.format.Format;
 import dev.landfall.util.Failure;
 import dev.landfall.util.Json;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Date;
@@ -25,7 +30,10 @@ import java.time.ZoneOffset;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.apache.hc.core5.http.ContentType;
 import org.jspecify.annotations.Nullable;
 
 /** Writes what a route has left in the body to a file. */
@@ -43,6 +51,8 @@ final class PageBodies {
             .writer();
 
     private static final int FIRST_GREGORIAN_YEAR = 1583;
+    private static final Pattern MARKUP =
+            Pattern.compile("(?i)[\\s\\uFEFF]*<(!doctype|!--|\\?xml|html|head|body|script|meta)\\b");
 
     private PageBodies() {}
 
@@ -53,8 +63,9 @@ final class PageBodies {
                     "The route gives a time from JDBC, which this machine's zone (%s) may have moved. Run with TZ=UTC, or select the time as text."
                             .formatted(ZoneId.systemDefault()));
         }
-        requireGregorian(time.toLocalDateTime().toLocalDate());
-        return time.toLocalDateTime();
+        LocalDateTime clock = time.toLocalDateTime();
+        requireGregorian(clock.toLocalDate());
+        return clock;
     }
 
     private static LocalDate requireGregorian(LocalDate date) {
@@ -79,7 +90,10 @@ final class PageBodies {
         };
     }
 
-    static void write(@Nullable Object body, Path file, String name, @Nullable Format format) {
+    /** Returns the file's encoding, if that is known. */
+    static @Nullable Charset write(RouteCaller.Answer answer, Path file, String name, FileDialect dialect) {
+        Object body = answer.body();
+        Format format = dialect.format();
         boolean isRows = body instanceof Map || body instanceof Collection || body instanceof Iterator;
         try {
             if (body instanceof String text) {
@@ -99,6 +113,8 @@ final class PageBodies {
                                                 ? "missing"
                                                 : "a " + body.getClass().getSimpleName()));
             }
+            refuseWebPage(file, name);
+            return body instanceof InputStream ? encodingOf(answer, dialect) : UTF_8;
         } catch (JsonProcessingException e) {
             throw Failure.in(e)
                     .orElseGet(() -> new Failure(
@@ -108,6 +124,25 @@ final class PageBodies {
         } catch (IOException e) {
             throw Failure.transientFailure(
                     "%s cannot be read to its end: %s. Run again.".formatted(name, Failure.reason(e)), e);
+        }
+    }
+
+    private static @Nullable Charset encodingOf(RouteCaller.Answer answer, FileDialect dialect) {
+        return Optional.ofNullable(dialect.encoding())
+                .or(() -> answer.header("Content-Type")
+                        .map(ContentType::parseLenient)
+                        .map(ContentType::getCharset))
+                .orElse(null);
+    }
+
+    /** Any text passes for CSV. The header Content-Type is no guide, since it outlives a step that converts the body. */
+    private static void refuseWebPage(Path file, String name) throws IOException {
+        try (InputStream in = Files.newInputStream(file)) {
+            if (MARKUP.matcher(new String(in.readNBytes(256), UTF_8)).lookingAt()) {
+                throw new Failure(
+                        name
+                                + " is a web page or XML, which is usually a login page. Check the route's address and sign-in.");
+            }
         }
     }
 }

@@ -11,6 +11,7 @@ import dev.landfall.source.paged.PageFiles;
 import dev.landfall.source.paged.PageSource;
 import dev.landfall.util.Failure;
 import dev.landfall.util.Message;
+import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -59,8 +60,8 @@ final class RouteChain implements PageSource.Chain {
                             .formatted(name, NEXT_CURSOR, END));
         }
         Path file = files.temp().newFile();
-        PageBodies.write(answer.body(), file, name, files.dialect().format());
-        PageFiles.Fetched page = files.read(name, file, Map.of());
+        Charset encoding = PageBodies.write(answer, file, name, files.dialect());
+        PageFiles.Fetched page = files.encodedAs(encoding).read(name, file, Map.of());
         history.add(page, next);
         // After the last page there is nothing to go on from, so that one is asked for again.
         cursor = next.orElse(cursor);

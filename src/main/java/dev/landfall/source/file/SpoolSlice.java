@@ -44,7 +44,8 @@ record SpoolSlice(InferredTable table, Spool spool, DuplicateResolver duplicates
         if (parts.isEmpty()) {
             return;
         }
-        try (SpoolReader reader = new SpoolReader(table, spool, duplicates)) {
+        try (SpoolReader reader =
+                new SpoolReader(table, spool, duplicates.newRowFilter().stream().toList())) {
             for (Part part : parts) {
                 Batch batch = reader.read(
                         part.frame,

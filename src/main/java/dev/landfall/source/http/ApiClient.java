@@ -20,6 +20,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
@@ -29,19 +30,21 @@ public final class ApiClient {
 
     private static final int LARGEST_JSON = 32 << 20;
 
-    /** With {@code wholeOnly}, only 200 will do. A job's own calls also answer 201 and 202. */
+    /** {@code expected} are the statuses that will do. A job's own calls also answer 201 and 202. */
     public record Call(
             String method,
             String url,
             Map<String, String> headers,
             @Nullable String body,
-            boolean wholeOnly) {
+            Set<Integer> expected) {
+        private static final Set<Integer> OF_JOBS = Set.of(200, 201, 202);
+
         public static Call get(String url, String accept) {
-            return new Call("GET", url, Map.of("Accept", accept), null, false);
+            return new Call("GET", url, Map.of("Accept", accept), null, OF_JOBS);
         }
 
         public static Call sending(String method, String url, String type, String body) {
-            return new Call(method, url, Map.of("Accept", "application/json", "Content-Type", type), body, false);
+            return new Call(method, url, Map.of("Accept", "application/json", "Content-Type", type), body, OF_JOBS);
         }
     }
 
@@ -99,8 +102,7 @@ public final class ApiClient {
             Response response = transport.send(
                     call.method, call.url, headers(call), call.body == null ? null : call.body.getBytes(UTF_8));
             int status = response.status();
-            if (status >= 200
-                    && status <= (call.wholeOnly ? 200 : 202)
+            if (call.expected.contains(status)
                     && !response.header("Content-Type").orElse("").contains("html")) {
                 return response.withBody(ResponseBodies.body(response, settings));
             }

@@ -15,7 +15,13 @@ public final class HttpErrorException extends Failure implements Retry.ServerDel
     private final transient Response response;
 
     HttpErrorException(String message, Response response, JsonNode answer) {
-        super(message, null, ResponseBodies.isTransient(response.status()));
+        // Some APIs answer 403 where others answer 429.
+        super(
+                message,
+                null,
+                ResponseBodies.isTransient(response.status())
+                        || (response.status() == 403
+                                && response.header("Retry-After").isPresent()));
         this.status = response.status();
         this.answer = answer;
         this.response = response;

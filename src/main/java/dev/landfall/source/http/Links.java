@@ -10,6 +10,7 @@ import java.net.URI;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -117,11 +118,11 @@ public record Links(HttpSettings settings, Map<String, String> query, boolean re
     }
 
     /** Sends a GET with the connection's query values, and follows redirects that stay below its URL. */
-    public Response get(ApiClient api, String address, Map<String, String> headers) {
+    public Response get(ApiClient api, String address, Map<String, String> headers, Set<Integer> expected) {
         String url = complete(address);
         for (int redirects = 0; ; redirects++) {
             try {
-                return api.send(new ApiClient.Call("GET", url, headers, null, true));
+                return api.send(new ApiClient.Call("GET", url, headers, null, expected));
             } catch (HttpErrorException e) {
                 String request = url;
                 Optional<String> location = e.redirect()

@@ -8,6 +8,7 @@ import dev.landfall.util.http.Response;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** GET requests to one OData service, with its query values and its redirects. Thread-safe. */
 final class ODataClient {
@@ -27,7 +28,7 @@ final class ODataClient {
     }
 
     Response get(String address, Map<String, String> headers) {
-        return links.get(api, address, headers);
+        return links.get(api, address, headers, Set.of(200));
     }
 
     Failure broken(IOException error) {

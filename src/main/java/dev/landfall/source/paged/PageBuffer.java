@@ -4,6 +4,7 @@ import dev.landfall.util.Cancellation;
 import dev.landfall.util.TempFolder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Takes a chain's pages a slice at a time.  Not thread-safe. */
 final class PageBuffer {
@@ -56,5 +57,9 @@ final class PageBuffer {
 
     boolean hasEnded() {
         return ended && ahead.isEmpty();
+    }
+
+    Optional<byte[]> memo() {
+        return chain.memo();
     }
 }

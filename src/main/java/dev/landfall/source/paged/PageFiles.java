@@ -6,9 +6,11 @@ import dev.landfall.source.file.format.FileDialect;
 import dev.landfall.source.file.format.SourceFile;
 import dev.landfall.util.Failure;
 import dev.landfall.util.TempFolder;
+import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps pages on the temporary disk, and reads them as the route says.
@@ -24,7 +26,7 @@ public record PageFiles(
     public record Fetched(SourceFile document, Path file, long[] fingerprints) {
 
         public Page followedBy(List<String> rest) {
-            return new Page(document, file, fingerprints.length, rest);
+            return new Page(document, file, fingerprints.length, rest, false);
         }
 
         public boolean isEmpty() {
@@ -35,6 +37,10 @@ public record PageFiles(
         public long digest() {
             return Hashing.xxh3_64().hashStream().putLongArray(fingerprints).getAsLong();
         }
+    }
+
+    public PageFiles encodedAs(@Nullable Charset encoding) {
+        return new PageFiles(dialect.with(encoding), expected, keys, showsValues, temp);
     }
 
     /** {@code name} is for messages. Each row of the page also gets the {@code constants}. */

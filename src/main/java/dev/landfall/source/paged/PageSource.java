@@ -3,6 +3,7 @@ package dev.landfall.source.paged;
 import dev.landfall.data.SourceIdentity;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What a kind of paged source does its own way. */
@@ -28,15 +29,35 @@ public interface PageSource {
 
         /** Empty only at a certain end. */
         Optional<Page> next();
+
+        /** After the end: see {@link dev.landfall.data.Extract#memo}. */
+        default Optional<byte[]> memo() {
+            return Optional.empty();
+        }
+    }
+
+    /**
+     * Which records a read wants. Watermarks are as the source writes them.
+     *
+     * @param from the lowest watermark that is wanted
+     * @param start the lowest that is wanted of a part of the source which no pass has read
+     * @param resume empty for the first page
+     * @param findsDeletes whether a record that is passed over would be deleted
+     * @param concealed columns whose values must not be stored
+     */
+    record Wanted(
+            @Nullable String from,
+            @Nullable String start,
+            List<String> resume,
+            boolean findsDeletes,
+            Set<String> concealed) {
+        static Wanted startingAt(@Nullable String from) {
+            return new Wanted(from, from, List.of(), false, Set.of());
+        }
     }
 
     About about();
 
-    /**
-     * Requests nothing yet.
-     *
-     * @param from the lowest watermark that is wanted, as the source writes it
-     * @param resume empty for the first page
-     */
-    Chain open(@Nullable String from, List<String> resume, PageFiles files);
+    /** Requests nothing yet. */
+    Chain open(Wanted wanted, PageFiles files);
 }

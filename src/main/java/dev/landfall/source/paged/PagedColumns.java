@@ -42,6 +42,8 @@ final class PagedColumns {
         if (found.size() > Limits.COLUMNS) {
             throw new Failure("The pages have over 2,000 columns. Check recordsPath, or do without flatten.");
         }
-        return inference.infer(found.values().stream(), List.of());
+        InferredTable table = inference.infer(found.values().stream(), List.of());
+        files.dialect().nesting().requireElementAmong(table.schema().names());
+        return table;
     }
 }

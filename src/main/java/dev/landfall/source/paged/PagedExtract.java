@@ -18,6 +18,7 @@ import dev.landfall.source.SourceContext;
 import dev.landfall.source.file.format.ColumnInference;
 import dev.landfall.source.file.format.Dates;
 import dev.landfall.source.file.format.InferredTable;
+import dev.landfall.source.paged.PageSource.Wanted;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -42,10 +43,14 @@ public final class PagedExtract implements Extract {
     private final PageFiles files;
     private final PagedColumns columns;
     private final InferredTable table;
+    private final boolean isFirstLoad;
     private final Origin.@Nullable Tracking tracking;
 
     /** The start of a read of all rows, until a slice takes it over. */
     private @Nullable PageBuffer sample;
+
+    /** Set if the pass reads all that is due, and not just up to some value. */
+    private @Nullable PageBuffer whole;
 
     public PagedExtract(PageSource source, PagedOptions options, ReadOptions read, SourceContext context) {
         this.source = source;
@@ -61,9 +66,10 @@ public final class PagedExtract implements Extract {
         Optional<Origin.Tracking> known = committed
                 .map(InferredColumns::watermark)
                 .filter(before -> String.valueOf(before.column()).equalsIgnoreCase(read.watermarkColumn()));
+        this.isFirstLoad = committed.isEmpty();
         List<Page> first = List.of();
         if (committed.isEmpty() || (read.watermarkColumn() != null && known.isEmpty())) {
-            sample = open(null, List.of());
+            sample = open(Wanted.startingAt(null));
             first = sample.peek(committed.isEmpty() ? context.rowsToSample() : 1, () -> {});
         }
         this.table = columns.having(first);
@@ -88,10 +94,12 @@ public final class PagedExtract implements Extract {
         return isLocal ? new Origin.Tracking(column, Watermark.Kind.LOCAL_TIME) : byType;
     }
 
-    private PageBuffer open(@Nullable Floor from, List<String> resume) {
-        return new PageBuffer(
-                source.open(from == null ? null : options.watermarkFormat().below(from), resume, files),
-                context.cancellation());
+    private PageBuffer open(Wanted wanted) {
+        return new PageBuffer(source.open(wanted, files), context.cancellation());
+    }
+
+    private @Nullable String asSent(@Nullable Floor floor) {
+        return floor == null ? null : options.watermarkFormat().below(floor);
     }
 
     @Override
@@ -152,10 +160,10 @@ public final class PagedExtract implements Extract {
     public void tryReading() {
         if (tracking != null) {
             Watermark.Kind kind = tracking.kind();
-            open(Floor.at(kind.temporal() ? probe(null).now(kind) : new Watermark(kind, BigDecimal.ONE)), List.of())
-                    .peek(1, () -> {});
+            Floor now = Floor.at(kind.temporal() ? probe(null).now(kind) : new Watermark(kind, BigDecimal.ONE));
+            open(Wanted.startingAt(asSent(now))).peek(1, () -> {});
         } else if (sample == null) {
-            open(null, List.of()).peek(1, () -> {});
+            open(Wanted.startingAt(null)).peek(1, () -> {});
         }
     }
 
@@ -165,10 +173,20 @@ public final class PagedExtract implements Extract {
         boolean resumes =
                 about.resumes() && table.schema().keyed() && scope.concealed().isEmpty();
         List<String> resume = resumes ? scope.resume() : List.of();
-        boolean isSampled = sample != null && scope.from() == null && resume.isEmpty();
-        PageBuffer pages = isSampled ? requireNonNull(sample) : open(scope.from(), resume);
+        boolean isSampled =
+                sample != null && scope.from() == null && resume.isEmpty() && (isFirstLoad || !scope.findsDeletes());
+        PageBuffer pages = isSampled
+                ? requireNonNull(sample)
+                : open(new Wanted(
+                        asSent(scope.from()), asSent(scope.start()), resume, scope.findsDeletes(), scope.concealed()));
         sample = null;
+        whole = scope.to() == null ? pages : null;
 
         return new Slices(List.of(new PagedSlice(pages, table, tracking, columns, files, scope)), !resumes, 0);
+    }
+
+    @Override
+    public Optional<byte[]> memo() {
+        return Optional.ofNullable(whole).filter(PageBuffer::hasEnded).flatMap(PageBuffer::memo);
     }
 }

@@ -9,6 +9,8 @@ import dev.landfall.data.ReadScope;
 import dev.landfall.data.Spool;
 import dev.landfall.data.Watermark;
 import dev.landfall.ledger.DuplicateResolver;
+import dev.landfall.ledger.EarlierRows;
+import dev.landfall.ledger.WinningRows;
 import dev.landfall.source.file.format.BadFileException;
 import dev.landfall.source.file.format.InferredTable;
 import dev.landfall.source.file.format.RejectedKeys;
@@ -26,6 +28,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Some pages of a chain. It is its own sequel, and is committed before the next ones are read. */
@@ -37,7 +40,7 @@ final class PagedSlice implements Extract.Slice {
     private final PagedColumns columns;
     private final PageFiles files;
     private final ReadScope scope;
-    private final List<DuplicateResolver.FileRows> rowsBySlice = new ArrayList<>();
+    private final EarlierRows earlier;
     private List<String> rest;
     private RejectedKeys rejected;
     private long newestMark = Long.MIN_VALUE;
@@ -56,6 +59,7 @@ final class PagedSlice implements Extract.Slice {
         this.files = files;
         this.scope = scope;
         this.rest = scope.resume();
+        this.earlier = new EarlierRows(table.schema(), table.types().size(), table.parentKeys(), files.temp());
         this.rejected = new RejectedKeys(table.schema());
     }
 
@@ -73,8 +77,12 @@ final class PagedSlice implements Extract.Slice {
         DuplicateResolver duplicates = table.newDuplicateResolver(files.temp());
         try (TempFolder temp = new TempFolder()) {
             Spool spool = new Spool(temp);
-            List<Spool.Frame> frames = spool(taken, spool, duplicates, whileWaiting);
-            try (SpoolReader reader = new SpoolReader(table, spool, duplicates)) {
+            DuplicateResolver.FileRows rows = duplicates.newFileRows(0);
+            List<Spool.Frame> frames = spool(taken, spool, rows, whileWaiting);
+            duplicates.decide(List.of(rows));
+            List<WinningRows> filters = Stream.concat(duplicates.newRowFilter().stream(), earlier.newFilter().stream())
+                    .toList();
+            try (SpoolReader reader = new SpoolReader(table, spool, filters)) {
                 frames.forEach(frame -> consumer.accept(reader.read(
                         frame,
                         0,
@@ -82,8 +90,8 @@ final class PagedSlice implements Extract.Slice {
             }
             rejected.handTo(consumer);
             rejected = new RejectedKeys(table.schema());
-            if (pages.hasEnded() && rowsBySlice.size() > 1 && table.schema().keyed()) {
-                duplicates.requireUnambiguous(rowsBySlice);
+            if (!pages.hasEnded()) {
+                earlier.add(rows);
             }
         } catch (DuplicateResolver.AmbiguousKeyException e) {
             throw Failure.transientFailure(
@@ -96,9 +104,8 @@ final class PagedSlice implements Extract.Slice {
     }
 
     private List<Spool.Frame> spool(
-            List<Page> taken, Spool spool, DuplicateResolver duplicates, Runnable whileWaiting) {
+            List<Page> taken, Spool spool, DuplicateResolver.FileRows rows, Runnable whileWaiting) {
         List<Spool.Frame> frames = new ArrayList<>();
-        DuplicateResolver.FileRows rows = duplicates.newFileRows(0);
         try (Spool.Handle handle = spool.open()) {
             for (Page page : taken) {
                 whileWaiting.run();
@@ -113,13 +120,12 @@ final class PagedSlice implements Extract.Slice {
             }
         }
         rows.finish();
-        rowsBySlice.add(rows);
-        duplicates.decide(List.of(rows));
+
         return frames;
     }
 
     private void convert(Page page, Consumer<Batch> consumer) {
-        long lowestMark = Floor.lowestMarkCovered(scope.from());
+        long lowestMark = Floor.lowestMarkCovered(page.isUnread() ? scope.start() : scope.from());
         try (TypedRows rows = new TypedRows(page.document(), TypeInference.Request.NONE, table.wanted(scope))) {
             while (rows.next()) {
                 BadFileException fault = table.convert(rows, 0, lowestMark, rejected);

@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.Map;
@@ -82,9 +83,12 @@ public record WatermarkFormat(
             return Watermark.of(value.kind(), time).toString();
         }
         // To a source that takes only a day, "after" that day may mean from the next one.
-        boolean showsClock = !pattern.format(time.withHour(1).atZone(ZoneOffset.UTC))
-                .equals(pattern.format(time.withHour(2).atZone(ZoneOffset.UTC)));
-        return pattern.format(time.minusDays(showsClock || value.kind() == Watermark.Kind.DATE ? 0 : 1)
-                .atZone(ZoneOffset.UTC));
+        ZonedDateTime sent = time.atZone(ZoneOffset.UTC);
+        boolean showsClock = !pattern.format(sent.withHour(1)).equals(pattern.format(sent.withHour(2)));
+        // A source may read a time without a zone in its own, which is at most 12 hours behind.
+        boolean showsZone = pattern.format(sent).endsWith("Z")
+                || !pattern.format(sent).equals(pattern.format(sent.withZoneSameLocal(ZoneOffset.MIN)));
+        return pattern.format(sent.minusDays(showsClock || value.kind() == Watermark.Kind.DATE ? 0 : 1)
+                .minusHours(showsZone || value.kind() != Watermark.Kind.INSTANT ? 0 : 12));
     }
 }

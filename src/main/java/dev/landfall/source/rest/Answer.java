@@ -4,6 +4,7 @@ import dev.landfall.source.paged.PageFiles;
 import dev.landfall.util.http.Response;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A page, with all else that came with it. The response's body has been read. */
 record Answer(String url, Response response, Envelope envelope, PageFiles.Fetched page) {
@@ -15,6 +16,14 @@ record Answer(String url, Response response, Envelope envelope, PageFiles.Fetche
         return response.headers("Link")
                 .flatMap(header -> NEXT.matcher(header).results())
                 .map(found -> found.group(1))
+                .findFirst();
+    }
+
+    Optional<String> totalHeaderAbove(long records) {
+        return Stream.of("X-Total-Count", "X-Total")
+                .filter(name -> response.header(name)
+                        .filter(total -> total.matches("\\d{1,18}") && Long.parseLong(total) > records)
+                        .isPresent())
                 .findFirst();
     }
 

@@ -1,5 +1,7 @@
 package dev.landfall.source.rest;
 
+import dev.landfall.data.Origin;
+import dev.landfall.util.Secret;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -22,18 +24,23 @@ record Bookmark(String url, Paging.Progress before, OptionalLong mustHave) {
                 LongStream.of(answer.page().fingerprints()).reduce((earlier, later) -> later));
     }
 
-    static Optional<Bookmark> of(List<String> stored) {
+    /** Empty if the chain now starts with another request, since its pages may then be cut elsewhere. */
+    static Optional<Bookmark> of(List<String> stored, String firstUrl) {
         return Optional.of(stored)
-                .filter(parts -> parts.size() >= 3)
+                .filter(parts -> parts.size() >= 4 && parts.get(0).equals(Origin.digest(List.of(firstUrl))))
                 .map(parts -> new Bookmark(
-                        parts.get(0),
-                        new Paging.Progress(Long.parseLong(parts.get(1)), Long.parseLong(parts.get(2))),
-                        parts.stream().skip(3).mapToLong(Long::parseLong).findFirst()));
+                        parts.get(1),
+                        new Paging.Progress(Long.parseLong(parts.get(2)), Long.parseLong(parts.get(3))),
+                        parts.stream().skip(4).mapToLong(Long::parseLong).findFirst()));
     }
 
-    List<String> toList() {
+    /** A link that repeats a secret is not stored, so such a read starts again. */
+    List<String> toList(String firstUrl) {
+        if (!Secret.redact(url).equals(url)) {
+            return List.of("");
+        }
         return Stream.concat(
-                        Stream.of(url),
+                        Stream.of(Origin.digest(List.of(firstUrl)), url),
                         LongStream.concat(LongStream.of(before.pages(), before.records()), mustHave.stream())
                                 .mapToObj(Long::toString))
                 .toList();

@@ -2,28 +2,25 @@ package dev.landfall.source.rest;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.landfall.data.Origin;
 import dev.landfall.data.SourceIdentity;
 import dev.landfall.source.PathTemplate;
 import dev.landfall.source.SourceContext;
 import dev.landfall.source.http.ApiClient;
-import dev.landfall.source.http.HttpErrorException;
 import dev.landfall.source.http.Links;
-import dev.landfall.source.paged.Page;
 import dev.landfall.source.paged.PageFiles;
 import dev.landfall.source.paged.PageSource;
 import dev.landfall.util.Failure;
-import dev.landfall.util.RestartException;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** One route's pages: a chain, or with a parent one chain for each of its rows. */
-record Endpoint(RestSource source, RestClient client, SourceContext context) implements PageSource {
+record Endpoint(RestSource source, RestClient client, SourceContext context, boolean isIncremental)
+        implements PageSource {
 
     /** The parent's rows may be others by the time that a read is resumed. */
     @Override
@@ -32,7 +29,8 @@ record Endpoint(RestSource source, RestClient client, SourceContext context) imp
                 client.name(),
                 source.path(),
                 new TreeMap<>(source.params()).toString(),
-                source.parent().orElse(""));
+                source.parent().orElse(""),
+                Origin.digest(source.paging().paging().options()));
         return new About(
                 "REST",
                 client.name(),
@@ -44,42 +42,37 @@ record Endpoint(RestSource source, RestClient client, SourceContext context) imp
     }
 
     @Override
-    public Chain open(@Nullable String from, List<String> resume, PageFiles files) {
+    public Chain open(Wanted wanted, PageFiles files) {
         if (source.parent().isEmpty()) {
-            return new RestChain(new PageRequests(source, client, files, Map.of()), firstUrl(from, Map.of()), resume);
+            return new RestChain(
+                    new PageRequests(source, client, files, Map.of()),
+                    firstUrl(wanted.from(), Map.of()),
+                    wanted.resume(),
+                    wanted.findsDeletes());
         }
-        Iterator<List<String>> parents = context.parentRows(source.parentColumns());
-        return new Chain() {
-            private Chain current = Optional::empty;
-
-            @Override
-            public Optional<Page> next() {
-                try {
-                    Optional<Page> page = current.next();
-                    while (page.isEmpty() && parents.hasNext()) {
-                        current = ofParent(parents.next(), from, files);
-                        page = current.next();
-                    }
-                    return page;
-                } catch (HttpErrorException e) {
-                    throw e.status == 404
-                            ? new RestartException(
-                                    e.getMessage() + " The parent's row may also have gone during the read.", false)
-                            : e;
-                }
-            }
-        };
+        // A hash of a short value gives it away.
+        boolean remembers = isIncremental
+                && source.parentColumns().stream().map(this::childColumn).noneMatch(wanted.concealed()::contains);
+        return new ChildChains(
+                context.parentRows(source.parentColumns()),
+                remembers ? new KnownParents(context.memo()) : null,
+                (row, isNew) -> ofParent(row, isNew ? wanted.start() : wanted.from(), wanted.findsDeletes(), files));
     }
 
-    private Chain ofParent(List<String> row, @Nullable String from, PageFiles files) {
+    private String childColumn(String parentColumn) {
+        return PathTemplate.childColumn(source.parent().orElseThrow(), parentColumn);
+    }
+
+    private Chain ofParent(List<String> row, @Nullable String from, boolean findsDeletes, PageFiles files) {
         Map<String, String> values = new HashMap<>();
         Map<String, String> constants = new LinkedHashMap<>();
         for (String column : source.parentColumns()) {
             String value = row.get(values.size());
             values.put(column, value);
-            constants.put(PathTemplate.childColumn(source.parent().orElseThrow(), column), value);
+            constants.put(childColumn(column), value);
         }
-        return new RestChain(new PageRequests(source, client, files, constants), firstUrl(from, values), List.of());
+        return new RestChain(
+                new PageRequests(source, client, files, constants), firstUrl(from, values), List.of(), findsDeletes);
     }
 
     private String firstUrl(@Nullable String from, Map<String, String> parentRow) {

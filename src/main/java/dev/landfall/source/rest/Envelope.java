@@ -3,6 +3,7 @@ package dev.landfall.source.rest;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonStreamContext;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.landfall.util.Json;
@@ -11,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,28 +22,41 @@ import org.jspecify.annotations.Nullable;
 
 /** What a JSON answer says besides its records. Arrays are passed over, so memory does not grow with the page. */
 final class Envelope {
+    static final Set<String> NOTHING = Set.of("", "0", "false", "null", "[]", "{}");
 
     private static final JsonFactory JSON = new JsonFactory();
     private static final int LONGEST_ERROR = 300;
     private static final int MOST_LISTED = 5;
-    private static final Pattern SAYS_MORE = Pattern.compile(
-            "(?i)(.*\\.)?(has_?more|has_?next(_?page)?|more_?(results|records)?|next(_?(page|records|link|url|cursor|offset|token))*(\\.(href|link|after))?)");
-    private static final Set<String> NOTHING = Set.of("", "0", "false", "null", "[]", "{}");
+    private static final Pattern FAILED = Pattern.compile(
+            "(?i)(success|ok)=false|status=(error|fail(ed|ure)?)|(status|(status_?|error_?)?code)=[45]\\d\\d");
+    private static final Pattern REMARK =
+            Pattern.compile("(?is)(message|msg|detail|reason)=(?!(ok|success(ful)?)?$).*");
+
+    /** A member that reports an error, and what it says. */
+    record Report(String name, String text) {}
 
     private final String recordsPath;
     private final Set<String> wanted;
     private final Map<String, String> values = new HashMap<>();
+    private final Set<String> present = new HashSet<>();
     private final List<String> arrays = new ArrayList<>();
+    private final MoreSigns signs = new MoreSigns();
     private boolean isObject;
-    private @Nullable String error;
-    private @Nullable String saysMore;
+    private boolean recordsAreNull;
+    private @Nullable Report error;
+    private @Nullable Report failedStatus;
+    private @Nullable Report remark;
+    private @Nullable String unusablePath;
 
     private Envelope(String recordsPath, Set<String> wanted) {
         this.recordsPath = recordsPath;
         this.wanted = wanted;
     }
 
-    /** Paths have dots between their names. Throws {@link JsonProcessingException} for what is not JSON. */
+    /**
+     * Paths have dots between their names. One that leads into the records means the last of them.
+     * Throws {@link JsonProcessingException} for what is not JSON.
+     */
     static Envelope read(Path file, String recordsPath, Set<String> wanted) throws IOException {
         Envelope envelope = new Envelope(recordsPath, wanted);
         try (JsonParser json = JSON.createParser(file.toFile())) {
@@ -52,30 +67,81 @@ final class Envelope {
             envelope.isObject = first == JsonToken.START_OBJECT;
             if (envelope.isObject) {
                 envelope.readMembers(json, "");
+            } else if (recordsPath.isEmpty()) {
+                envelope.readRecords(json, "");
             }
         }
         return envelope;
     }
 
     private void readMembers(JsonParser json, String prefix) throws IOException {
+        boolean holdsRecords = leadsToRecords(prefix);
         for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
             String path = prefix + name;
             JsonToken token = json.nextToken();
+            if (wanted.contains(path)) {
+                present.add(path);
+            }
             if (path.equalsIgnoreCase(recordsPath)) {
-                json.skipChildren();
-            } else if (path.matches("(?i)errors?") && !Names.fold(recordsPath).startsWith(Names.fold(path) + ".")) {
+                recordsAreNull = token == JsonToken.VALUE_NULL;
+                readRecords(json, path + ".");
+            } else if (holdsRecords && name.matches("(?i)errors?") && !leadsToRecords(path + ".")) {
                 noteError(name, json);
             } else if (token == JsonToken.START_OBJECT) {
+                unusablePath = wanted.contains(path) ? path : unusablePath;
                 readMembers(json, path + ".");
             } else if (token == JsonToken.START_ARRAY) {
-                if (arrays.size() < MOST_LISTED) {
-                    arrays.add(path);
-                }
+                noteArray(path);
                 json.skipChildren();
             } else if (token != JsonToken.VALUE_NULL) {
                 noteValue(path, json.getText());
+                signs.note(path, json.getText());
+                if (holdsRecords) {
+                    noteStatus(new Report(name, json.getText()));
+                }
             }
         }
+    }
+
+    private boolean leadsToRecords(String prefix) {
+        return Names.fold(recordsPath).startsWith(Names.fold(prefix));
+    }
+
+    private void readRecords(JsonParser json, String prefix) throws IOException {
+        List<String> inside =
+                wanted.stream().filter(path -> path.startsWith(prefix)).toList();
+        if (inside.isEmpty() || json.currentToken() != JsonToken.START_ARRAY) {
+            json.skipChildren();
+            return;
+        }
+        while (json.nextToken() == JsonToken.START_OBJECT) {
+            inside.forEach(values::remove);
+            readRecord(json, prefix);
+            unusablePath = inside.stream()
+                    .filter(path -> !values.containsKey(path))
+                    .findFirst()
+                    .orElse(null);
+        }
+    }
+
+    private void readRecord(JsonParser json, String prefix) throws IOException {
+        for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
+            JsonToken token = json.nextToken();
+            if (token == JsonToken.START_OBJECT) {
+                readRecord(json, prefix + name + ".");
+            } else if (token.isScalarValue() && token != JsonToken.VALUE_NULL) {
+                noteValue(prefix + name, json.getText());
+            } else {
+                json.skipChildren();
+            }
+        }
+    }
+
+    private void noteArray(String path) {
+        if (arrays.size() < MOST_LISTED) {
+            arrays.add(path);
+        }
+        wanted.stream().filter(each -> (each + ".").startsWith(path + ".")).forEach(each -> unusablePath = each);
     }
 
     private void noteError(String name, JsonParser json) throws IOException {
@@ -86,7 +152,7 @@ final class Envelope {
             json.nextToken();
         }
         if (!NOTHING.contains(text.replace("\"", ""))) {
-            error = name + ": " + (text.length() > LONGEST_ERROR ? text.substring(0, LONGEST_ERROR) + "..." : text);
+            error = new Report(name, text);
         }
     }
 
@@ -94,14 +160,12 @@ final class Envelope {
         if (wanted.contains(path) && !text.isEmpty()) {
             values.put(path, text);
         }
-        if (error == null && (path + "=" + text).matches("(?i)(success|ok)=false|status=(error|fail(ed|ure)?)")) {
-            error = path + ": " + text;
-        }
-        if (saysMore == null
-                && !NOTHING.contains(text)
-                && SAYS_MORE.matcher(path).matches()) {
-            saysMore = path;
-        }
+    }
+
+    private void noteStatus(Report member) {
+        String pair = member.name + "=" + member.text;
+        failedStatus = FAILED.matcher(pair).matches() ? member : failedStatus;
+        remark = REMARK.matcher(pair).matches() ? member : remark;
     }
 
     /** Empty if it is absent, null, false or empty. */
@@ -116,6 +180,16 @@ final class Envelope {
                 .map(Boolean::valueOf);
     }
 
+    /** Whether it has that member, be it null. */
+    boolean has(String path) {
+        return present.contains(path);
+    }
+
+    /** A wanted path that leads to an object, through an array, or to a last record that lacks it. */
+    Optional<String> unusablePath() {
+        return Optional.ofNullable(unusablePath);
+    }
+
     boolean isObject() {
         return isObject;
     }
@@ -125,12 +199,27 @@ final class Envelope {
         return arrays;
     }
 
-    Optional<String> error() {
-        return Optional.ofNullable(error);
+    /** A filled member that is called {@code error} or {@code errors}. */
+    Optional<Report> errorMember() {
+        return Optional.ofNullable(error).map(Envelope::shortened);
     }
 
-    /** The path of a member that, by its name, says that there is another page. */
-    Optional<String> saysMore() {
-        return Optional.ofNullable(saysMore);
+    /** Any sign of an error. Some APIs write null for no records, so that counts only along with a remark. */
+    Optional<Report> error() {
+        return errorMember()
+                .or(() -> Optional.ofNullable(failedStatus))
+                .or(() -> Optional.ofNullable(remark)
+                        .filter(any -> recordsAreNull)
+                        .map(Envelope::shortened));
+    }
+
+    private static Report shortened(Report report) {
+        return report.text.length() > LONGEST_ERROR
+                ? new Report(report.name, report.text.substring(0, LONGEST_ERROR) + "...")
+                : report;
+    }
+
+    MoreSigns signs() {
+        return signs;
     }
 }

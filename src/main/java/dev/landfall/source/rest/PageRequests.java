@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.landfall.source.paged.PageFiles;
 import dev.landfall.util.Failure;
 import dev.landfall.util.Message;
+import dev.landfall.util.Names;
 import dev.landfall.util.Secret;
 import dev.landfall.util.TempFolder;
 import dev.landfall.util.http.Response;
@@ -51,12 +52,29 @@ record PageRequests(RestSource source, RestClient client, PageFiles files, Map<S
         } catch (IOException e) {
             throw TempFolder.failure(e);
         }
-        if (!isOneRecord() && envelope.error().isPresent()) {
+        Optional<Envelope.Report> error = isOneRecord()
+                ? envelope.errorMember()
+                        .filter(member ->
+                                Names.match(member.name(), files.expected()).isEmpty())
+                : envelope.error();
+        if (error.isPresent()) {
             throw new Failure(
                     Message.format(
-                            "%s came with status 200, but reports an error: %s Check the route's params, and the API.",
-                            name, Message.reason(Secret.redact(envelope.error().get()), files.showsValues())),
+                            "%s came with status 200, but reports an error: %s %s",
+                            name,
+                            Message.reason(
+                                    Secret.redact(error.get().name() + ": "
+                                            + error.get().text()),
+                                    files.showsValues()),
+                            isOneRecord()
+                                    ? "If that member is data, name it in types."
+                                    : "Check the route's params, and the API."),
                     null);
+        }
+        if (envelope.unusablePath().isPresent()) {
+            throw new Failure(
+                    "%s has no single value at %s. In paging, name a number or a text outside any array, or a member of the records."
+                            .formatted(name, envelope.unusablePath().get()));
         }
         if (envelope.isObject() && !source.placesRecords()) {
             throw new Failure("%s is an object, and no list of records. Say where they are with recordsPath: %s."
@@ -69,17 +87,8 @@ record PageRequests(RestSource source, RestClient client, PageFiles files, Map<S
         return envelope;
     }
 
-    /** Then its members are data, whatever their names. */
+    /** Then its members are data. */
     boolean isOneRecord() {
         return source.placesRecords() && files.dialect().recordsPath().isEmpty();
-    }
-
-    /** Empty if the route names no total, or this answer has none. */
-    Optional<Long> total(Answer answer) {
-        PagingOptions paging = source.paging();
-        Optional<String> text = Optional.ofNullable(paging.totalPath())
-                .flatMap(answer.envelope()::value)
-                .or(() -> Optional.ofNullable(paging.totalHeader()).flatMap(answer.response()::header));
-        return text.filter(digits -> digits.matches("\\d{1,18}")).map(Long::valueOf);
     }
 }

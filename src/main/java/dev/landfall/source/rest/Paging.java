@@ -3,6 +3,7 @@ package dev.landfall.source.rest;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.landfall.source.http.Links;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.LongStream;
@@ -31,6 +32,9 @@ sealed interface Paging {
     /** Whether that request goes by position, so that a row which comes or goes shifts all after it. */
     boolean counts(String nextUrl, Answer answer, Progress read);
 
+    /** The options that decide which records are reached. It is part of what is stored. */
+    List<String> options();
+
     default String first(String url) {
         return url;
     }
@@ -47,6 +51,10 @@ sealed interface Paging {
 
     /** {@code isStated} if the route says so, and does not merely lack the option. */
     record None(boolean isStated) implements Paging {
+        @Override
+        public List<String> options() {
+            return List.of();
+        }
 
         @Override
         public Optional<String> next(String firstUrl, Answer answer, Progress read, Links links) {
@@ -60,6 +68,10 @@ sealed interface Paging {
     }
 
     record Cursor(String path, String param) implements Paging {
+        @Override
+        public List<String> options() {
+            return List.of("cursor", path, param);
+        }
 
         @Override
         public Optional<String> next(String firstUrl, Answer answer, Progress read, Links links) {
@@ -85,6 +97,11 @@ sealed interface Paging {
         private static final Pattern POSITION =
                 Pattern.compile("(?i)[?&][^=&]*(page|offset|skip|start|from)[^=&]*=\\d+(&|$)");
         private static final Pattern SIZE = Pattern.compile("(?i)(?<=[?&])[^=&]*(per_?page|size|limit)[^=&]*=\\d+");
+
+        @Override
+        public List<String> options() {
+            return List.of("link", nextPath.orElse(""));
+        }
 
         @Override
         public Optional<String> next(String firstUrl, Answer answer, Progress read, Links links) {
@@ -127,6 +144,10 @@ sealed interface Paging {
 
     /** {@code start} is null where the route does not say. */
     record PageNumber(String param, @Nullable Integer start) implements ByPosition {
+        @Override
+        public List<String> options() {
+            return List.of("page", param, Integer.toString(requireNonNullElse(start, 1)));
+        }
 
         @Override
         public String at(String url, Progress read) {
@@ -134,11 +155,15 @@ sealed interface Paging {
         }
     }
 
-    record Offset(String param) implements ByPosition {
+    record Offset(String param, int start) implements ByPosition {
+        @Override
+        public List<String> options() {
+            return List.of("offset", param, Integer.toString(start));
+        }
 
         @Override
         public String at(String url, Progress read) {
-            return Links.withParameter(url, param, Long.toString(read.records));
+            return Links.withParameter(url, param, Long.toString(start + read.records));
         }
     }
 }

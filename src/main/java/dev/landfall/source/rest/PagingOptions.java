@@ -70,21 +70,19 @@ record PagingOptions(
             case "next-link" -> List.of("path");
             default -> List.of();
         };
-        List<String> allowed =
-                type.equals("page") ? List.of("param", "start") : type.equals("offset") ? List.of("param") : needed;
+        List<String> allowed = type.matches("page|offset") ? List.of("param", "start") : needed;
         needed.forEach(name -> options.require(name, "paging of type %s needs %s.".formatted(type, name)));
         Stream.of("path", "param", "start")
                 .filter(name -> !allowed.contains(name))
                 .forEach(name -> options.unfit(name, "paging of type %s has no %s. Remove it.".formatted(type, name)));
         String param = options.text("param").orElse(type);
+        Optional<Integer> start = options.value("start", Parsers.between(0, 1));
         return switch (type) {
             case "cursor" -> new Paging.Cursor(path(options, "path").orElse(""), param);
             case "next-link" -> new Paging.Link(path(options, "path"));
             case "link-header" -> new Paging.Link(Optional.empty());
-            case "page" ->
-                new Paging.PageNumber(
-                        param, options.value("start", Parsers.between(0, 1)).orElse(null));
-            case "offset" -> new Paging.Offset(param);
+            case "page" -> new Paging.PageNumber(param, start.orElse(null));
+            case "offset" -> new Paging.Offset(param, start.orElse(0));
             default -> new Paging.None(true);
         };
     }

@@ -8,12 +8,10 @@ import dev.landfall.source.paged.Page;
 import dev.landfall.source.paged.PageFiles;
 import dev.landfall.source.paged.PageSource;
 import dev.landfall.util.Failure;
-import dev.landfall.util.RestartException;
 import dev.landfall.util.TempFolder;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.LongSummaryStatistics;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -22,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** The pages of one request. It ends well only if nothing shows that a record was left out. */
 final class RestChain implements PageSource.Chain {
 
-    private static final String REMEDY = "Check the route's paging against the API's documentation.";
+    static final String REMEDY = "Check the route's paging against the API's documentation.";
 
     private final PageRequests requests;
     private final PagingOptions options;
@@ -30,16 +28,21 @@ final class RestChain implements PageSource.Chain {
     private final String firstUrl;
     private final ChainHistory history = new ChainHistory(REMEDY);
     private final Deque<Page> ready = new ArrayDeque<>();
-    private final LongSummaryStatistics totals = new LongSummaryStatistics();
+    private final RecordCount count;
+    private final DriftCheck drift;
     private List<String> resume;
     private @Nullable String url;
     private Paging.Progress read = Paging.Progress.START;
 
-    /** The last page, if the request after it goes by position. */
-    private @Nullable Answer toRecheck;
+    private @Nullable Answer previous;
 
-    RestChain(PageRequests requests, String firstUrl, List<String> resume) {
+    /** Whether the request after {@link #previous} goes by position. */
+    private boolean rechecks;
+
+    RestChain(PageRequests requests, String firstUrl, List<String> resume, boolean findsDeletes) {
         this.requests = requests;
+        this.count = new RecordCount(requests.source());
+        this.drift = new DriftCheck(requests, count, findsDeletes);
         this.options = requests.source().paging();
         this.paging = options.paging();
         this.firstUrl = firstUrl;
@@ -52,7 +55,9 @@ final class RestChain implements PageSource.Chain {
         if (ready.isEmpty() && url != null) {
             String asked = url;
             Optional<Answer> answer = resumed().or(() -> get(asked));
-            recheck();
+            if (previous != null) {
+                compare(previous, answer);
+            }
             answer.ifPresentOrElse(this::accept, () -> url = null);
         }
         return Optional.ofNullable(ready.poll());
@@ -60,7 +65,7 @@ final class RestChain implements PageSource.Chain {
 
     /** The page that an earlier run stopped at. Empty if its link has expired or its records have moved, and the read must start again. */
     private Optional<Answer> resumed() {
-        Optional<Bookmark> stored = Bookmark.of(resume)
+        Optional<Bookmark> stored = Bookmark.of(resume, firstUrl)
                 .filter(mark -> requests.client().links.fromStore(mark.url()).isPresent());
         resume = List.of();
         try {
@@ -81,7 +86,7 @@ final class RestChain implements PageSource.Chain {
 
     /** Empty where an API has no page past its last, and its own total shows that this is all that the refusal means. */
     private Optional<Answer> get(String address) {
-        boolean isPastTotal = paging.endsAtEmptyPage() && totals.getCount() > 0 && read.records() >= totals.getMax();
+        boolean isPastTotal = paging.endsAtEmptyPage() && count.isReachedBy(read.records());
         try {
             return Optional.of(requests.get(address, read.pages() + 1))
                     .filter(answer -> !isPastTotal || !history.repeats(answer.page()));
@@ -102,22 +107,24 @@ final class RestChain implements PageSource.Chain {
         if (read.pages() == 0) {
             refusePageZero(answer);
         }
-        noteTotal(answer);
+        count.add(answer, read.pages() == 0);
         Paging.Progress before = read;
         read = read.plus(answer.page().fingerprints().length);
         Optional<String> next = after(answer);
         history.add(answer.page(), next);
         url = next.orElse(null);
-        boolean counts = url != null
+        previous = answer;
+        rechecks = url != null
                 && !answer.page().isEmpty()
                 && requireNonNullElse(options.recheck(), paging.counts(url, answer, read));
-        toRecheck = counts ? answer : null;
+
         if (url == null) {
             requireEnd(answer);
         }
-        Bookmark bookmark =
-                counts || url == null ? Bookmark.within(answer, before) : new Bookmark(url, read, OptionalLong.empty());
-        ready.add(answer.page().followedBy(bookmark.toList()));
+        Bookmark bookmark = rechecks || url == null
+                ? Bookmark.within(answer, before)
+                : new Bookmark(url, read, OptionalLong.empty());
+        ready.add(answer.page().followedBy(bookmark.toList(firstUrl)));
     }
 
     /** Empty at the end. */
@@ -138,26 +145,18 @@ final class RestChain implements PageSource.Chain {
         return next;
     }
 
-    private void recheck() {
-        Answer first = toRecheck;
-        toRecheck = null;
-        if (first == null) {
-            return;
-        }
-        Answer second = requests.get(first.url(), read.pages());
-        Shift shift = Shift.between(first.page().fingerprints(), second.page().fingerprints());
-        if (shift == Shift.NONE) {
-            TempFolder.discard(second.page().file());
-        } else if (shift == Shift.COVERED && !requests.files().keys().isEmpty()) {
-            noteTotal(second);
-            ready.add(second.page()
-                    .followedBy(Bookmark.within(second, read.minus(first.page().fingerprints().length))
-                            .toList()));
-        } else {
-            throw new RestartException(
-                    first.name()
-                            + " had other records when it was asked for again, so some may have been passed over. Have the API sort by a key, in params, or run when it is quieter.",
-                    false);
+    private void compare(Answer before, Optional<Answer> after) {
+        long shared = after.map(answer -> drift.shared(before, answer)).orElse(0L);
+        count.discount(shared);
+        // A page that is the same throughout has a message of its own.
+        if (rechecks && after.filter(answer -> history.repeats(answer.page())).isEmpty()) {
+            drift.recheck(before, read.pages(), shared).ifPresent(second -> {
+                count.add(second, false);
+                ready.add(second.page()
+                        .followedBy(
+                                Bookmark.within(second, read.minus(before.page().fingerprints().length))
+                                        .toList(firstUrl)));
+            });
         }
     }
 
@@ -184,42 +183,36 @@ final class RestChain implements PageSource.Chain {
         }
     }
 
-    private void noteTotal(Answer answer) {
-        requests.total(answer).ifPresent(totals::accept);
-        if (totals.getCount() == 0
-                && read.pages() == 0
-                && (options.totalPath() != null || options.totalHeader() != null)) {
-            throw new Failure("%s has no number at %s. Mend the route's paging."
-                    .formatted(answer.name(), requireNonNullElse(options.totalPath(), options.totalHeader())));
-        }
-    }
-
-    /** A total changes as records come and go, so the count may be anywhere among those that were given. */
     private void requireEnd(Answer last) {
-        if (totals.getCount() > 0 && (read.records() < totals.getMin() || read.records() > totals.getMax())) {
-            throw Failure.transientFailure(
-                    "The pages of %s have %d records, but the API counts %d. %s"
-                            .formatted(
-                                    requests.source().path(),
-                                    read.records(),
-                                    read.records() < totals.getMin() ? totals.getMin() : totals.getMax(),
-                                    REMEDY),
-                    null);
-        }
-        boolean isConfirmed = paging.equals(new Paging.None(true))
-                || paging.endsAtEmptyPage()
-                || options.morePath() != null
-                || requests.isOneRecord();
-        Optional<String> sign =
-                last.envelope().saysMore().or(() -> last.linkHeader().map(link -> "its Link header"));
-        if (sign.isPresent() && !isConfirmed) {
+        count.requireAgreement(read.records());
+        signOfMore(last).ifPresent(sign -> {
             throw new Failure("%s would be the last, but %s says that there are more. %s"
                     .formatted(
                             last.name(),
-                            sign.get(),
+                            sign,
                             paging instanceof Paging.None
                                     ? "Add paging to the route, or paging: none if there are not."
                                     : REMEDY));
+        });
+    }
+
+    private Optional<String> signOfMore(Answer last) {
+        MoreSigns signs = last.envelope().signs();
+        if (paging.equals(new Paging.None(true)) || options.morePath() != null || requests.isOneRecord()) {
+            return Optional.empty();
+        } else if (paging.endsAtEmptyPage()) {
+            return signs.flag();
         }
+        // Nothing has yet shown that the route's paging fits the API.
+        boolean isUnproven = read.pages() == 1
+                && !count.isKnown()
+                && paging.nextPath().filter(last.envelope()::has).isEmpty();
+        return signs.flagOrNext()
+                .or(() -> Optional.of("its status 206")
+                        .filter(any -> last.response().status() == 206 && !count.isKnown()))
+                .or(() -> last.linkHeader().map(link -> "its Link header"))
+                .or(() -> isUnproven
+                        ? signs.hint(read.records()).or(() -> last.totalHeaderAbove(read.records()))
+                        : Optional.empty());
     }
 }

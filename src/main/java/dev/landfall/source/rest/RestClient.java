@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** GET requests to one REST API. Thread-safe. */
 final class RestClient implements Connector {
@@ -39,16 +40,21 @@ final class RestClient implements Connector {
     /** Through the disk, so that a page which breaks off is asked for again before any of it has been used. */
     Response download(String url, Path file) {
         return new Retry(links.settings().retries()).call(() -> {
-            Response response = links.get(api, url, Map.of("Accept", "application/json"));
+            Response response = get(url);
             api.save(response, file);
             return response;
         });
     }
 
+    /** Some APIs answer 206 for any page but the only one. */
+    private Response get(String url) {
+        return links.get(api, url, Map.of("Accept", "application/json"), Set.of(200, 206));
+    }
+
     /** An API need have nothing at its root, so any answer but a refusal of the sign-in will do. The routes try their own paths. */
     @Override
     public String ping() {
-        try (Response response = links.get(api, links.settings().url(), Map.of("Accept", "application/json"))) {
+        try (Response response = get(links.settings().url())) {
             return "Its root answers " + response.status();
         } catch (HttpErrorException e) {
             if (e.isTransient() || e.status == 401) {

@@ -60,6 +60,10 @@ public final class RestKind implements SourceKind {
         if (source.parent().isPresent() && source.parentColumns().isEmpty()) {
             options.problem(
                     "parent", "With parent, path or params must use one of its columns, as in orders/{id}/lines.");
+        } else if (source.parent().isPresent() && options.has("watermarkColumn") && !options.has("keys")) {
+            options.problem(
+                    "parent",
+                    "With parent and watermarkColumn, a new parent's children are read from their start, which needs keys. Add keys, or remove watermarkColumn.");
         } else if (source.parent().isEmpty()
                 && !PathTemplate.columnsIn(Stream.of(source.path())).isEmpty()) {
             options.problem("path", "path has a column in braces, so the route needs a parent whose rows fill it.");

@@ -39,6 +39,10 @@ record RestSource(
 
     @Override
     public Extract open(Connector connector, ReadOptions options, SourceContext context) {
-        return new PagedExtract(new Endpoint(this, (RestClient) connector, context), paged, options, context);
+        return new PagedExtract(
+                new Endpoint(this, (RestClient) connector, context, options.watermarkColumn() != null),
+                paged,
+                options,
+                context);
     }
 }

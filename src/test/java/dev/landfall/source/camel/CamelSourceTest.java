@@ -105,7 +105,7 @@ class CamelSourceTest extends OnPostgres {
 
         project.land();
 
-        assertThat(project.rows()).containsExactly("1|2026-01-02 10:00:00|from 2026-01-02 09:58");
+        assertThat(project.rows()).containsExactly("1|2026-01-02 10:00:00|from 2026-01-01 21:58");
         source(options, steps.replace("from", "since")).execute("run").fails(1, "has changed", "reread");
     }
 
@@ -121,9 +121,26 @@ class CamelSourceTest extends OnPostgres {
                 .execute("run")
                 .fails(1, "would never end");
         source("keys: id", END).execute("run").fails(1, "Page 1 of direct:page is missing");
-        source("keys: id", body("<html>") + ", " + END)
+        source("keys: id", body("<html>") + ", " + END).execute("run").fails(1, "Page 1 of direct:page", "login page");
+        source("writeMode: overwrite, format: csv", body("<!DOCTYPE html>\n<p>Sign in") + ", " + END)
                 .execute("run")
-                .fails(1, "Page 1 of direct:page", "not valid JSON");
+                .fails(1, "login page");
+    }
+
+    @Test
+    void textKeepsItsLettersWhateverItsEncoding() {
+        String page = body("id,city\n1,Łódź");
+        source("keys: id, format: csv, encoding: windows-1252", page + ", " + END)
+                .land();
+        assertThat(project.rows()).containsExactly("1|Łódź");
+
+        source(
+                        "keys: id, format: csv",
+                        page
+                                + ", {convertBodyTo: {type: 'byte[]', charset: ISO-8859-2}}, {setHeader: {name: Content-Type, constant: 'text/csv; charset=ISO-8859-2'}}, "
+                                + END)
+                .land();
+        assertThat(project.rows()).containsExactly("1|Łódź");
     }
 
     @Test

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.support.Result;
 import dev.landfall.support.ScriptedService.Reply;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -30,8 +31,9 @@ class RestChangesTest extends OnApi {
             20000                       §                                    § 9999
             1767348000                  § types: {at: epoch-seconds}         § 1767347939
             `2026-01-02T10:00:00Z`      § watermarkFormat: epoch-millis      § 1767347939000
-            `2026-01-02T10:00:00Z`      § watermarkFormat: dd.MM.yyyy HH:mm  § 02.01.2026 09:58
-            `2026-01-02T10:00:00Z`      § watermarkFormat: yyyy-MM-dd        § 2026-01-01
+            `2026-01-02T10:00:00Z`      § watermarkFormat: dd.MM.yyyy HH:mm  § 01.01.2026 21:58
+            `2026-01-02T10:00:00Z`      § watermarkFormat: yyyy-MM-dd HH:mmX § 2026-01-02 09:58Z
+            `2026-01-02T10:00:00Z`      § watermarkFormat: yyyy-MM-dd        § 2025-12-31
             """)
     void theNextRunAsksFromJustBelowTheWatermarkInTheApisOwnForm(String value, String options, String since) {
         items.put(1, "`at`: " + value);
@@ -87,6 +89,89 @@ class RestChangesTest extends OnApi {
         endpoint(INCREMENTAL + ", startAt: 2025-01-01, params: {status: any}")
                 .execute("run")
                 .fails(1, "has changed", "reread");
+    }
+
+    @Test
+    void otherPagingStopsAnIncrementalTable() {
+        IntStream.rangeClosed(1, 5).forEach(id -> items.put(id, "`at`: `2025-01-01T00:00:00Z`"));
+        endpoint("keys: id, watermarkColumn: at, paging: none").land();
+
+        endpoint(INCREMENTAL).execute("run").fails(1, "paging", "has changed");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"mirroring", "delta"})
+    void ofOneKeyInTwoCommitsTheNewerVersionStays(String type) {
+        project.set("target.type", type).set("target.max-rows-per-file", 2);
+        List<String> pages = List.of("1:9 2:1", "3:1 4:1", "4:1 5:1", "6:1 7:1", "1:8 3:2");
+        api.script = asked -> {
+            int page = asked.number("after", 0);
+            return Reply.json("{`data`: {`items`: [%s]}, `meta`: {`next`: %s}}"
+                    .formatted(
+                            pages.get(page)
+                                    .replaceAll("(\\d):(\\d)", "{`id`:$1,`at`:$2}")
+                                    .replace(' ', ','),
+                            page < 4 ? "`0" + (page + 1) + "`" : "null"));
+        };
+
+        endpoint(INCREMENTAL).land();
+
+        assertThat(project.execute("query", "--json", "SELECT \"at\" FROM t ORDER BY id")
+                        .ok()
+                        .json()
+                        .findValuesAsText("at"))
+                .containsExactly("9", "1", "2", "1", "1", "1", "1");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"mirroring", "delta"})
+    void aNewParentsChildrenLandHoweverOldTheyAre(String type) {
+        add(1, 1);
+        project.set("target.type", type)
+                .routeOfKind("rest-endpoint", "orders", "path: items, recordsPath: data.items, keys: id, " + CURSOR);
+        project.routeOfKind(
+                "rest-endpoint",
+                "t",
+                "path: 'items/{id}/lines', parent: orders, keys: id, watermarkColumn: at, watermarkParam: since, overlap: 0, startAt: 2020-01-01");
+        api.script = asked -> !asked.raw().contains("/lines")
+                ? page(asked)
+                : Reply.json(
+                        asked.raw().contains("/1/")
+                                ? "[{`id`: 10, `at`: `2025-06-01`}]"
+                                : "[{`id`: 20, `at`: `2024-01-01`}, {`id`: 21, `at`: `2019-01-01`}]");
+        project.land("t");
+        project.land("t");
+        add(2, 2);
+
+        project.land("t");
+
+        assertThat(landedIds()).containsExactly(10, 20);
+        assertThat(lastSince()).isEqualTo("2019-12-31");
+        assertThat(project.land("t").count("files")).isZero();
+        project.land("t");
+        assertThat(lastSince()).startsWith("2025-05");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '§', quoteCharacter = '¤', textBlock = """
+        `lines`: {`has_more`: true, `data`: [1]} § keys: id, explode: lines.data        § lines.has_more says that the array is cut short
+        `item_id`: 1, `item`: [1]                § keys: [id, item_id], explode: item   § 'item_id' belongs to the record
+        `lines`: [1]                             § keys: id, explode: line              § No record has an element in line
+        """)
+    void explodeRefusesWhatWouldLoseElements(String members, String options, String message) {
+        items.put(1, members);
+
+        endpoint(options).execute("run").fails(1, message);
+    }
+
+    @Test
+    void aPageNeedNotHaveTheExplodedArray() {
+        add(1, 3);
+        items.put(4, "`lines`: [7]");
+
+        endpoint("keys: id, explode: lines, " + CURSOR).land();
+
+        assertThat(landedIds()).containsExactly(4);
     }
 
     @Test

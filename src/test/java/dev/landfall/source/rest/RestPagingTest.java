@@ -1,5 +1,6 @@
 package dev.landfall.source.rest;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -7,8 +8,10 @@ import dev.landfall.support.Result;
 import dev.landfall.support.ScriptedService;
 import dev.landfall.support.ScriptedService.Asked;
 import dev.landfall.support.ScriptedService.Reply;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -89,6 +92,172 @@ class RestPagingTest extends OnApi {
         assertThat(landedIds()).doesNotHaveDuplicates().contains(2, 3, 4, 5, 6, 7, 8, 9, 10);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"", ", totalPath: meta.total"})
+    void aRecordThatJumpsAheadOfTheReadIsNotDeleted(String total) {
+        endpoint("keys: id, paging: {type: offset%s}".formatted(total))
+                .set("connections.db.retries", 1)
+                .land();
+        List<Integer> order = new CopyOnWriteArrayList<>(items.keySet());
+        api.script = asked -> {
+            int offset = asked.number("offset", 0);
+            if (offset == 6 && order.get(0) == 1) {
+                Collections.rotate(order, 1);
+            }
+            return pageOf(order.stream().skip(offset).limit(3).toList(), "`meta`: {`total`: 10}");
+        };
+
+        assertThat(project.land().count("deleted")).isZero();
+        assertLandedAll();
+    }
+
+    private static Reply pageOf(List<Integer> ids, String members) {
+        return Reply.json("{`data`: {`items`: [%s]}, %s}"
+                .formatted(ids.stream().map("{`id`: %d, `v`: `x`}"::formatted).collect(joining(",")), members));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '§', textBlock = """
+        type: offset                                        § shares a key with the next page
+        type: offset, recheck: false, totalPath: meta.total § have 8 records, but the API counts 9
+        """)
+    void aRepeatedRecordDoesNotMakeUpForAMissingOne(String paging, String message) {
+        List<Integer> tied = List.of(1, 2, 3, 3, 5, 6, 7, 8, 9);
+        api.script = asked ->
+                pageOf(tied.stream().skip(asked.number("offset", 0)).limit(3).toList(), "`meta`: {`total`: 9}");
+
+        endpoint("keys: id, paging: {%s}".formatted(paging)).execute("run").fails(1, message);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '§', quoteCharacter = '¤', textBlock = """
+        `total`: 9                      §                                             § total says that there are more
+        `isLast`: false                 §                                             § isLast says
+        `page`: {`totalPages`: 3}       §                                             § page.totalPages says
+        `after_cursor`: `a`             § paging: {type: cursor, path: c, param: c}   § after_cursor says
+        `key`: {`id`: 3}                § paging: {type: cursor, path: key, param: c} § no single value at key
+        `link`: [{`url`: `items?p=2`}]  § paging: {type: next-link, path: link.url}   § no single value at link.url
+        `v`: 1                          § paging: {type: cursor, path: data.items.di, param: c} § no single value at data.items.di
+        """)
+    void aFirstPageIsNotTakenForTheOnlyOne(String members, String paging, String message) {
+        api.script = asked -> pageOf(List.of(1, 2, 3), members);
+
+        endpoint("keys: id, " + requireNonNullElse(paging, "")).execute("run").fails(1, message);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "`count`: 3, `totalPages`: 1, `last`: true",
+                "`has_more`: false, `cursor`: `a`",
+                "`code`: 200, `message`: `Done`"
+            })
+    void aPageThatIsTheOnlyOneNeedsNoPaging(String members) {
+        api.script = asked -> pageOf(List.of(1, 2, 3), members);
+
+        assertThat(endpoint("keys: id").land().count("sent")).isEqualTo(3);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '§', quoteCharacter = '¤', textBlock = """
+        {`code`: 429, `data`: {`items`: []}}                      § reports an error: code: 429
+        {`message`: `Slow down`, `data`: {`items`: null}}         § reports an error: message: Slow down
+        {`data`: {`errors`: [`quota`], `items`: []}}              § reports an error: errors
+        {`data`: {`items`: []}, `has_more`: true}                 § has_more says that there are more
+        """)
+    void anEmptyPageIsNotTheEndIfItSaysOtherwise(String body, String message) {
+        api.script = asked -> asked.number("offset", 0) < 6 ? page(asked) : Reply.json(body);
+
+        endpoint("keys: id, " + OFFSET).execute("run").fails(1, message);
+    }
+
+    @Test
+    void theTotalOfAnEmptyPageDoesNotLowerTheOthers() {
+        api.script = asked -> asked.number("offset", 0) < 6 ? page(asked) : pageOf(List.of(), "`meta`: {`total`: 0}");
+
+        endpoint("keys: id, paging: {type: offset, totalPath: meta.total}")
+                .execute("run")
+                .fails(1, "have 6 records, but the API counts 10");
+    }
+
+    @Test
+    void theLastRecordCanBeTheCursor() {
+        api.script = asked -> pageOf(
+                items.tailMap(asked.number("starting_after", 0), false).keySet().stream()
+                        .limit(4)
+                        .toList(),
+                "`object`: `list`");
+
+        endpoint("keys: id, paging: {type: cursor, path: 'data.items[*].id', param: starting_after}")
+                .land();
+
+        assertLandedAll();
+    }
+
+    @Test
+    void offsetsCanCountFromOne() {
+        api.script = asked -> page(new Asked("/?offset=" + (asked.number("offset", 0) - 1), asked.header(), ""));
+
+        endpoint("writeMode: append, paging: {type: offset, start: 1}").land();
+
+        assertLandedAll();
+    }
+
+    @Test
+    void partialContentIsHeldAgainstItsRange() {
+        api.script = asked -> page(asked).withStatus(206).with("Content-Range", "0-2/10");
+        endpoint("keys: id, paging: none").execute("run").fails(1, "have 3 records, but the API counts 10");
+
+        endpoint("keys: id, " + OFFSET).land();
+        assertLandedAll();
+    }
+
+    @Test
+    void aResumedReadStartsAgainIfItsPageSizeHasChanged() {
+        add(11, 30);
+        project.set("target.max-rows-per-file", 6);
+        String paging = "keys: id, paging: {type: page, sizeParam: size, size: %d}";
+        api.script = asked -> {
+            int size = asked.number("size", 0);
+            int page = Math.max(1, asked.number("page", 1));
+            return size == 3 && page == 6
+                    ? Reply.json("{}").withStatus(500)
+                    : pageOf(
+                            items.keySet().stream()
+                                    .skip((page - 1L) * size)
+                                    .limit(size)
+                                    .toList(),
+                            "`v`: 1");
+        };
+        endpoint(paging.formatted(3)).execute("run").fails(1, "answered 500");
+
+        endpoint(paging.formatted(10)).land();
+
+        assertLandedAll();
+    }
+
+    @Test
+    void aLinkThatRepeatsTheTokenIsNotStored() {
+        project.set("connections.db.auth.type", "bearer")
+                .set("connections.db.auth.token", "the-secret-token")
+                .set("target.max-rows-per-file", 3);
+        api.script = asked -> asked.number("offset", 0) == 9
+                ? Reply.json("{}").withStatus(500)
+                : page(asked)
+                        .with(
+                                "Link",
+                                "<items?t=the-secret-token&offset=%d>; rel=next"
+                                        .formatted(asked.number("offset", 0) + 3));
+
+        endpoint("keys: id, " + LINK_HEADER).execute("run").fails(1, "answered 500");
+
+        assertThat(landedIds()).isNotEmpty();
+        assertThat(project.everythingStored()).doesNotContain("the-secret-token");
+        api.script = this::page;
+        project.land();
+        assertLandedAll();
+    }
+
     @Test
     void aShiftOfOverAPageStartsTheReadAgain() {
         before("offset=6", () -> items.headMap(5).clear());
@@ -124,7 +293,7 @@ class RestPagingTest extends OnApi {
             {`data`: {`items`: [{`id`: 4}                                   § is not whole JSON
             <html><body>Sign in</body></html>                               § If it is a login page
             ¤¤                                                              § is not whole JSON
-            {`data`: {`items`: [{`id`: 1, `v`: `other`}]}, `meta`: {`total`: 4}} § Two rows have the key id=1 and differ
+            {`data`: {`items`: [{`id`: 1, `v`: `other`}]}, `meta`: {`total`: 3}} § Two rows have the key id=1 and differ
             {`data`: {`items`: [{`v`: `x`}]}, `meta`: {`total`: 4}}         § The key has no value
             """)
     void aBadSecondPageIsNeverTheEnd(String body, String message) {
@@ -173,6 +342,8 @@ class RestPagingTest extends OnApi {
         project.routeOfKind("rest-endpoint", "t", "path: items, recordsPath: $, keys: id")
                 .land();
         assertThat(project.rows()).containsExactly("1|error|week");
+        api.script = asked -> Reply.json("{`id`: 1, `error`: `Rate limited`}");
+        project.execute("run").fails(1, "reports an error", "name it in types");
     }
 
     @Test
@@ -211,11 +382,12 @@ class RestPagingTest extends OnApi {
         }
     }
 
-    @Test
-    void aBusyApiIsAskedAgainWhenItSays() {
+    @ParameterizedTest
+    @ValueSource(ints = {429, 403})
+    void aBusyApiIsAskedAgainWhenItSays(int status) {
         AtomicBoolean busy = new AtomicBoolean(true);
         api.script = asked ->
-                busy.getAndSet(false) ? Reply.json("{}").withStatus(429).with("Retry-After", "0") : page(asked);
+                busy.getAndSet(false) ? Reply.json("{}").withStatus(status).with("Retry-After", "0") : page(asked);
 
         endpoint("keys: id, " + CURSOR).set("connections.db.retries", 1).land();
 

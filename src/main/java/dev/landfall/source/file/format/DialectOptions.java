@@ -78,7 +78,8 @@ public final class DialectOptions {
                 options.value("recordsPath", DialectOptions::path).orElse(List.of()),
                 new Nesting(
                         options.flag("flatten", false),
-                        options.value("explode", DialectOptions::path).orElse(List.of())),
+                        options.value("explode", DialectOptions::path).orElse(List.of()),
+                        options.texts("keys")),
                 ReadOptions.quarantines(options));
     }
 

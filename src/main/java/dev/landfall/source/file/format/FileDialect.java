@@ -40,6 +40,23 @@ public record FileDialect(
             Nesting.AS_TEXT,
             false);
 
+    public FileDialect with(@Nullable Charset other) {
+        return new FileDialect(
+                format,
+                delimiter,
+                quoting,
+                other,
+                decimalSeparator,
+                dateFormats,
+                headerRow,
+                totalsRow,
+                nullValues,
+                sheet,
+                recordsPath,
+                nesting,
+                quarantines);
+    }
+
     /** What becomes of a row that looks like the sum of others. */
     public enum TotalsRow {
         REFUSE,

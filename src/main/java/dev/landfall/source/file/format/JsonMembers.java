@@ -3,17 +3,20 @@ package dev.landfall.source.file.format;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.landfall.util.Json;
+import dev.landfall.util.Names;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the members of each JSON record into the cells of a row, or with {@code explode} of one row for each element. Not thread-safe. */
 final class JsonMembers {
+    private static final Pattern HAS_MORE = Pattern.compile("(?i)has_?(more|next(_?page)?)");
 
     /** A place within a record. Two spellings that differ only in case or padding are one place. */
     private final class Member {
@@ -22,6 +25,7 @@ final class JsonMembers {
         final Map<String, Member> bySpelling = new HashMap<>();
         final Map<String, Member> byIdentity = new HashMap<>();
         final boolean leadsToElements;
+        final boolean isInElement;
         int column = -1;
 
         /** Which object it was last met in. */
@@ -29,10 +33,19 @@ final class JsonMembers {
 
         Member(List<String> path) {
             this.path = path;
-            this.leadsToElements = path.size() <= nesting.explode().size()
-                    && IntStream.range(0, path.size())
-                            .allMatch(step -> path.get(step)
-                                    .equalsIgnoreCase(nesting.explode().get(step)));
+            int shared = Math.min(path.size(), nesting.explode().size());
+            boolean isOnPath = IntStream.range(0, shared)
+                    .allMatch(step ->
+                            path.get(step).equalsIgnoreCase(nesting.explode().get(step)));
+            this.leadsToElements = isOnPath && shared == path.size();
+            this.isInElement = isOnPath && shared == nesting.explode().size();
+        }
+
+        /** Whether it is an object within the record that holds the array. */
+        boolean isBesideElements() {
+            return leadsToElements
+                    && !path.isEmpty()
+                    && path.size() == nesting.explode().size() - 1;
         }
 
         boolean holdsElements() {
@@ -57,11 +70,12 @@ final class JsonMembers {
     private boolean arrayIsKnown;
     private @Nullable Member index;
 
-    /** {@code expected} are the names that the table is known to have. */
-    JsonMembers(Nesting nesting, List<String> expected) {
+    /** {@code expected} are the names that the table is known to have. One of many pages need not have the array. */
+    JsonMembers(Nesting nesting, List<String> expected, boolean isPage) {
         this.nesting = nesting;
         this.root = new Member(List.of());
-        this.arrayIsKnown = !nesting.explodes()
+        this.arrayIsKnown = isPage
+                || !nesting.explodes()
                 || expected.stream().anyMatch(name -> nesting.isOfElement(name) && !name.equals(Nesting.INDEX));
     }
 
@@ -118,7 +132,14 @@ final class JsonMembers {
             }
             member.lastObject = object;
             JsonToken value = json.nextToken();
-            if (member.holdsElements()) {
+            if (value == JsonToken.VALUE_TRUE
+                    && parent.isBesideElements()
+                    && HAS_MORE.matcher(name).matches()) {
+                throw new BadFileException(
+                        record.line,
+                        "%s says that the array is cut short. Land its elements from their own endpoint, with parent."
+                                .formatted(String.join(".", member.path)));
+            } else if (member.holdsElements()) {
                 readElements(json, member);
             } else if (value == JsonToken.START_OBJECT && (nesting.flatten() || member.leadsToElements)) {
                 readMembers(json, member, into);
@@ -191,6 +212,15 @@ final class JsonMembers {
                         record.line,
                         "Both %s and %s would become the column '%s'. Rename one where the JSON is made, or do without flatten and explode."
                                 .formatted(String.join(".", other.path), String.join(".", member.path), name));
+            }
+            if (nesting.isOfElement(name)
+                    && !member.isInElement
+                    && !name.equals(Nesting.INDEX)
+                    && Names.match(name, nesting.keys()).isPresent()) {
+                throw new BadFileException(
+                        record.line,
+                        "The key '%s' belongs to the record, but has the name of a member of its elements. Choose other keys, or rename it where the JSON is made."
+                                .formatted(name));
             }
             member.column = names.size();
             names.add(name.isEmpty() ? "column_0" : name);

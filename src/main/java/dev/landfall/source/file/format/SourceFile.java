@@ -49,8 +49,8 @@ public final class SourceFile {
     private final Map<String, String> constants;
     private final boolean hasNullValues;
 
-    /** Not in a page, where a line without a key could stand for a row that would then be deleted. */
-    private final boolean passesBadLines;
+    /** A page passes no bad lines, since one without a key could stand for a row that would then be deleted. */
+    private final boolean isPage;
 
     private final @Nullable TextFile text;
 
@@ -61,9 +61,9 @@ public final class SourceFile {
             FileDialect dialect,
             List<String> expected,
             Map<String, String> constants,
-            boolean passesBadLines)
+            boolean isPage)
             throws IOException {
-        this.passesBadLines = passesBadLines;
+        this.isPage = isPage;
         this.name = name;
         this.constants = constants;
         this.path = path;
@@ -98,7 +98,7 @@ public final class SourceFile {
             Path readable = format == Format.XLSX
                     ? Workbooks.plainCopy(path, temp)
                     : format.isText() ? unpacked(name, path, temp) : path;
-            return new SourceFile(name, readable, format, dialect, expected, ConstantColumns.inFolders(name), true);
+            return new SourceFile(name, readable, format, dialect, expected, ConstantColumns.inFolders(name), false);
         } catch (IOException e) {
             throw unreadable(e);
         }
@@ -109,7 +109,7 @@ public final class SourceFile {
             String name, Path path, FileDialect dialect, List<String> expected, Map<String, String> constants) {
         try {
             return new SourceFile(
-                    name, path, requireNonNullElse(dialect.format(), Format.JSON), dialect, expected, constants, false);
+                    name, path, requireNonNullElse(dialect.format(), Format.JSON), dialect, expected, constants, true);
         } catch (IOException e) {
             throw unreadable(e);
         }
@@ -199,8 +199,8 @@ public final class SourceFile {
                     text,
                     dialect.recordsPath(),
                     format == Format.JSONL,
-                    passesBadLines && dialect.quarantines(),
-                    new JsonMembers(nesting, expected));
+                    !isPage && dialect.quarantines(),
+                    new JsonMembers(nesting, expected, isPage));
         }
         return dialect.totalsRow() == FileDialect.TotalsRow.KEEP
                 ? openLines()
@@ -212,7 +212,7 @@ public final class SourceFile {
                 ? SheetLines.open(path, dialect.sheet())
                 : CsvLines.open(text, dialect, expected, format == Format.TSV ? '\t' : ',');
         try {
-            return new HeaderedRecords(lines, dialect.headerRow(), expected, passesBadLines);
+            return new HeaderedRecords(lines, dialect.headerRow(), expected, !isPage);
         } catch (IOException | RuntimeException e) {
             lines.close();
             throw e;
@@ -234,7 +234,7 @@ public final class SourceFile {
         LongStream.Builder hashes = LongStream.builder();
         BitSet isKey = new BitSet();
         int known = 0;
-        try (Records records = openContent(new Nesting(dialect.nesting().flatten(), List.of()))) {
+        try (Records records = openContent(new Nesting(dialect.nesting().flatten(), List.of(), List.of()))) {
             for (Cells cells = records.next(); cells != null; cells = records.next()) {
                 for (; known < records.names().size(); known++) {
                     isKey.set(

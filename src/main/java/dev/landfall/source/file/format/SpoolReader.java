@@ -4,29 +4,28 @@ import dev.landfall.data.Batch;
 import dev.landfall.data.LongVector;
 import dev.landfall.data.Spool;
 import dev.landfall.data.Vector;
-import dev.landfall.ledger.DuplicateResolver;
+import dev.landfall.ledger.WinningRows;
 import java.util.List;
 import java.util.function.LongUnaryOperator;
-import org.jspecify.annotations.Nullable;
 
 /** Reads frames back from the spool, without the rows that another version has replaced. Not thread-safe. */
 public final class SpoolReader implements AutoCloseable {
 
     private final InferredTable table;
     private final Spool.Handle spool;
-    private final DuplicateResolver.@Nullable RowFilter filter;
+    private final List<WinningRows> filters;
     private final Batch batch;
     private final Vector[] stored;
     private final int width;
     private final int elementIndex;
 
-    public SpoolReader(InferredTable table, Spool spool, DuplicateResolver duplicates) {
+    public SpoolReader(InferredTable table, Spool spool, List<WinningRows> filters) {
         this.table = table;
         this.spool = spool.open();
-        this.filter = duplicates.newRowFilter().orElse(null);
+        this.filters = filters;
         this.batch = new Batch(table.schema().newVectors());
         // Without a filter every row counts, and none needs copying.
-        this.stored = filter == null ? batch.columns() : table.schema().newVectors();
+        this.stored = filters.isEmpty() ? batch.columns() : table.schema().newVectors();
         this.width = table.types().size();
         this.elementIndex = table.parentKeys() == 0 ? -1 : table.schema().indexOf(Nesting.INDEX);
     }
@@ -37,8 +36,8 @@ public final class SpoolReader implements AutoCloseable {
         spool.read(frame, List.of(stored).subList(0, width));
         for (int row = 0; row < frame.rows(); row++) {
             long score = table.score(stored, row, rank);
-            if (filter == null || filter.wins(stored, row, score, rank)) {
-                for (int column = 0; filter != null && column < width; column++) {
+            if (wins(row, score, rank)) {
+                for (int column = 0; !filters.isEmpty() && column < width; column++) {
                     batch.columns()[column].add(stored[column], row);
                 }
                 boolean hasNoElement =
@@ -49,10 +48,19 @@ public final class SpoolReader implements AutoCloseable {
         return batch;
     }
 
+    private boolean wins(int row, long score, int rank) {
+        for (WinningRows filter : filters) {
+            if (!filter.wins(stored, row, score, rank)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     @Override
     public void close() {
-        try (filter) {
-            spool.close();
+        try (spool) {
+            filters.forEach(WinningRows::close);
         }
     }
 }
