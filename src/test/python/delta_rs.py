@@ -28,10 +28,20 @@ def rows(table):
         print("|".join(map(text, row.values())))
 
 
+def found_by_filter(table):
+    """For each value that a filter can name, whether the filter finds its row."""
+    for row in table.to_pyarrow_table().to_pylist():
+        for column, value in row.items():
+            if value is not None and value == value:
+                found = table.to_pyarrow_table(columns=["id"], filters=[(column, "=", value)])["id"].to_pylist()
+                print(row["id"], column, row["id"] in found)
+
+
 path, command, *arguments = sys.argv[1:]
 table = DeltaTable(path)
 {
     "rows": lambda: rows(table),
+    "filters": lambda: found_by_filter(table),
     "compact": table.optimize.compact,
     "checkpoint": table.create_checkpoint,
     "vacuum": lambda: table.vacuum(retention_hours=0, dry_run=False, enforce_retention_duration=False),

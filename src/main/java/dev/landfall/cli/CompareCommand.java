@@ -18,9 +18,16 @@ final class CompareCommand extends Subcommand {
     @Option(names = "--allow-mass-delete", description = "Repair even if over half of a table would be deleted.")
     boolean allowMassDelete;
 
+    @Option(
+            names = "--yes",
+            description = "Repair even if another engine may have changed rows that cannot be compared.")
+    boolean yes;
+
     @Override
     int run(Landfall cli) {
         return cli.context()
-                .runOnce(TableChoice.tables(ids), repair ? new Purpose.Repair(allowMassDelete) : new Purpose.Compare());
+                .runOnce(
+                        TableChoice.tables(ids),
+                        repair ? new Purpose.Repair(allowMassDelete, yes) : new Purpose.Compare());
     }
 }

@@ -30,6 +30,8 @@ public final class TargetIndex {
         SAME,
         /** Append-only: the mirror has the row, but fewer times. */
         DIFFERENT,
+        /** Keyed: the mirror has the key twice, which no change at the source explains. */
+        REPEATED,
         ABSENT
     }
 
@@ -108,6 +110,8 @@ public final class TargetIndex {
             int timesSeen = cursor.markSeen();
             if (!schema.keyed()) {
                 return timesSeen <= cursor.value() ? Match.SAME : Match.DIFFERENT;
+            } else if (cursor.value() == REPEATED) {
+                return Match.REPEATED;
             }
             return cursor.value() == hasher.hash(batch.columns(), row) ? Match.SAME : Match.DIFFERENT;
         }

@@ -102,7 +102,10 @@ final class Comparison {
         if (match == TargetIndex.Match.DIFFERENT && !schema.keyed()) {
             lacksACopy = true;
         }
-        if (feed == null && byLedger != RowAction.SKIP && batch.mark(row) >= nextRunReadsFrom) {
+        if (feed == null
+                && match != TargetIndex.Match.REPEATED
+                && byLedger != RowAction.SKIP
+                && batch.mark(row) >= nextRunReadsFrom) {
             pending.increment();
         } else if (deleted) {
             count(Differences.Kind.EXTRA, batch, row, () -> null);

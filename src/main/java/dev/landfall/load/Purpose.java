@@ -36,8 +36,8 @@ public sealed interface Purpose {
 
     record Compare() implements Purpose {}
 
-    /** A comparison that sends what differs. */
-    record Repair(@Override boolean allowsMassDelete) implements Purpose {}
+    /** A comparison that sends what differs. With {@code acceptsUnchecked}, what another engine did to other rows stays. */
+    record Repair(@Override boolean allowsMassDelete, boolean acceptsUnchecked) implements Purpose {}
 
     /** Plans a pass, and reads no rows. A target that cannot be reached counts as empty. */
     record Check(@Override boolean reachesTarget) implements Purpose {}

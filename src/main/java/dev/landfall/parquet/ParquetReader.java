@@ -100,14 +100,17 @@ public final class ParquetReader {
         return footer.getBlocks().size();
     }
 
-    /** The bounds are Integer, Long or, for text and decimals, byte[]. */
+    /** The bounds are boxed values or, for text and decimals, byte[]. There are none if a row group lacks them, as after a NaN. */
     public ColumnStatistics statistics(String column) {
         Statistics<?> all = Statistics.createStats(storedSchema().getType(column));
+        boolean isBounded = true;
         for (BlockMetaData group : footer.getBlocks()) {
-            all.mergeStatistics(chunkOf(group, new String[] {column}).getStatistics());
+            Statistics<?> own = chunkOf(group, new String[] {column}).getStatistics();
+            isBounded &= own.hasNonNullValue() || own.getNumNulls() == group.getRowCount();
+            all.mergeStatistics(own);
         }
         Function<Object, Object> plain = bound -> bound instanceof Binary bytes ? bytes.getBytes() : bound;
-        return all.hasNonNullValue()
+        return isBounded && all.hasNonNullValue()
                 ? new ColumnStatistics(
                         all.getNumNulls(), plain.apply(all.genericGetMin()), plain.apply(all.genericGetMax()))
                 : new ColumnStatistics(all.getNumNulls(), null, null);

@@ -26,6 +26,11 @@ public interface TableWriter extends SegmentStore, AutoCloseable {
         return false;
     }
 
+    /** Present only for a comparison. Any other writer refuses such a table. */
+    default Optional<ForeignEdit> foreignEdit() {
+        return Optional.empty();
+    }
+
     /** What the user should know, though nothing has failed. */
     default List<String> notes() {
         return List.of();

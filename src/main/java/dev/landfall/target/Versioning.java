@@ -21,14 +21,16 @@ public record Versioning(List<String> columns, Watermark.@Nullable Kind watermar
         return ChronoUnit.MICROS.between(Instant.EPOCH, runStart);
     }
 
-    /** When a row with this mark changed, in microseconds: its watermark if that is a time, or else the run's start. */
+    /** When a row with this mark changed, in microseconds: its watermark if that is a time, or else the run's start. One that is over a day ahead is a mistake, after which no version could begin. */
     public long timeOf(long mark) {
         if (watermark == null || !watermark.temporal()) {
             return runStartMicros();
         }
         long marksPerDay = watermark == Watermark.Kind.DATE ? 1 : MICROS_PER_DAY;
         long day = Math.floorDiv(mark, marksPerDay);
-        return day == (int) day && Times.inRange(day * Times.SECONDS_PER_DAY)
+        return day == (int) day
+                        && Times.inRange(day * Times.SECONDS_PER_DAY)
+                        && mark * (MICROS_PER_DAY / marksPerDay) <= runStartMicros() + MICROS_PER_DAY
                 ? mark * (MICROS_PER_DAY / marksPerDay)
                 : runStartMicros();
     }

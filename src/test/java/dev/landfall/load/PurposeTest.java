@@ -22,8 +22,8 @@ class PurposeTest {
                 arguments(new Purpose.DryRun(Purpose.Load.PLAIN), "reads reaches"),
                 arguments(new Purpose.DryRun(new Purpose.Reconcile(true, true)), "reads reaches reconciles deletes"),
                 arguments(new Purpose.Compare(), "reads reaches compares"),
-                arguments(new Purpose.Repair(false), "writes reads reaches compares"),
-                arguments(new Purpose.Repair(true), "writes reads reaches compares deletes"),
+                arguments(new Purpose.Repair(false, false), "writes reads reaches compares"),
+                arguments(new Purpose.Repair(true, false), "writes reads reaches compares deletes"),
                 arguments(new Purpose.Check(true), "reaches"),
                 arguments(new Purpose.Check(false), ""));
     }

@@ -21,6 +21,8 @@ import java.util.stream.IntStream;
  * @param target the type that it lands as
  */
 record Field(String name, String sql, SourceColumn source, ColumnMapping mapping, TypeOverride target) {
+    private static final int MICROSECOND_DIGITS = 6;
+
     /** Aliased, or ORDER BY could take a column's name for its converted value in the select list. */
     static Sql selectAliased(List<Field> fields, Function<Field, String> value) {
         return Sql.of(IntStream.range(0, fields.size())
@@ -63,5 +65,10 @@ record Field(String name, String sql, SourceColumn source, ColumnMapping mapping
     /** Whether distinct source values are certain to stay distinct. Times lose digits below a microsecond. */
     boolean landsExactly() {
         return keepsType() && !target.type().equals(ColumnType.TIMESTAMP);
+    }
+
+    /** Whether values on two sides of a cut stay distinct. Unlike {@link #landsExactly}, it trusts a time's declared digits. */
+    boolean keepsEveryDigit() {
+        return landsExactly() || (keepsType() && source.scale() <= MICROSECOND_DIGITS);
     }
 }

@@ -95,7 +95,8 @@ final class Slicer {
         if (cuts.isEmpty()) {
             return new Division(List.of(new Range(relation.within(scope), List.of())), false, counted);
         }
-        boolean byKey = relation.keys().isEmpty() || relation.keys().containsAll(columns);
+        boolean byKey = relation.keys().isEmpty()
+                || (relation.keys().containsAll(columns) && columns.stream().allMatch(Field::keepsEveryDigit));
         return new Division(ranges(cuts), !byKey, (cuts.size() + 1L) * scope.rowsPerSlice());
     }
 

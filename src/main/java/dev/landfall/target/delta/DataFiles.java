@@ -134,7 +134,7 @@ record DataFiles(DeltaFolder folder) {
 
     /** From the log, if that has the number. */
     long liveRows(AddFile file) {
-        return FileStats.of(file.stats()).rows().orElseGet(() -> open(file).rows()) - file.deletedRows();
+        return FileStats.of(file).rows().orElseGet(() -> open(file).rows()) - file.deletedRows();
     }
 
     /** Refuses a path that leads out of the table's folder, as those of a shallow clone do. */

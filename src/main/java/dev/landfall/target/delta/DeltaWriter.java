@@ -7,6 +7,7 @@ import dev.landfall.data.Schema;
 import dev.landfall.data.WriteMode;
 import dev.landfall.ledger.RowChecksums;
 import dev.landfall.target.ChangeWriter;
+import dev.landfall.target.ForeignEdit;
 import dev.landfall.target.StagedChanges;
 import dev.landfall.target.TableWriter;
 import dev.landfall.target.Versioning;
@@ -64,6 +65,11 @@ final class DeltaWriter implements TableWriter {
     @Override
     public boolean needsCommit() {
         return session.table().adopts();
+    }
+
+    @Override
+    public Optional<ForeignEdit> foreignEdit() {
+        return Optional.ofNullable(session.table().edit());
     }
 
     @Override

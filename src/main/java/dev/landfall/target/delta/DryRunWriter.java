@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.landfall.data.Schema;
 import dev.landfall.ledger.RowChecksums;
 import dev.landfall.target.ChangeWriter;
+import dev.landfall.target.ForeignEdit;
 import dev.landfall.target.StagedChanges;
 import dev.landfall.target.TableWriter;
 import dev.landfall.target.Versioning;
@@ -13,6 +14,7 @@ import dev.landfall.util.TempFolder;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +52,11 @@ final class DryRunWriter implements TableWriter, DeltaChanges.Stage {
 
     private Schema withHistory(Schema landed) {
         return versioning == null ? landed : HistoryColumns.addedTo(landed);
+    }
+
+    @Override
+    public Optional<ForeignEdit> foreignEdit() {
+        return Optional.ofNullable(table).map(TableAccess::edit);
     }
 
     @Override

@@ -131,6 +131,10 @@ final class HistoryMerge {
                 for (int index = 0; index < removed.size(); index++) {
                     int row = removed.rows()[index];
                     change.find(batch.columns(), row);
+                    if (change.count() > 1) {
+                        // Another engine has given the key a second current version, which would overlap the first.
+                        continue;
+                    }
                     long began = time(batch, validFrom, row);
                     boolean inPlace = isUpsert(change) && change.mark() == sums[index];
                     long next = inPlace ? began : versioning.notBefore(began + 1, timeOf(change));

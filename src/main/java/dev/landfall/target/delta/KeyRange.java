@@ -63,7 +63,7 @@ record KeyRange(List<Bounds> columns) {
 
     /** {@code keys} has only the key columns. */
     static KeyRange of(AddFile file, Schema keys) {
-        FileStats stats = FileStats.of(file.stats());
+        FileStats stats = FileStats.of(file);
         return new KeyRange(keys.columns().stream()
                 .map(column -> bounds(
                         column.type(), stats.least(column.name()), stats.greatest(column.name()), Uploads.isOurs(file)))

@@ -16,7 +16,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** A data file that has been encoded, and is still on the temporary disk. */
-record NewFile(EncodedFile encoded, String stats) {
+record NewFile(EncodedFile encoded, FileStats stats) {
     /** Without it, Spark cannot tell which calendar a file uses, and refuses dates before 1582 and times before 1900. */
     private static final Map<String, String> FOOTER = Map.of("org.apache.spark.version", "3.5.0");
 
@@ -34,6 +34,7 @@ record NewFile(EncodedFile encoded, String stats) {
     AddFile store(Function<Path, String> upload, Instant now) {
         String path = upload.apply(encoded.path());
         TempFolder.discard(encoded.path());
-        return new AddFile(path, Map.of(), encoded.bytes(), now.toEpochMilli(), true, stats, null, null);
+        return new AddFile(
+                path, Map.of(), encoded.bytes(), now.toEpochMilli(), true, stats.forAllReaders(), stats.asTags(), null);
     }
 }

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.landfall.data.Schema;
 import dev.landfall.data.WriteMode;
 import dev.landfall.ledger.RowChecksums;
+import dev.landfall.target.ForeignEdit;
 import dev.landfall.target.TableHeldException;
 import dev.landfall.target.WriteRequest;
 import dev.landfall.target.delta.log.Features;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A table as one writer has found it, and the checks that say whether it may write. It writes nothing itself.
@@ -30,7 +32,15 @@ import java.util.function.Function;
  * @param state what the next commit builds on
  * @param adopts whether others have changed the table's files, which the next commit accepts
  */
-record TableAccess(Snapshot snapshot, DeltaState state, boolean adopts, List<String> notes) {
+record TableAccess(
+        Snapshot snapshot,
+        DeltaState state,
+        boolean adopts,
+        List<String> notes,
+        @Nullable ForeignEdit edit) {
+    TableAccess(Snapshot snapshot, DeltaState state, boolean adopts, List<String> notes) {
+        this(snapshot, state, adopts, notes, null);
+    }
 
     static TableAccess open(Lakehouse lakehouse, DeltaFolder folder, WriteRequest request) {
         if (request.intent() == WriteRequest.Intent.REBUILD) {
@@ -70,7 +80,15 @@ record TableAccess(Snapshot snapshot, DeltaState state, boolean adopts, List<Str
                     .formatted(
                             changed.evidence(), Formats.count(state.contents().rows(), "row"), state.version());
             return new TableAccess(
-                    snapshot, state.with(new DeltaState.Contents(files, now.rows(), now.sum())), true, List.of(note));
+                    snapshot,
+                    state.with(new DeltaState.Contents(files, now.rows(), now.sum())),
+                    true,
+                    List.of(note),
+                    new ForeignEdit(
+                            changed.evidence(),
+                            state.version(),
+                            state.keepsHistory()
+                                    && !ClosedVersions.areAsIn(state.version(), snapshot, folder, cancellation)));
         }
         boolean unproven = change instanceof ForeignChange.Rearranged rearranged && !rearranged.proven();
         String note =
@@ -153,8 +171,8 @@ record TableAccess(Snapshot snapshot, DeltaState state, boolean adopts, List<Str
 
     /** Refuses columns that the table cannot take, and notes the new ones that get another name. Returns them renamed. */
     Schema accept(Schema landed, DeltaFolder folder, List<String> newNotes) {
-        Schema schema = renamed(landed);
         Metadata metadata = metadata(Instant.EPOCH);
+        Schema schema = metadata.schema().spelling(renamed(landed));
         including(schema, metadata, folder);
         List<String> known = metadata.schema().columns(List.of()).names();
         String changed = landed.names().stream()

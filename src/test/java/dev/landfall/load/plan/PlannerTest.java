@@ -110,7 +110,7 @@ class PlannerTest extends OnPlanner {
         assertThat(reads(plan)).isEqualTo("reconcile");
         assertThat(notes(plan)).contains("before now were not tracked", "compare --repair");
         assertThat(checkpoint.reconciled().blindBefore()).isNotNull();
-        land(new Purpose.Repair(false));
+        land(new Purpose.Repair(false, false));
         assertThat(checkpoint.reconciled().blindBefore()).isNull();
     }
 
@@ -128,7 +128,7 @@ class PlannerTest extends OnPlanner {
         source.fill(1, 20, "old");
         assertRefused(new Purpose.Compare(), "has not landed yet", "landfall run ID");
         interrupt();
-        assertRefused(new Purpose.Repair(false), "has a load", "landfall run ID");
+        assertRefused(new Purpose.Repair(false, false), "has a load", "landfall run ID");
         land();
 
         assertThat(reads(plan(new Purpose.Compare()))).isEqualTo("comparison");

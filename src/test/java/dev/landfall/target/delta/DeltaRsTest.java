@@ -13,6 +13,8 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** With the delta-rs of Fabric's Python notebooks, which .ci/run installs. */
 @Tag("interop")
@@ -57,6 +59,23 @@ class DeltaRsTest extends OnDelta {
                 .containsExactlyInAnyOrderElementsOf(
                         expected.stream().filter(row -> row.matches("[24].*")).toList());
         project.execute("inspect", table.folder().toString()).ok();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 10})
+    void itsFiltersFindEveryValue(int rowsPerFile) {
+        db.table(
+                "id int PRIMARY KEY, ok boolean, f real, d float8, n numeric(20,18), at timestamp, s text, b bytea",
+                "1, true, 0.1, 1e-300, 0.333333333333333333, '9999-12-31 23:59:59.999999', repeat('é', 5000), 'a'",
+                "2, false, -0.0, 0.1, -0.666666666666666667, '2020-01-01 00:00:00.000001', '', ''",
+                "3, NULL, 'NaN', 'Infinity', 99.999999999999999999, NULL, NULL, NULL");
+        project.set("target.max-rows-per-file", rowsPerFile)
+                .table("writeMode: history")
+                .land();
+
+        assertThat(deltaRs("filters"))
+                .contains("1 _is_current True", "1 n True")
+                .allMatch(line -> line.endsWith("True"));
     }
 
     @Test

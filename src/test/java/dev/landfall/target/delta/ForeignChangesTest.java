@@ -347,4 +347,64 @@ class ForeignChangesTest extends OnDelta {
         project.execute("run").fails(1, "lacks version 1");
         project.execute("inspect", project.zone().toString()).fails(1, "lacks version 1");
     }
+
+    @Test
+    void aRepairDoesNotVouchForClosedVersionsThatHaveChanged() {
+        project.table("writeMode: history").land();
+        db.execute("UPDATE t SET v = 'new' WHERE id = 1");
+        project.land();
+        rewrite("DELETE", "FROM t WHERE id <> 2");
+        project.execute("compare", "--repair").ok();
+
+        rewrite("DELETE", "FROM t WHERE _is_current");
+
+        project.execute("compare").fails(1, "its closed versions", "Restore version");
+        project.execute("compare", "--repair").fails(1, "landfall compare t --repair --yes");
+        project.execute("compare", "--repair", "--yes").ok();
+        project.land();
+    }
+
+    @Test
+    void aRepairDoesNotVouchForTheRowsOfFilesThatHaveGone() throws IOException {
+        project.set("connections.in.url", "./in")
+                .routeOfKind("file-drop", "t", "connection: in, keys: id, settle: 0")
+                .write("in/1.csv", "id,v\n1,a\n2,b\n")
+                .land();
+        Files.delete(project.folder.resolve("in/1.csv"));
+        project.write("in/2.csv", "id,v\n3,c\n").land();
+
+        rewrite("DELETE", "FROM t WHERE id <> 2");
+
+        project.execute("compare", "--repair").fails(1, "the rows of files that have gone");
+    }
+
+    @Test
+    void aRepairClosesOneOfTwoCurrentVersions() {
+        project.table("writeMode: history").land();
+        rewrite("WRITE", "FROM t UNION ALL FROM t WHERE id = 1");
+        db.execute("UPDATE t SET v = 'new' WHERE id = 1");
+        project.execute("compare").fails(1, "1 different");
+
+        project.execute("compare", "--repair").ok();
+
+        assertThat(query("SELECT _is_current FROM t WHERE id = 1 ORDER BY 1")).containsExactly("false", "true");
+    }
+
+    @Test
+    void aColumnThatAnotherEngineAddedKeepsItsCaseInOurFiles() {
+        project.land();
+        Metadata metadata = log().latest().metadata();
+        commit(
+                "ADD COLUMNS",
+                Action.of(metadata.with(metadata.schema()
+                        .including(new Schema(List.of(new Column("Region", ColumnType.STRING)), List.of())))));
+        db.execute("ALTER TABLE t ADD region text DEFAULT 'north'");
+
+        project.land();
+
+        assertThat(Landed.query("FROM '%s' LIMIT 1"
+                                .formatted(table.folder().resolve(table.files().get(0))))
+                        .get(0))
+                .containsEntry("Region", "north");
+    }
 }

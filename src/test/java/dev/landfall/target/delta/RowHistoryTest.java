@@ -91,6 +91,17 @@ class RowHistoryTest extends OnDelta {
     }
 
     @Test
+    void aWatermarkInTheFutureDoesNotHoldBackLaterVersions() {
+        db.execute("UPDATE t SET changed = '9999-12-31 23:59:59.999999Z'");
+        project.table(BY_TIME).land();
+
+        change("v = 'b', changed = now()");
+
+        assertThat(query("SELECT v FROM t WHERE _is_current AND year(_valid_from) <= year(now())"))
+                .containsExactly("b");
+    }
+
+    @Test
     void rowsThatAreSentAgainAndAnEmptyNewColumnOpenNoVersion() {
         db.insert("2, 'b', 'x', '2020-06-01Z', false");
         project.table("writeMode: history, watermarkColumn: changed, overlap: 0, auditColumns: true")

@@ -273,4 +273,14 @@ class WriteModesTest extends OnDelta {
         project.table("archive: ./kept").execute("run").fails(1, "1 of its versions were vacuumed");
         project.land();
     }
+
+    @Test
+    void keysThatBecomeOneAreNoticedAcrossSlices() {
+        db.table("id text PRIMARY KEY, at int", "'01', 1", "'02', 1", "'1', 1", "'3', 99999");
+
+        project.set("target.max-rows-per-file", 2)
+                .table("watermarkColumn: at, types: {id: int}, parallelism: 1")
+                .execute("run")
+                .fails(1, "Two rows have the key id=1");
+    }
 }

@@ -212,6 +212,9 @@ public record DeltaLog(Storage storage, String table) {
 
     /** Removes, oldest first, what lies before the newest checkpoint that is older than the table's log retention. */
     public void cleanUp(Snapshot snapshot, Instant now) {
+        if (!snapshot.metadata().allowsLogCleanUp()) {
+            return;
+        }
         LogListing listing = list();
         Instant cutoff = now.minus(snapshot.metadata().logRetention());
         long first = listing.checkpoints().descendingMap().entrySet().stream()

@@ -18,11 +18,14 @@ import dev.landfall.data.Times;
 import dev.landfall.parquet.ParquetReader;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.MathContext;
+import java.math.RoundingMode;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.apache.commons.io.function.Uncheck;
@@ -36,6 +39,9 @@ public record FileStats(JsonNode json) {
     /** Some readers take a decimal bound through a double, and would skip files wrongly by a longer one. */
     private static final int DOUBLE_DIGITS = 15;
 
+    private static final String TAG = "landfall.stats";
+    private static final String UNBOUNDED = "unbounded";
+    private static final String LAST_TIME = "9999-12-31T23:59:59.999999Z";
     private static final DateTimeFormatter MILLIS = DateTimeFormatter.ofPattern(
                     "uuuu-MM-dd'T'HH:mm:ss.SSS'Z'", Locale.ROOT)
             .withZone(ZoneOffset.UTC);
@@ -46,8 +52,12 @@ public record FileStats(JsonNode json) {
             .enable(JsonGenerator.Feature.WRITE_BIGDECIMAL_AS_PLAIN)
             .build();
 
+    public static FileStats of(AddFile file) {
+        return of(Optional.ofNullable(file.tags()).map(tags -> tags.get(TAG)).orElse(file.stats()));
+    }
+
     /** Statistics are optional, so ones that cannot be read count as none. */
-    public static FileStats of(@Nullable String stats) {
+    private static FileStats of(@Nullable String stats) {
         try {
             return new FileStats(EXACT.readTree(requireNonNullElse(stats, "{}")));
         } catch (JsonProcessingException e) {
@@ -55,7 +65,7 @@ public record FileStats(JsonNode json) {
         }
     }
 
-    public static String describe(ParquetReader file, Schema schema) {
+    public static FileStats describe(ParquetReader file, Schema schema) {
         ObjectNode stats = EXACT.createObjectNode().put("numRecords", file.rows());
         ObjectNode least = stats.putObject("minValues");
         ObjectNode greatest = stats.putObject("maxValues");
@@ -70,13 +80,15 @@ public record FileStats(JsonNode json) {
                 if (low.isPresent() && high.isPresent()) {
                     least.set(column.name(), low.get());
                     greatest.set(column.name(), high.get());
+                } else if (column.type().kind() != ColumnType.Kind.BINARY && found.nulls() < file.rows()) {
+                    stats.put(UNBOUNDED, true);
                 }
             }
         }
-        return text(stats);
+        return new FileStats(stats);
     }
 
-    /** None for floats, booleans and binary, whose order engines disagree on. Times are rounded outwards. */
+    /** None for binary, whose order engines disagree on, and for what JSON or the type cannot hold. Others are rounded outwards. */
     private static Optional<JsonNode> bound(ColumnType type, @Nullable Object value, boolean upper) {
         if (value == null) {
             return Optional.empty();
@@ -86,17 +98,25 @@ public record FileStats(JsonNode json) {
                 switch (type.kind()) {
                     case INT, LONG -> json.numberNode(((Number) value).longValue());
                     case DECIMAL -> {
-                        BigDecimal number = new BigDecimal(new BigInteger((byte[]) value), type.scale());
-                        yield number.stripTrailingZeros().precision() <= DOUBLE_DIGITS ? json.numberNode(number) : null;
+                        BigDecimal number = new BigDecimal(new BigInteger((byte[]) value), type.scale())
+                                .round(new MathContext(
+                                        DOUBLE_DIGITS, upper ? RoundingMode.CEILING : RoundingMode.FLOOR))
+                                .setScale(type.scale());
+                        yield number.precision() <= type.precision() ? json.numberNode(number) : null;
                     }
                     case STRING -> json.textNode(new String((byte[]) value, UTF_8));
                     case DATE ->
                         json.textNode(LocalDate.ofEpochDay((Integer) value).toString());
                     case TIMESTAMP -> {
                         Instant time = Instant.ofEpochMilli(Math.floorDiv((Long) value + (upper ? 999 : 0), 1000));
-                        yield Times.inRange(time.getEpochSecond()) ? json.textNode(MILLIS.format(time)) : null;
+                        yield json.textNode(Times.inRange(time.getEpochSecond()) ? MILLIS.format(time) : LAST_TIME);
                     }
-                    case BOOLEAN, FLOAT, DOUBLE, BINARY -> null;
+                    case BOOLEAN -> json.booleanNode((Boolean) value);
+                    case FLOAT, DOUBLE -> {
+                        double number = ((Number) value).doubleValue();
+                        yield Double.isFinite(number) ? json.numberNode(number) : null;
+                    }
+                    case BINARY -> null;
                 });
     }
 
@@ -108,6 +128,16 @@ public record FileStats(JsonNode json) {
 
     private static String text(JsonNode stats) {
         return Uncheck.get(() -> EXACT.writeValueAsString(stats));
+    }
+
+    /** Null if a column lacks bounds. delta-rs would skip the file for any filter on that column, and cannot checkpoint statistics without any. */
+    public @Nullable String forAllReaders() {
+        return json.has(UNBOUNDED) ? null : text(json);
+    }
+
+    /** What {@link #forAllReaders} withholds, for Landfall alone. */
+    public @Nullable Map<String, String> asTags() {
+        return json.has(UNBOUNDED) ? Map.of(TAG, text(json)) : null;
     }
 
     /** Marked ones included. */

@@ -106,6 +106,10 @@ public record Metadata(
         return interval(FILE_RETENTION, Duration.ofDays(7));
     }
 
+    boolean allowsLogCleanUp() {
+        return !"false".equalsIgnoreCase(configuration.get("delta.enableExpiredLogCleanup"));
+    }
+
     Duration logRetention() {
         return interval(LOG_RETENTION, Duration.ofDays(30));
     }

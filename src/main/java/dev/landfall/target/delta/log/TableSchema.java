@@ -10,6 +10,7 @@ import dev.landfall.util.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.apache.commons.io.function.Uncheck;
 
@@ -39,11 +40,15 @@ public record TableSchema(List<JsonNode> fields) {
     }
 
     public static Schema renamed(Schema schema) {
+        return renamed(schema, TableSchema::nameOf);
+    }
+
+    private static Schema renamed(Schema schema, UnaryOperator<String> newName) {
         return new Schema(
                 schema.columns().stream()
-                        .map(column -> new Column(nameOf(column.name()), column.type()))
+                        .map(column -> new Column(newName.apply(column.name()), column.type()))
                         .toList(),
-                schema.keys().stream().map(TableSchema::nameOf).toList());
+                schema.keys().stream().map(newName).toList());
     }
 
     public static String name(JsonNode field) {
@@ -64,6 +69,11 @@ public record TableSchema(List<JsonNode> fields) {
         return fields.stream()
                 .filter(field -> Names.fold(name(field)).equals(Names.fold(name)))
                 .findFirst();
+    }
+
+    /** With the table's own case for the columns that it has, since some readers match a file's names exactly. */
+    public Schema spelling(Schema schema) {
+        return renamed(schema, name -> field(name).map(TableSchema::name).orElse(name));
     }
 
     /** With those of the columns that it lacks, at its end. Only keys cannot be NULL. */
