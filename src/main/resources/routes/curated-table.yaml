@@ -23,6 +23,10 @@
             doFinally:
               steps:
                 - bean: {ref: turns, method: end}
+        - filter:
+            method: {ref: tableChecker, method: "isOutstanding(${exchangeProperty.WorkItem})"}
+            steps:
+              - bean: {ref: tableChecker, method: "check(${exchangeProperty.WorkItem})"}
 
 - route:
     id: load-curated

@@ -117,7 +117,7 @@ final class StatusCommand extends Subcommand {
         } else {
             print(cli, tables, !reports.isEmpty());
         }
-        return tables.stream().anyMatch(table -> table.state.equals("failed")) ? Landfall.FAILED : Landfall.DONE;
+        return tables.stream().anyMatch(table -> table.state.matches("failed|stale")) ? Landfall.FAILED : Landfall.DONE;
     }
 
     private static Optional<MirrorReport> ask(Landfall cli, Fabric fabric) {
@@ -151,6 +151,11 @@ final class StatusCommand extends Subcommand {
             notes.add(Outcome.explain(e, table.id()));
         }
         String state = notes.isEmpty() ? state(stored.orElse(null), checkpoint.orElse(null)) : "failed";
+        if (state.matches("ok|not landed")) {
+            Optional<Lapse> lapse = lapseOf(table, history, paused);
+            lapse.map(Lapse::note).ifPresent(notes::add);
+            state = lapse.map(Lapse::state).orElse(state);
+        }
         checkpoint
                 .map(known -> known.reconciled().blindBefore())
                 .ifPresent(before -> notes.add(
@@ -180,6 +185,21 @@ final class StatusCommand extends Subcommand {
                 history.rowsCountedAt().orElse(null),
                 rejects,
                 history.checks());
+    }
+
+    private record Lapse(String state, String note) {}
+
+    /** Only {@code serve} follows a route's schedule, so here a table is stale only by a {@code staleAfter} of its own. */
+    private static Optional<Lapse> lapseOf(TableSpec table, TableHistory history, boolean paused) {
+        return history.lastFresh()
+                .filter(fresh -> !paused
+                        && table.enabled()
+                        && table.timing().staleAfter() != null
+                        && table.timing().staleAt(fresh).isBefore(Instant.now()))
+                .map(fresh -> new Lapse("stale", "No run has succeeded since " + time(fresh) + "."))
+                .or(() -> history.decisive()
+                        .filter(run -> run.status() == Outcome.Status.WAITING)
+                        .map(run -> new Lapse("waiting", String.valueOf(run.message()))));
     }
 
     /** Of all but tables, whose state is in the target. */

@@ -10,6 +10,7 @@ import dev.landfall.util.Message;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param file the one that it is in, or empty
  * @param location such as {@code key id=7}
  * @param record its values as JSON; null if they cannot be shown
+ * @param identity tells it from other bad rows of its file. It may hold hidden values, and is stored only as a hash
  */
 public record BadRow(
         Message problem,
@@ -28,7 +30,8 @@ public record BadRow(
         Message location,
         @Nullable String column,
         String reason,
-        @Nullable String record) {
+        @Nullable String record,
+        String identity) {
 
     /** How many of them one failure names. */
     public static final int MOST_REPORTED = 20;
@@ -45,12 +48,12 @@ public record BadRow(
         String reason = cause.explain(column);
         Message problem = Message.format(
                 "Column '%s' %s %s: %s", column, location.full().startsWith("key") ? "at" : "in", location, reason);
-        return new BadRow(problem, "", location, column, reason, asRecord(values));
+        return new BadRow(problem, "", location, column, reason, asRecord(values), identityOf(values));
     }
 
     /** For a row of a page, which may come on another one next time. */
     public BadRow outsideAFile() {
-        return new BadRow(problem, "", Message.format("%s, %s", file, location), column, reason, record);
+        return new BadRow(problem, "", Message.format("%s, %s", file, location), column, reason, record, identity);
     }
 
     /** A row's location by its key. A column that the values lack is a hidden one. */
@@ -71,6 +74,13 @@ public record BadRow(
         values.forEach((name, text) ->
                 shown.put(name, text == null || text.length() <= longest ? text : text.substring(0, longest) + "..."));
         return new String(Json.compact(shown), UTF_8);
+    }
+
+    /** Without NULLs, so that a new column leaves it as it was. */
+    public static String identityOf(Map<String, @Nullable String> values) {
+        Map<String, @Nullable String> filled = new LinkedHashMap<>(values);
+        filled.values().removeIf(Objects::isNull);
+        return asRecord(filled);
     }
 
     /** One message for them all, which gives each reason once. */

@@ -102,7 +102,7 @@ final class BadRows implements BadRowHandler {
                 .hashStream()
                 .putString(row.file())
                 .putString(requireNonNullElse(row.column(), ""))
-                .putString(requireNonNullElse(row.record(), row.location().full()))
+                .putString(row.identity())
                 .getAsLong();
         return Hashing.xxh3_64().hashLongLongToLong(content, copies.merge(content, 1, Integer::sum));
     }

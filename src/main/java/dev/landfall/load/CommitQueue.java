@@ -115,6 +115,9 @@ final class CommitQueue {
                 (state, rows) -> {
                     Checkpoint completed = read.completed(state, rows, bookmark);
                     completed = plan.replaces() ? completed.with(ledger.content()) : completed;
+                    completed = rows > 0
+                            ? completed
+                            : completed.withoutRowsSince(Optional.ofNullable(stored), badRows.count() > 0);
                     return source.map(completed::with).orElse(completed);
                 },
                 true);

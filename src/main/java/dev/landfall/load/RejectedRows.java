@@ -47,7 +47,8 @@ final class RejectedRows {
                 Message.format("key %s", key),
                 schema.columns().get(blank).name(),
                 "The key has no value. " + remedy,
-                BadRow.asRecord(values));
+                BadRow.asRecord(values),
+                BadRow.identityOf(values));
     }
 
     /** The version that has landed is then neither deleted, nor a difference for a comparison. */

@@ -38,6 +38,13 @@ final class ControlOptions {
                             SourceKind.PARALLELISM)),
             SharedOptions.only(
                     "target",
+                    "targetSchema",
+                    "onBadRow",
+                    "maxBadRows",
+                    "onSchemaChange",
+                    "maxDeletePercent",
+                    "freshness",
+                    "compareEvery",
                     "deletionVectors",
                     "overlap",
                     "reconcileEvery",
@@ -61,7 +68,12 @@ final class ControlOptions {
         String source = shared.database(options, options.has("source") ? "source" : "connection");
         JdbcSource noTable = new JdbcSource(null, null, null, null, false);
         TableSpec model = shared.spec(
-                shared.route(), noTable, source, new TableName(null, "model"), Changes.OWN_WATERMARK, options);
+                shared.route(),
+                noTable,
+                source,
+                new TableName(TableOptions.targetSchema(options).orElse(null), "model"),
+                Changes.OWN_WATERMARK,
+                options);
         return read(
                 "control-table",
                 shared,

@@ -46,6 +46,10 @@ final class CuratedOptions {
     static List<TableSpec> read(SharedOptions shared, Options options) {
         // A default connection is a source's, which does not have the landed tables.
         options.ignoreDefaults("connection");
+        if (ReadOptions.writeMode(options) == WriteMode.APPEND) {
+            // As a default, it would add each result to the last.
+            options.ignoreDefaults("writeMode", "appendOnly");
+        }
         if (options.has("sql") == options.has("file")) {
             options.problem("sql", "curated-table needs either sql or file.");
         }

@@ -22,6 +22,12 @@ final class ListedTables {
         others.stream()
                 .filter(Spec::enabled)
                 .forEach(other -> targetOf(other).forEach(target -> taken.put(target, "'" + other.id() + "'")));
+        Pipeline.tablesAmong(Stream.concat(others.stream(), listed.stream()).toList()).stream()
+                .filter(table -> table.enabled()
+                        && table.options().safeguards().quarantines()
+                        && table.target().canHaveRejects())
+                .forEach(table -> taken.putIfAbsent(
+                        table.identityOf(table.target().rejects()), "the rejects table of '" + table.id() + "'"));
         listed.stream()
                 .filter(Spec::enabled)
                 .flatMap(ListedTables::targetOf)

@@ -52,4 +52,9 @@ public record LoadOptions(
                 allowMassDelete,
                 safeguards);
     }
+
+    LoadOptions guardedBy(Safeguards other) {
+        return new LoadOptions(
+                overlap, startAt, startAdopted, maxAge, reconcileEvery, backfill, auditColumns, allowMassDelete, other);
+    }
 }

@@ -81,4 +81,8 @@ public record Safeguards(
                 TableCheck.read(options),
                 options.value("compareEvery", Parsers::duration).orElse(null));
     }
+
+    Safeguards withoutFreshness() {
+        return new Safeguards(quarantines, maxBadRows, onSchemaChange, maxDeletePercent, null, checks, compareEvery);
+    }
 }

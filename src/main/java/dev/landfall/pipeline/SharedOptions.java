@@ -197,12 +197,10 @@ record SharedOptions(String route, String address, boolean hidesColumns, Setting
         if (options.has("appendOnly") && options.flag("appendOnly", false) != (mode == WriteMode.APPEND)) {
             options.problem("appendOnly", "appendOnly disagrees with writeMode: " + mode + ". Remove it.");
         }
-        List<String> unfit = mode == WriteMode.APPEND
-                ? List.of("keys", "deletedFlag")
-                : mode == WriteMode.OVERWRITE ? List.of("watermarkColumn") : List.of();
         String spelt = options.has("writeMode") ? "writeMode: " + mode : "appendOnly: true";
-        unfit.forEach(
-                name -> options.unfit(name, "%s does not go with %s. Remove one of them.".formatted(name, spelt)));
+        ReadOptions.unfitFor(mode)
+                .forEach(name ->
+                        options.unfit(name, "%s does not go with %s. Remove one of them.".formatted(name, spelt)));
         return new ReadOptions(
                 options.texts("keys"),
                 mode == WriteMode.APPEND

@@ -138,7 +138,7 @@ record TableOptions(SourceKind kind) implements RouteKind.Reader {
         return target.map(any -> spec);
     }
 
-    private static Optional<String> targetSchema(Options options) {
+    static Optional<String> targetSchema(Options options) {
         return options.value("targetSchema", name -> {
             TableName.check(name);
             return name;

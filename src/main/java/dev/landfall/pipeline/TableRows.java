@@ -111,7 +111,7 @@ record TableRows(TableSpec model, boolean adoptsWatermarks) implements ControlSp
                 false);
         return model.listed(
                 id,
-                row.required(DESTINATION_TABLE_NAME, TableName::parse),
+                row.required(DESTINATION_TABLE_NAME, this::destination),
                 source,
                 new ReadOptions(
                         keys,
@@ -119,9 +119,21 @@ record TableRows(TableSpec model, boolean adoptsWatermarks) implements ControlSp
                         watermark,
                         row.optional(TYPES, TableRows::types).orElse(Map.of())),
                 mode,
-                model.options().within(null, days > 0 ? Duration.ofDays(days) : null),
+                model.options()
+                        .within(null, days > 0 ? Duration.ofDays(days) : null)
+                        .guardedBy(watermark == null ? safeguards().withoutFreshness() : safeguards()),
                 enabled,
                 new Spec.Provenance(row.control(), row));
+    }
+
+    private Safeguards safeguards() {
+        return model.options().safeguards();
+    }
+
+    private TableName destination(String cell) {
+        TableName name = TableName.parse(cell);
+        Parsers.require(!safeguards().quarantines() || name.canHaveRejects(), "it leaves no room for _rejects");
+        return name.schema() == null ? new TableName(model.target().schema(), name.table()) : name;
     }
 
     /** No warning would be seen, and a filter that matches nothing deletes every row. */

@@ -136,6 +136,10 @@ public record TableSpec(
 
     /** Equal for two routes that would land in one table. */
     public String identity() {
-        return targetName() + ":" + placement.settings.qualified(target).identity();
+        return identityOf(target);
+    }
+
+    String identityOf(TableName inSameTarget) {
+        return targetName() + ":" + placement.settings.qualified(inSameTarget).identity();
     }
 }

@@ -1,7 +1,5 @@
 package dev.landfall.service;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.landfall.data.TableName;
 import dev.landfall.fabric.MirrorReport;
@@ -84,12 +82,7 @@ public record TableView(
         Optional<RunEntry> decisive = history.decisive().map(RunEntry::forPublic);
         Optional<TableName> target = Optional.ofNullable(spec instanceof TableSpec table ? table.target() : null);
         Optional<String> inFabric = fabric.flatMap(report -> target.flatMap(report::problem));
-        // While another process has the table, keeping it fresh is up to that one.
-        Instant fresh = runs.stream()
-                .filter(run -> run.status() != Outcome.Status.FAILED && run.status() != Outcome.Status.WAITING)
-                .map(RunEntry::ended)
-                .findFirst()
-                .orElseGet(() -> requireNonNullElse(history.lastSuccess(), scheduled.since()));
+        Instant fresh = history.lastFresh().orElseGet(scheduled::since);
         State state = runs.isEmpty() || Receipt.DROPPED.equals(runs.get(0).pass())
                 ? State.NEW
                 : runs.get(0).status() == Outcome.Status.HELD ? State.HELD : State.OK;

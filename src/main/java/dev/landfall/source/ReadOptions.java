@@ -33,7 +33,23 @@ public record ReadOptions(
         if (options.hasOwn("writeMode") || options.hasOwn("appendOnly")) {
             options.ignoreDefaults("writeMode", "appendOnly");
         }
-        return options.value("writeMode", Parsers.oneOf(WriteMode.class))
+        WriteMode mode = options.value("writeMode", Parsers.oneOf(WriteMode.class))
                 .orElse(options.flag("appendOnly", false) ? WriteMode.APPEND : WriteMode.MERGE);
+        if (!options.hasOwn("writeMode")
+                && !options.hasOwn("appendOnly")
+                && unfitFor(mode).stream().anyMatch(options::hasOwn)) {
+            options.ignoreDefaults("writeMode", "appendOnly");
+            return WriteMode.MERGE;
+        }
+        return mode;
+    }
+
+    /** The options that do not go with a mode. */
+    public static List<String> unfitFor(WriteMode mode) {
+        return switch (mode) {
+            case APPEND -> List.of("keys", "deletedFlag");
+            case OVERWRITE -> List.of("watermarkColumn");
+            case MERGE, HISTORY -> List.of();
+        };
     }
 }

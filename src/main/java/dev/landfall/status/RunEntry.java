@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param publicMessage {@code message} without the keys and values of rows; only stored, and absent in format 1
  * @param idle set if it did nothing and did not fail
+ * @param windowOnly whether it read only a window of the past, so that its success says nothing of the table
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record RunEntry(
@@ -31,7 +32,8 @@ public record RunEntry(
         @Nullable String publicMessage,
         @Nullable String pass,
         RunFacts facts,
-        @Nullable Idle idle) {
+        @Nullable Idle idle,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean windowOnly) {
 
     static final Comparator<RunEntry> NEWEST_FIRST =
             Comparator.comparing(RunEntry::at).reversed().thenComparing(RunEntry::runId);
@@ -49,7 +51,10 @@ public record RunEntry(
     public static RunEntry of(RunContext run, Outcome outcome) {
         Receipt receipt = outcome.receipt();
         RunFacts facts = outcome.facts();
-        boolean didWork = outcome.status().isBad()
+        boolean windowOnly =
+                run.purpose().rereadTo() != null && !outcome.status().isBad();
+        boolean didWork = windowOnly
+                || outcome.status().isBad()
                 || (receipt != null && receipt.didWork())
                 || facts.newRejects() > 0
                 || !facts.schemaChanges().isEmpty()
@@ -65,7 +70,8 @@ public record RunEntry(
                 shorten(outcome.publicMessage()),
                 receipt == null ? null : receipt.pass(),
                 facts,
-                didWork ? null : new Idle(1, run.id(), run.began()));
+                didWork ? null : new Idle(1, run.id(), run.began()),
+                windowOnly);
     }
 
     private static @Nullable String shorten(@Nullable String text) {
@@ -92,7 +98,8 @@ public record RunEntry(
                         publicMessage,
                         pass,
                         facts,
-                        new Idle(earlier.idle.runs + 1, earlier.idle.firstRunId, earlier.idle.since)));
+                        new Idle(earlier.idle.runs + 1, earlier.idle.firstRunId, earlier.idle.since),
+                        false));
     }
 
     /** For the command line, which shows the whole message. */
@@ -106,7 +113,7 @@ public record RunEntry(
     }
 
     private RunEntry showing(@Nullable String text) {
-        return new RunEntry(runId, at, status, millis, counts, watermark, text, null, pass, facts, idle);
+        return new RunEntry(runId, at, status, millis, counts, watermark, text, null, pass, facts, idle, windowOnly);
     }
 
     public Instant ended() {

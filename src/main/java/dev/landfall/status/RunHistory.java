@@ -159,7 +159,7 @@ public final class RunHistory {
             }
         }
         merge(table, TableHistory.of(folded.orElse(alone)));
-        if (outcome.status() == Outcome.Status.OK) {
+        if (outcome.status() == Outcome.Status.OK && !alone.windowOnly()) {
             alertPolicy().succeeded(table);
         }
         alertPolicy()

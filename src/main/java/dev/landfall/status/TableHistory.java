@@ -37,7 +37,9 @@ public record TableHistory(
     public static TableHistory of(RunEntry run) {
         RunFacts facts = run.facts();
         return new TableHistory(
-                run.status() == Outcome.Status.OK && !Receipt.DROPPED.equals(run.pass()) ? run.at() : null,
+                run.status() == Outcome.Status.OK && !run.windowOnly() && !Receipt.DROPPED.equals(run.pass())
+                        ? run.at()
+                        : null,
                 List.of(run),
                 run.written() > 0 ? run.at() : null,
                 facts.hasCompared() ? run.at() : null,
@@ -71,9 +73,23 @@ public record TableHistory(
                 lastSuccess, runs.stream().map(RunEntry::forOperator).toList(), lastWrite, lastCompared, rows, rejects);
     }
 
+    /** Those that were for all that was due, the newest first. */
+    public Stream<RunEntry> wholeRuns() {
+        return runs.stream().filter(run -> !run.windowOnly());
+    }
+
+    /** When it was last in good hands. While another process has the table, keeping it fresh is up to that one. */
+    public Optional<Instant> lastFresh() {
+        return wholeRuns()
+                .filter(run -> run.status() != Outcome.Status.FAILED && run.status() != Outcome.Status.WAITING)
+                .map(RunEntry::ended)
+                .findFirst()
+                .or(() -> Optional.ofNullable(lastSuccess));
+    }
+
     /** The run that says how the table is. One that was held says nothing. */
     public Optional<RunEntry> decisive() {
-        return runs.stream().filter(run -> run.status() != Outcome.Status.HELD).findFirst();
+        return wholeRuns().filter(run -> run.status() != Outcome.Status.HELD).findFirst();
     }
 
     /** Of the latest run that got as far as its checks. */

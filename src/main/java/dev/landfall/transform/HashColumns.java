@@ -41,7 +41,7 @@ public record HashColumns(List<String> columns, Secret salt, boolean ifPresent) 
         if (key.length < SHORTEST_SALT) {
             throw new Failure("The salt of hash-columns is short enough to guess. Give it 16 characters or more.");
         }
-        String fingerprint = HexFormat.of().formatHex(newMac(key).doFinal("landfall".getBytes(UTF_8)), 0, 4);
+        String fingerprint = fingerprint();
         return new ForwardingExtract(extract) {
             @Override
             public Schema schema() {
@@ -99,5 +99,11 @@ public record HashColumns(List<String> columns, Secret salt, boolean ifPresent) 
             }
             return hashes;
         };
+    }
+
+    /** Tells one salt from another, and gives neither away. */
+    public String fingerprint() {
+        return HexFormat.of()
+                .formatHex(newMac(salt.reveal().getBytes(UTF_8)).doFinal("landfall".getBytes(UTF_8)), 0, 4);
     }
 }

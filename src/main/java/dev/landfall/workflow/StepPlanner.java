@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.landfall.data.Origin;
 import dev.landfall.load.Purpose;
+import dev.landfall.load.Receipt;
 import dev.landfall.load.plan.Checkpoint;
 import dev.landfall.pipeline.InvalidEntry;
 import dev.landfall.pipeline.Listing;
@@ -12,12 +13,14 @@ import dev.landfall.pipeline.Spec;
 import dev.landfall.pipeline.StepSpec;
 import dev.landfall.pipeline.TableSpec;
 import dev.landfall.sql.Script;
+import dev.landfall.sql.ScriptFile;
 import dev.landfall.status.Outcome;
 import dev.landfall.status.RunEntry;
 import dev.landfall.status.RunHistory;
 import dev.landfall.target.StateFormat;
 import dev.landfall.target.TableState;
 import dev.landfall.target.Targets;
+import dev.landfall.transform.HashColumns;
 import dev.landfall.util.Failure;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -47,7 +50,7 @@ public record StepPlanner(Targets targets, StepRunner runner, StepLog log, StepC
                     item.run.find(input).map(other -> other.outcome().join().status());
             // For an input that is not in the same run, its latest run counts.
             if (status.isEmpty() && purpose.writes() && input.enabled() && !(input instanceof Listing)) {
-                status = runHistory.of(input.id()).runs().stream().findFirst().map(RunEntry::status);
+                status = runHistory.of(input.id()).wholeRuns().findFirst().map(RunEntry::status);
             }
             if (pipeline.isUnread(input) && purpose.readsRows()) {
                 throw new InputNotReadyException(input, "has not been read");
@@ -154,6 +157,10 @@ public record StepPlanner(Targets targets, StepRunner runner, StepLog log, StepC
                             item.run.pipeline().stepsOf(table))
                     .map(String::valueOf)
                     .forEach(parts::add);
+            item.run.pipeline().stepsOf(table).stream()
+                    .filter(HashColumns.class::isInstance)
+                    .map(step -> ((HashColumns) step).fingerprint())
+                    .forEach(parts::add);
         }
         return Origin.digest(parts);
     }
@@ -185,8 +192,19 @@ public record StepPlanner(Targets targets, StepRunner runner, StepLog log, StepC
                             next.inputs()));
         } else {
             log.record(due.spec(), due.next());
-            due.item().done("ran " + due.spec().destination());
+            due.item()
+                    .done(Receipt.of("ran " + due.spec().destination())
+                            .withNotes(warningsOf(due.item().step())));
         }
+    }
+
+    /** A route's own file was looked at when the routes loaded, but not one that a row names. */
+    private static List<String> warningsOf(StepSpec step) {
+        return step.provenance() != null
+                        && step.work() instanceof StepSpec.Sql sql
+                        && sql.text() instanceof ScriptFile file
+                ? file.warnings()
+                : List.of();
     }
 
     /** After the inputs were read: one that has been dropped meanwhile may have shown only some of its rows. */

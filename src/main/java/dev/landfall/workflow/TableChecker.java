@@ -1,6 +1,7 @@
 package dev.landfall.workflow;
 
 import dev.landfall.data.Watermark;
+import dev.landfall.data.WriteMode;
 import dev.landfall.fabric.Fabric;
 import dev.landfall.load.Differences;
 import dev.landfall.load.Receipt;
@@ -34,6 +35,11 @@ public record TableChecker(RunHistory runHistory, Executor pool) {
                 && (rules.freshness() != null || !rules.checks().isEmpty() || rules.compareEvery() != null);
     }
 
+    /** For a curated table that was skipped: a check's query may read tables that have changed. */
+    public boolean isOutstanding(TableWork table) {
+        return isWanted(table) && table.facts().checks().isEmpty();
+    }
+
     /** Tables queue for a thread of the pool. */
     public CompletableFuture<TableLoad> check(TableWork table) {
         return CompletableFuture.supplyAsync(() -> requirePassed(table), pool);
@@ -54,7 +60,7 @@ public record TableChecker(RunHistory runHistory, Executor pool) {
         answers.addAll(version == null ? beforeAnyRow(load) : onLandedRows(load, version));
         table.comparison()
                 .or(() -> load.receipt().map(Receipt::differences))
-                .map(TableChecker::compared)
+                .map(found -> compared(found, load.spec().write().mode()))
                 .ifPresent(answers::add);
         load.checked(answers.stream().map(Answer::result).toList(), version);
         answers.stream()
@@ -133,7 +139,7 @@ public record TableChecker(RunHistory runHistory, Executor pool) {
                         fabric.api().refreshSqlEndpoint(List.of(load.spec().target())));
     }
 
-    private static Answer compared(Differences found) {
+    private static Answer compared(Differences found, WriteMode mode) {
         boolean passed = found.faults() == 0 || found.repaired();
         String counts = "%s missing, %s extra, %s different"
                 .formatted(
@@ -142,7 +148,10 @@ public record TableChecker(RunHistory runHistory, Executor pool) {
                         Formats.number(found.different()));
         return new Answer(
                 new CheckResult(CheckResult.COMPARE, passed, counts + (found.repaired() ? "; repaired" : "")),
-                Optional.of(Message.of("which this mends: landfall compare ID --repair")));
+                Optional.of(Message.of("which this mends: "
+                        + (mode == WriteMode.APPEND && found.extra() > 0
+                                ? "landfall reseed ID --yes"
+                                : "landfall compare ID --repair"))));
     }
 
     private static Message describe(Answer failed) {

@@ -175,4 +175,15 @@ class BadRowsTest extends OnEveryServer {
         project.execute("drop", "t", "--yes").ok();
         assertThat(project.landed("t_rejects").rows()).containsExactly("1|x");
     }
+
+    @Test
+    void aNewColumnDoesNotRepeatARejectedRow() {
+        db.table("id int PRIMARY KEY, v varchar(9)", "1, '1'", "2, 'never'");
+        project.table("targetTable: t, " + QUARANTINE).land();
+
+        db.execute("ALTER TABLE t ADD note varchar(9)");
+        project.land();
+
+        assertThat(select("SELECT count(*) FROM t_rejects")).containsExactly("1");
+    }
 }

@@ -80,8 +80,8 @@ class TimingTest {
         scheduled.end(true);
         assertThat(scheduled.isDueAgain(over, false)).isTrue();
         List<RunEntry> runs = Stream.of(Outcome.Status.HELD, Outcome.Status.FAILED)
-                .map(status ->
-                        new RunEntry("run", Instant.now(), status, 1, null, null, "why", "why", null, null, null))
+                .map(status -> new RunEntry(
+                        "run", Instant.now(), status, 1, null, null, "why", "why", null, null, null, false))
                 .toList();
         assertThat(TableView.of(
                                 scheduled,

@@ -210,4 +210,19 @@ class ControlTableTest extends OnPostgres {
         assertThat(db.select("SELECT table_id, run_id FROM landfall_runs"))
                 .containsExactlyInAnyOrder("c|" + run, "c.one|" + run);
     }
+
+    @Test
+    void itsTablesTakeTheDefaultSafeguardsAndSchema() {
+        project.set("defaults.maxDeletePercent", 10)
+                .set("defaults.freshness", "7d")
+                .set("defaults.targetSchema", "raw");
+        full("t", "one");
+        project.land();
+        assertThat(project.landed("raw.schema/one").rows()).hasSize(2);
+
+        db.execute("DELETE FROM t WHERE id = 1", "UPDATE t SET at = at - interval '9 days'");
+        row("t", "s.recent", "'incremental', 'at', NULL, true");
+
+        project.execute("run").fails(1, "allow-mass-delete", "'freshness' failed");
+    }
 }

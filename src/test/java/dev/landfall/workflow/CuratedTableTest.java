@@ -345,4 +345,47 @@ class CuratedTableTest extends OnPostgres {
 
         assertThat(project.landed("c").select("SELECT count(*) FROM landed")).containsExactly("4");
     }
+
+    @Test
+    void aDefaultOfAppendDoesNotPileUpResults() {
+        project.set("defaults.writeMode", "append").table("keys: id");
+        selecting("SELECT count(*) AS n FROM t", "").delta().land();
+
+        db.execute("DELETE FROM t WHERE id = 1");
+        project.land();
+
+        assertThat(rows("delta", "c")).containsExactly("3");
+    }
+
+    @Test
+    void aSkippedTableStillMakesItsChecks() {
+        db.execute("CREATE TABLE lim (id int PRIMARY KEY, n int)", "INSERT INTO lim VALUES (1, 9)");
+        project.route("lim", "table: lim").land();
+        selecting("SELECT count(*) AS n FROM t", "checks: [{name: small, sql: 'FROM c, lim WHERE c.n > lim.n'}]")
+                .land();
+        db.execute("UPDATE lim SET n = 1");
+        project.land("lim");
+
+        project.execute("run").fails(1, "The check 'small' failed");
+    }
+
+    @Test
+    void anotherSaltIsNoticed() {
+        project.environment.put("SALT", "sixteen-letters-or-more");
+        curated("c", TOTALS + ", keys: region", Project.step("hash-columns", "columns: [total], salt: '${SALT}'"))
+                .land();
+
+        project.environment.put("SALT", "sixteen-other-letters");
+
+        project.execute("run").fails(1, "no longer hashed as it was");
+    }
+
+    @Test
+    void statusShowsThatItWaits() {
+        selecting("FROM t", "").land();
+        db.execute("DROP TABLE t");
+        project.execute("run").fails(1);
+
+        assertThat(project.execute("status", "c").ok().out()).contains("waiting", "It waits for t");
+    }
 }

@@ -172,4 +172,12 @@ class JobControlTableTest extends OnPostgres {
                     .contains("\"value\":\"b\"");
         }
     }
+
+    @Test
+    void anUndeclaredVariableInARowsFileIsPointedOut() {
+        row("a", "1");
+        project.write("sql/a.sql", "SELECT '${nope}'");
+
+        assertThat(project.execute("run").ok().out()).contains("${nope}");
+    }
 }

@@ -186,4 +186,45 @@ class TableChecksTest extends OnPostgres {
         assertThat(db.select("SELECT to_regclass('landfall_runs'), last_pipeline_runtime FROM control"))
                 .containsExactly("NULL|NULL");
     }
+
+    @Test
+    void rejectedRowsDoNotMakeATableFresh() {
+        db.execute("UPDATE t SET v = '1'");
+        project.table("watermarkColumn: at, types: {v: int}, onBadRow: quarantine, freshness: 1h")
+                .execute("run")
+                .fails(1, "'freshness' failed");
+
+        db.insert("3, 'bad', now()");
+        project.execute("run").fails(1, "'freshness' failed", "1 rejected");
+        db.execute("DELETE FROM t WHERE id = 3");
+        project.execute("run").fails(1, "'freshness' failed");
+
+        db.insert("4, '4', now()");
+        project.land();
+    }
+
+    @Test
+    void aWindowOfThePastDoesNotClearAFailure() {
+        db.execute("UPDATE t SET v = '1', at = '2020-01-01Z'");
+        project.table("watermarkColumn: at, types: {v: int}")
+                .write("a.sql", "SELECT 1")
+                .task("sql-step", "a", "file: a.sql, after: t")
+                .land();
+        db.insert("3, 'bad', now()");
+        project.execute("run").fails(1);
+
+        project.execute("reread", "t", "--from", "2019-01-01", "--to", "2021-01-01")
+                .ok();
+
+        project.execute("status").fails(1, "not a valid int");
+        project.execute("run", "a").fails(1, "It waits for t");
+    }
+
+    @Test
+    void statusShowsATableThatIsPastItsStaleAfter() {
+        project.table("staleAfter: 1h").land();
+        project.execute("status").ok();
+
+        project.table("staleAfter: 0s").execute("status").fails(1, "stale", "No run has succeeded since");
+    }
 }

@@ -214,4 +214,13 @@ class WildcardTest extends OnPostgres {
 
         project.execute("query", "FROM o").fails(1, "differ only in case");
     }
+
+    @Test
+    void aTableCannotTakeThePlaceOfAnothersRejects() {
+        db.execute("CREATE TABLE sales.orders_rejects (id int PRIMARY KEY)");
+
+        erp("tables: ['sales.*'], onBadRow: quarantine").execute("run").fails(1, "the rejects table of 'erp.orders'");
+
+        assertThat(project.deltaTable("sales/orders").rows()).hasSize(1);
+    }
 }

@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param rowsSent every row in every file so far, deletes included
  * @param memo only where the source keeps its own account of what has landed
  * @param content only where each pass replaces the table: the rows of the last one
+ * @param accepted only while no row has landed since some were rejected
  */
 public record Checkpoint(
         LandedColumns shape,
@@ -37,7 +38,11 @@ public record Checkpoint(
         Reconciled reconciled,
         long rowsSent,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable SourceState memo,
-        @JsonInclude(JsonInclude.Include.NON_NULL) RowChecksums.@Nullable Total content) {
+        @JsonInclude(JsonInclude.Include.NON_NULL) RowChecksums.@Nullable Total content,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Accepted accepted) {
+    /** The watermark before it moved on over rows that were all rejected. */
+    public record Accepted(@Nullable Watermark newest) {}
+
     /** A kept file that only the source can read, and how far that says it has come. */
     public record SourceState(String file, @Nullable Watermark newest) {}
 
@@ -125,11 +130,28 @@ public record Checkpoint(
     }
 
     public Checkpoint with(SourceState newMemo) {
-        return new Checkpoint(shape, progress, pending, ledger, reconciled, rowsSent, newMemo, content);
+        return new Checkpoint(shape, progress, pending, ledger, reconciled, rowsSent, newMemo, content, accepted);
     }
 
     public Checkpoint with(RowChecksums.Total newContent) {
-        return new Checkpoint(shape, progress, pending, ledger, reconciled, rowsSent, memo, newContent);
+        return new Checkpoint(shape, progress, pending, ledger, reconciled, rowsSent, memo, newContent, accepted);
+    }
+
+    /** For a pass that sent no row: rejected ones are no sign that the table's data is fresh. */
+    public Checkpoint withoutRowsSince(Optional<Checkpoint> before, boolean rejectedAny) {
+        Optional<Watermark> landed = before.flatMap(Checkpoint::watermark);
+        boolean holdsBack =
+                (rejectedAny || before.map(Checkpoint::accepted).isPresent()) && !landed.equals(watermark());
+        return new Checkpoint(
+                shape,
+                progress,
+                pending,
+                ledger,
+                reconciled,
+                rowsSent,
+                memo,
+                content,
+                holdsBack ? new Accepted(landed.orElse(null)) : null);
     }
 
     /** The files in the table's folder that this refers to. */
@@ -140,9 +162,12 @@ public record Checkpoint(
                 .toList();
     }
 
+    /** As users know it: how new the landed data is. */
     public Optional<Watermark> watermark() {
-        return memo != null
-                ? Optional.ofNullable(memo.newest)
-                : Optional.ofNullable(progress.position()).map(WatermarkPosition::newest);
+        return accepted != null
+                ? Optional.ofNullable(accepted.newest)
+                : Optional.ofNullable(memo)
+                        .map(SourceState::newest)
+                        .or(() -> Optional.ofNullable(progress.position()).map(WatermarkPosition::newest));
     }
 }

@@ -95,6 +95,7 @@ final class FeedPlanner {
                 new Checkpoint.Reconciled(null, null),
                 previous == null ? 0 : previous.rowsSent(),
                 previous == null ? null : previous.memo(),
+                null,
                 null);
         return new Plan(base, pass, mapping, terms, bound, false, notes);
     }

@@ -87,7 +87,8 @@ public record Plan(
                 base.reconciled(),
                 base.rowsSent() + rowsSent,
                 base.memo(),
-                base.content());
+                base.content(),
+                null);
     }
 
     /** The checkpoint after the last slice. Only here does the watermark move. */
@@ -116,6 +117,7 @@ public record Plan(
                                 : base.reconciled().blindBefore()),
                 base.rowsSent() + rowsSent,
                 base.memo(),
-                base.content());
+                base.content(),
+                null);
     }
 }

@@ -162,6 +162,7 @@ public final class Planner {
                 reconciled,
                 previous == null ? 0 : previous.rowsSent(),
                 null,
+                null,
                 null);
         List<String> allNotes = Stream.of(origin.caveats(), mapping.notes(full), notes)
                 .flatMap(List::stream)

@@ -42,7 +42,8 @@ public final class ReplacePlanner {
                 new Checkpoint.Reconciled(null, null),
                 previous == null ? 0 : previous.rowsSent(),
                 null,
-                previous == null ? null : previous.content());
+                previous == null ? null : previous.content(),
+                null);
         List<String> notes = Stream.concat(
                         extract.origin().caveats().stream(),
                         mapping.notes("It is NULL in every row until a reseed removes it.").stream())

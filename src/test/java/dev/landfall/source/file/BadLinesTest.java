@@ -155,4 +155,20 @@ class BadLinesTest extends OnFolder {
                 .execute("run")
                 .fails(1, "a.csv, line 2");
     }
+
+    @Test
+    void anotherBrokenLineInTheSamePlaceIsAnotherReject() {
+        drop("a.csv", "id,n,mail\n1,1,a\n2,2,b,extra\n");
+        project.routeOfKind(
+                        "file-drop",
+                        "t",
+                        "settle: 0, " + QUARANTINE + "keys: id",
+                        Project.step("drop-columns", "columns: mail"))
+                .land();
+
+        drop("a.csv", "id,n,mail\n1,1,a\n3,3,c,extra\n");
+        project.land();
+
+        assertThat(rejects("_record")).containsExactly("NULL", "NULL");
+    }
 }

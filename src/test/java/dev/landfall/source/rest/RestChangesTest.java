@@ -150,6 +150,7 @@ class RestChangesTest extends OnApi {
         assertThat(project.land("t").count("files")).isZero();
         project.land("t");
         assertThat(lastSince()).startsWith("2025-05");
+        assertThat(project.execute("status", "t").ok().out()).contains("2025-06-01");
     }
 
     @ParameterizedTest

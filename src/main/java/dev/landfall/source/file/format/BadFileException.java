@@ -1,5 +1,7 @@
 package dev.landfall.source.file.format;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.landfall.data.BadRow;
 import dev.landfall.util.Message;
 import java.util.ArrayList;
@@ -70,7 +72,8 @@ public final class BadFileException extends RuntimeException {
                 Message.of("line " + line),
                 name,
                 String.valueOf(getMessage()),
-                showsValue || recordIsSafe ? record : null);
+                showsValue || recordIsSafe ? record : null,
+                requireNonNullElse(record, "line " + line));
     }
 
     private Message problem(String file, boolean showsValue) {
