@@ -44,6 +44,11 @@ public record FoundColumn(
 
     /** For a column that nobody would expect to be text. */
     public Optional<String> note() {
+        if (type == null) {
+            return Optional.of(
+                    "Column '%s' has no value yet, and lands as text. If it will hold numbers or dates, declare it in types, and reseed."
+                            .formatted(name));
+        }
         String cause = textCause == null
                 ? "its files differ in its type. Declare it in types"
                 : "of line %d of %s. %s".formatted(textCause.line, textCause.file, textCause.reason);

@@ -134,10 +134,12 @@ final class FileDiscovery {
         Set<ListedFile> own = Set.copyOf(family.files);
         String byDigits =
                 anyOf(family.files.stream().map(file -> general(file.name()).replaceAll(NUMBER, "[0-9]*")));
+        String byEachDigit =
+                anyOf(family.files.stream().map(file -> general(file.name()).replaceAll("\\d", "[0-9]")));
         String byName = anyOf(family.files.stream().map(file -> literal(file.name())));
         // A name that is only a number must not take whatever else may come.
         boolean bare = family.patterns.size() == 1 && shared.matches("(.*/)?\\*\\..*");
-        return Stream.of(bare ? byDigits : shared, anyOf(family.patterns.stream()), byDigits)
+        return Stream.of(bare ? byDigits : shared, anyOf(family.patterns.stream()), byDigits, byEachDigit)
                 .filter(text -> {
                     Glob glob = new Glob(text);
                     return all.stream().allMatch(file -> glob.matches(file.name()) == own.contains(file));

@@ -161,10 +161,14 @@ final class FileExtract implements Extract, Feed {
                                 "%s is empty, as after an export that failed, so the table was left as it is. Replace or remove the file."
                                         .formatted(file.file().name()));
                     });
-            // Every pass reads every file, so only the columns are remembered.
-            after = table.locked().equals(before.columns()) && before.files().isEmpty()
+            // Every pass reads every file, so only the columns and the decimal comma are remembered.
+            LandedFiles.Separators separators =
+                    new LandedFiles.Separators(separatorsAfter(valid).sawComma(), false);
+            after = table.locked().equals(before.columns())
+                            && before.files().isEmpty()
+                            && separators.equals(before.separators())
                     ? before
-                    : new LandedFiles(table.locked(), Map.of(), Instant.EPOCH, LandedFiles.Separators.NONE);
+                    : new LandedFiles(table.locked(), Map.of(), Instant.EPOCH, separators);
         } else if (!pass.compares() && (!valid.isEmpty() || !table.locked().equals(before.columns()))) {
             Map<String, LandedFiles.Landed> files = new LinkedHashMap<>(before.files());
             valid.forEach(file -> files.put(file.file().name(), file.landed()));

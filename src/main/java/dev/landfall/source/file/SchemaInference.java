@@ -52,7 +52,13 @@ final class SchemaInference {
                     ? List.of()
                     : document.inferTypes(request, pass.context().cancellation());
             boolean blank = found.isEmpty() && pass.context().mode() == SourceContext.Mode.WHOLE && document.isBlank();
-            return new InspectedFile(file, document, request, columns.newAmong(found), blank, lacking(document, found));
+            return new InspectedFile(
+                    file,
+                    document,
+                    request,
+                    columns.newAmong(found, document.constantNames()),
+                    blank,
+                    lacking(document, found));
         });
     }
 

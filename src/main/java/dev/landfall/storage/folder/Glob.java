@@ -14,6 +14,9 @@ public final class Glob {
 
     private static final List<String> IGNORED_ENDS = List.of(".tmp", ".part", ".partial", ".filepart", ".crdownload");
 
+    /** Parquet's summaries of a folder. */
+    private static final List<String> IGNORED_NAMES = List.of("_metadata", "_common_metadata");
+
     private final String text;
     private final Pattern pattern;
 
@@ -60,7 +63,7 @@ public final class Glob {
                 return false;
             }
         }
-        return pattern.matcher(name).matches();
+        return pattern.matcher(name).matches() && !IGNORED_NAMES.contains(name.substring(name.lastIndexOf('/') + 1));
     }
 
     /** Whether the part of a name that begins here is one that is never landed, nor anything below it. */

@@ -22,7 +22,7 @@ class DelimitedTextTest extends OnFolder {
 
     @ParameterizedTest
     @CsvSource(delimiter = '§', quoteCharacter = '~', textBlock = """
-            id→item→n/1→`Kit→5/2→plain→6/3→24`→7 §             § line 2, column 2: A quote here runs over 3 lines that each look like a row
+            id→item→n/1→`Kit→5/2→plain→6/3→24`→7 §             § line 2, column 2: A quote here runs over 3 lines that look like rows
             id,item/1,`Kit/2,24`/3,x            §             § set quote: none
             id,item,n/1,`Kit,5/2,x,24`          §             § A quote in it runs over several lines
             id,t/1,`say \\`hi\\` now`           §             § set escape
@@ -41,6 +41,22 @@ class DelimitedTextTest extends OnFolder {
             id,name,n/1,A,1/2,B,2/Yhteensä,,3   §             § totals row
             id,name,n/1,A,1/2,B,2/,,3           §             § totals row
             id,name,n/a,A,1/EU total,,1/b,B,2   §             § line 3: This looks like a totals row
+            id,item,n/1,`Kit,5/2, x,6/3,24`,7    §             § set quote: none
+            id, item, n/1, `Kit, 5/2, 24`, 7    §             § set quote: none
+            id|item|n/1|`Kit| 5/2| 24`|7        §             § set quote: none
+            id,item,n/1,`Kit,5/2,``,6/3,24`,7   §             § set quote: none
+            id→item→n/1→`Kit→5/2→x/3→24`→7      §             § set quote: none
+            2,b,/3,,/id,name,n/4,d,40           § keys: id    § line 1: This line is above the header, but looks like data
+            Al,,/Bo,,/Cy,red,big/Di,blue,small  §             § headerRow
+            Account,Main/id,n/1,10/2,20         §             § line 2: This line too looks like a header
+            Al,2019/Bo,2020/Cy,2021             §             § line 1: This line looks like data
+            Al,null/Bo,20/Cy,30                 §             § line 1: This line looks like data
+            day,name,n/2026-01-01,A,1/2026-01-01,B,2/2026-01-01,Total,3 § § line 4: This looks like a totals row
+            name,cur,n/A,EUR,1/B,EUR,2/Total,EUR,3 §          § totals row
+            name,n/A,$1/B,$2/*** TOTAL ***,$3   §             § totals row
+            name,n/A,1/B,2/合計,3                §             § totals row
+            name,city,n/Shell,Hague,10/Total Energies,,55 § totalsRow: skip § line 3: This may be a totals row or data
+            name,note,n/A,x,10/B,y,20/C,,30     § totalsRow: skip § line 4: This may be a totals row or data
             name,n/A,1/B,2/Subtotal,3/C,4       §             § line 4: This looks like a totals row
             """)
     void refusesWhatCouldBeMisread(String content, String options, String words) {
@@ -68,6 +84,13 @@ class DelimitedTextTest extends OnFolder {
             name,n/A,1/B,2/Total,3/C,4/Total,4/Grand total,7 § totalsRow: skip § A|1/B|2/C|4
             name,n/BP,5/Total,5/Shell,2          §                           § BP|5/Total|5/Shell|2
             company,n/Shell,10/BP,20/Total,25    §                           § Shell|10/BP|20/Total|25
+            Sales, January/id,name,n/1,a,10      §                           § 1|a|10
+            Report:,Sales/By:,Al/id,name,n/1,a,2 §                           § 1|a|2
+            r,name,n/N,A,1/N,Subtotal,1/S,B,2    § totalsRow: skip           § N|A|1/S|B|2
+            id,kind,n/1,Total,5/2,Part,9/3,Total,2 §                         § 1|Total|5/2|Part|9/3|Total|2
+            sku,n/A,none/B,10                    §                           § A|none/B|10
+            id,t,u/1,`\\N`,\\N/2,x\\Ny,\\\\N § escape: '\\'             § 1|\\N|NULL/2|x\\Ny|\\N
+            id,n/1,5/\uFEFFID,N/2,6              §                           § 1|5/2|6
             name,n/A,1/B,2/C,3                   §                           § A|1/B|2/C|3
             item,t/1.1,a/1.10,b                  § keys: item                § 1.1|a/1.10|b
             id,price/1,1.10/2,1.5                § keys: id                  § 1|1.1/2|1.5
@@ -87,6 +110,8 @@ class DelimitedTextTest extends OnFolder {
             id,n/1,none/2,5/3,6            § list it in nullValues
             id,n/1,$5/2,$6.50              § a unit, a currency or unusual digits
             id,n/1,0.25/2,3.33333333333333E-5 § too many digits
+            id,n/1,-/2,none/3,null/4,5/5,6  § list it in nullValues
+            id,n/1,/2,                     § Column 'n' has no value yet
             id,n/1,5/2,2026-01-01          § of another kind
             """)
     void saysWhatItHasGuessed(String content, String note) {
@@ -141,5 +166,31 @@ class DelimitedTextTest extends OnFolder {
 
         assertThat(project.land().out()).contains("in earlier files were read as fractions");
         project.execute("compare").ok();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '§', textBlock = """
+        id;n;version/1;1.234,50;2,5 § id;n;version/2;1.234;2.1 § keys: id
+        id,n/1,850                  § id,n/2,1.000             § keys: id
+        id,n/1,`1,5`                § id,n/1,1.234             § writeMode: overwrite
+        """)
+    void aLaterFileDoesNotTurnThousandsIntoAFraction(String first, String second, String options) {
+        drop("a.csv", first.replace('/', '\n'));
+        route(options).land();
+        drop("a.csv", second.replace('/', '\n'));
+
+        project.execute("run").fails(1, "column 'n'", "decimalSeparator");
+    }
+
+    @Test
+    void aFoldersValueIsNeitherLostNorTakenForAHeader() {
+        drop("v=1.1/a.jsonl", "{`id`: 1}\n{`id`: 2, `v`: `own`}\n{`id`: 3}");
+        drop("v=1.10/b.jsonl", "{`id`: 4}");
+        drop("v=1.10/_metadata", "PAR1");
+        route("appendOnly: true, include: '**'").land();
+        assertThat(project.rows()).containsExactly("1|1.1", "2|own", "3|1.1", "4|1.10");
+
+        drop("v=2/c.csv", "Bo,Paris\nCy,Rome");
+        project.execute("run").fails(1, "none of the table's columns");
     }
 }

@@ -16,7 +16,7 @@ class FileDiscoveryTest extends OnFolder {
             20260101.csv:a 20260102.csv:a customers.csv:b           | [0-9]*.csv customers.csv
             sales_jan.csv:a sales_feb.csv:a stock.csv:b             | sales_*.csv stock.csv
             north.csv:a south.csv:a stock.csv:b                     | {north.csv,south.csv} stock.csv
-            s_1.csv:a s_1_notes.csv:b                               | s_1.csv s_*_notes.csv
+            s_1.csv:a s_1_notes.csv:b                               | s_[0-9].csv s_*_notes.csv
             t/region=EU/part-0.csv:a t/region=US/part-1.csv:a       | t/region=*/part-*.csv
             eu/sales.csv:a us/sales.csv:a eu/stock.csv:b            | */sales.csv eu/stock.csv
             """)

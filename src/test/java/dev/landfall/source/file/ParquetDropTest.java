@@ -8,6 +8,7 @@ import dev.landfall.support.Unchecked;
 import dev.landfall.util.Json;
 import dev.landfall.util.duckdb.DuckDb;
 import java.nio.file.Path;
+import java.util.Base64;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.parquet.schema.MessageTypeParser;
@@ -87,5 +88,21 @@ class ParquetDropTest extends OnFolder {
         assertThat(project.landed().select("SELECT qty, year + 0, region FROM landed ORDER BY 1"))
                 .containsExactly("1|2026|Nord/Øst+1", "2|2026|NULL", "3|2025|own");
         project.execute("compare").ok();
+    }
+
+    @Test
+    void aColumnOfArrowsNullTypeLocksNoNumbers() {
+        // pyarrow's file for one row of pa.nulls(1), in the column p.
+        drop(
+                "a.parquet",
+                Base64.getDecoder()
+                        .decode(
+                                "UEFSMRUAFQwVDCwVAhUAFQYVBhwAAAACAAAAAgAmOhwVAhklBgAZGAFwFQAWAhYyFjImCEkcFQAVABUCAAAAFQQZLDUAGAZzY2hlbWEVAgAVAiUCGAFwbLwAAAAWAhkcGRwmOhwVAhklBgAZGAFwFQAWAhYyFjImCEkcFQAVABUCAAAAFjIWAiYIFjIUAAAoIHBhcnF1ZXQtY3BwLWFycm93IHZlcnNpb24gMTcuMC4wGRwcAAAAeAAAAFBBUjE="));
+        route("appendOnly: true, settle: 0").land();
+
+        write("SELECT 'x' AS p", "b.parquet", "");
+        project.land();
+
+        assertThat(project.rows()).containsExactly("NULL", "x");
     }
 }

@@ -52,7 +52,7 @@ class WorkbookTest extends OnFolder {
             parts.put(
                     "xl/styles.xml",
                     "<styleSheet><numFmts><numFmt numFmtId='164' formatCode='" + format
-                            + "'/></numFmts><cellXfs><xf numFmtId='0'/><xf numFmtId='164'/></cellXfs></styleSheet>");
+                            + "'/></numFmts><cellXfs><xf numFmtId='0'/><xf numFmtId='164'/></cellXfs><dxfs><dxf><numFmt numFmtId='164' formatCode='0.0'/></dxf></dxfs></styleSheet>");
         }
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
@@ -82,6 +82,8 @@ class WorkbookTest extends OnFolder {
             <c t='inlineStr'><is><t>a_x0009_b_x005F_x000D_$</t></is></c>                          § a→b_x000D_$
             <c t='str'><f>A1</f><v>a_x000D_&#13;b</v></c>                                         § a←←b
             <c t='d'><v>2026-01-05T09:00:00</v></c>                                               § 2026-01-05 09:00:00
+            <c t='inlineStr'><v>one</v></c>                                                       § one
+            <c t='str'><is><r><rPr><b/></rPr><t>two</t></r></is></c>                              § two
             <c s=''><v>2.5</v></c>                                                                § 2.5
             <c><v>abc</v></c>                                                                     § abc
             """)
@@ -104,6 +106,10 @@ class WorkbookTest extends OnFolder {
             0.00 USD        § 12.5      § 12.5
             #,##0 \\h       § 40        § 40
             [$-409]mmmm     § 46027     § 2026-01-05
+            00000;@         § 501       § 00501
+            00000\\-0000    § 21341234  § 021341234
+            dd:hh:mm        § 1.5       § 36:00:00
+            h:mm            § -0.25     § -06:00:00
             0000000000      § 123456789 § 0123456789
             """)
     void readsANumberByItsFormat(String format, String stored, String expected) throws IOException {
@@ -156,5 +162,14 @@ class WorkbookTest extends OnFolder {
         drop("b.xlsx", HexFormat.of().parseHex("d0cf11e0a1b11ae1"));
 
         route("appendOnly: true").execute("run").fails(1, "b.xlsx: It has a password", "That number is stored as text");
+    }
+
+    @Test
+    void aFormulaWithoutItsValueIsRefusedUnlessThatIsAnEmptyText() throws IOException {
+        workbook("a.xlsx", null, texts("id", "v"), number(1) + "<c t='str'><f>T(A2)</f><v/></c>");
+        route("keys: id").land();
+
+        workbook("b.xlsx", null, texts("id", "v"), number(2) + "<c><f>A2*2</f><v/></c>");
+        project.execute("run").fails(1, "b.xlsx, line 2, column 2: A formula was saved without its value");
     }
 }

@@ -17,10 +17,18 @@ record AmbiguousValue<T>(@Nullable T first, @Nullable T second) {
     private static final Pattern PADDING =
             Pattern.compile("^[\\s\\h\\uFEFF\\u200B]++|(?<![\\s\\h\\uFEFF\\u200B])[\\s\\h\\uFEFF\\u200B]++$");
 
+    private static final Pattern NONE =
+            Pattern.compile("(?i)#?n[/.]?a\\.?|null|none|nil|nan|unknown|missing|tb[acd]|\\W+");
+
     static String strip(String text) {
         return !text.isEmpty() && isVisibleAscii(text.charAt(0)) && isVisibleAscii(text.charAt(text.length() - 1))
                 ? text
                 : PADDING.matcher(text).replaceAll("");
+    }
+
+    /** Whether it is a usual way to write that there is no value. */
+    static boolean meansNone(String text) {
+        return NONE.matcher(text).matches();
     }
 
     private static boolean isVisibleAscii(char character) {

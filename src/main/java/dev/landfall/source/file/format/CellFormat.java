@@ -27,11 +27,16 @@ enum CellFormat {
         String pattern = Names.fold(LITERALS.matcher(format).replaceAll("")).replaceAll("(s]?)[.,]0+", "$1");
         // Letters beside digits are a unit, as in 0.00 USD.
         if (pattern.matches("(?s).*[0#?].*")) {
-            return format.matches("00+") ? PADDED : pattern.matches("(?s).*(\\.[0#?]|[%/]).*") ? FRACTION : NUMBER;
+            return pattern.matches("0[0 -]*0")
+                    ? PADDED
+                    : pattern.matches("(?s).*(\\.[0#?]|[%/]).*") ? FRACTION : NUMBER;
         }
         boolean hasClock = pattern.contains("h") || pattern.contains("s");
         if (pattern.contains("[")) {
             return ELAPSED;
+        } else if (pattern.matches("\\W*dd?\\W*h[hms\\W]*")) {
+            // Days and a clock with no month count how long something took.
+            return TIME;
         } else if (pattern.contains("d")
                 || pattern.contains("y")
                 || (pattern.contains("m") && !hasClock)
@@ -39,6 +44,15 @@ enum CellFormat {
             return hasClock ? DATE_AND_TIME : DATE;
         }
         return hasClock ? TIME : NUMBER;
+    }
+
+    /** How many digits a padded format shows. */
+    static int zerosOf(String format) {
+        return (int) LITERALS.matcher(format)
+                .replaceAll("")
+                .chars()
+                .filter(each -> each == '0')
+                .count();
     }
 
     private static CellFormat builtIn(int id) {

@@ -236,11 +236,12 @@ final class CellReader {
             }
             case BOOLEAN -> to.putString(text);
             case STRING, BINARY -> to.putString(cells.text(cell));
-            case INT, LONG, FLOAT, DOUBLE, DECIMAL -> putNumber(text, cells, cell, to);
+            case INT, LONG -> putNumber(text, cells, cell, false, to);
+            case FLOAT, DOUBLE, DECIMAL -> putNumber(text, cells, cell, true, to);
         }
     }
 
-    private void putNumber(String text, Cells cells, int cell, ValueWriter to) {
+    private void putNumber(String text, Cells cells, int cell, boolean hasFractions, ValueWriter to) {
         if (cells.form(cell) == Cells.Form.FLOATING) {
             to.putDouble(Double.parseDouble(text));
             return;
@@ -252,8 +253,11 @@ final class CellReader {
                     "Mend the file, or list the value in nullValues if it means that there is none.");
         }
         showsDecimalComma |= candidates.evidence().equals(Optional.of(Side.SECOND));
-        Optional<BigDecimal> number =
-                cells.isNumber(cell) ? candidates.by(Side.FIRST) : number(candidates, cells, cell);
+        Optional<BigDecimal> number = cells.isNumber(cell)
+                ? candidates.by(Side.FIRST)
+                : hasFractions
+                        ? number(candidates, cells, cell)
+                        : numbers.read(candidates, cells.column(cell), cells.line, null);
         to.putDecimal(number.orElseThrow(() -> ValueDoesNotFitException.withRemedy(
                 "the file does not show one decimal separator", "Settle it with decimalSeparator: \",\" or \".\".")));
     }

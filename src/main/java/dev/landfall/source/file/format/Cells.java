@@ -189,6 +189,10 @@ final class Cells {
         return length(cell) > 0 && bytes[start(cell)] >= '(' && bytes[start(cell)] <= '9';
     }
 
+    boolean startsAsDigit(int cell) {
+        return length(cell) > 0 && Character.isDigit(bytes[start(cell)]);
+    }
+
     boolean hasLineBreak(int cell) {
         for (int at = start(cell); at < ends[cell]; at++) {
             if (bytes[at] == '\n' || bytes[at] == '\r') {
@@ -219,6 +223,27 @@ final class Cells {
 
     boolean hasSameText(Cells other) {
         return count == other.count && Arrays.equals(bytes, 0, used, other.bytes, 0, other.used);
+    }
+
+    /** Whether the two values have one length and, but for its case, one first byte. */
+    boolean startsLike(Cells other, int cell) {
+        return length(cell) == other.length(cell)
+                && length(cell) > 0
+                && (bytes[start(cell)] | ' ') == (other.bytes[other.start(cell)] | ' ');
+    }
+
+    /** Whether the value has these ASCII letters, whatever their case. */
+    boolean hasLetters(int cell, String lowerCase) {
+        for (int from = start(cell); from <= ends[cell] - lowerCase.length(); from++) {
+            int same = 0;
+            while (same < lowerCase.length() && (bytes[from + same] | ' ') == lowerCase.charAt(same)) {
+                same++;
+            }
+            if (same == lowerCase.length()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     void stripSpaces(int cell) {

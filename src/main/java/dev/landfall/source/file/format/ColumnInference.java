@@ -73,12 +73,15 @@ public final class ColumnInference {
                 .toList();
     }
 
-    /** Those of a file's columns that are not locked. */
-    public List<FoundColumn> newAmong(List<FoundColumn> columns) {
+    /** Those of a file's columns that are not locked. Its {@code folders} give some, which say nothing of its header. */
+    public List<FoundColumn> newAmong(List<FoundColumn> columns, Set<String> folders) {
+        List<FoundColumn> own = columns.stream()
+                .filter(column -> !folders.contains(column.name()))
+                .toList();
         List<FoundColumn> added = columns.stream()
                 .filter(column -> !locked.contains(identity(column.name())))
                 .toList();
-        if (!locked.isEmpty() && !columns.isEmpty() && added.size() == columns.size()) {
+        if (!locked.isEmpty() && !own.isEmpty() && added.containsAll(own)) {
             throw new BadFileException(
                     "It has none of the table's columns. Check its header, or leave it out with include.");
         }

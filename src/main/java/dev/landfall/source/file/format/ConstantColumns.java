@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,7 @@ final class ConstantColumns extends ForwardingRecords {
 
     private final List<String> names = new ArrayList<>();
     private final List<String> values = new ArrayList<>();
+    private final BitSet own = new BitSet();
     /** For each of the file's own columns, its index in {@link #names}. */
     private final List<Integer> columns = new ArrayList<>();
 
@@ -59,15 +61,12 @@ final class ConstantColumns extends ForwardingRecords {
         return known.stream().map(SourceFile::identity).toList().indexOf(SourceFile.identity(name));
     }
 
-    /** A column of the file's own wins over a constant of its name. */
     private void takeNewNames() {
         for (String name : inner.names().subList(columns.size(), inner.names().size())) {
             int constant = indexIn(names.subList(0, values.size()), name);
             columns.add(constant < 0 ? names.size() : constant);
             if (constant < 0) {
                 names.add(name);
-            } else {
-                values.set(constant, "");
             }
         }
     }
@@ -77,11 +76,14 @@ final class ConstantColumns extends ForwardingRecords {
         Cells cells = inner.next();
         takeNewNames();
         if (cells != null) {
+            own.clear();
             for (int cell = 0; cell < cells.count; cell++) {
                 cells.moveTo(cell, columns.get(cells.column(cell)));
+                own.set(cells.column(cell));
             }
+            // A record's own value wins over a constant of its name.
             for (int constant = 0; constant < values.size(); constant++) {
-                if (!values.get(constant).isEmpty()) {
+                if (!values.get(constant).isEmpty() && !own.get(constant)) {
                     cells.add(constant, Cells.Form.LOOSE, values.get(constant));
                 }
             }

@@ -66,7 +66,7 @@ final class ConventionInference<T> {
         return Optional.ofNullable(known(column)).map(candidates::by).orElseGet(candidates::either);
     }
 
-    /** The first value that was read in the usual way because nothing showed. */
+    /** The first value that was read in the first way, though its own column does not show that. */
     Optional<Place> assumed() {
         return Optional.ofNullable(assumed);
     }
@@ -83,6 +83,7 @@ final class ConventionInference<T> {
                 for (int cell = 0; cell < cells.count; cell++) {
                     int at = cells.column(cell);
                     if (otherKinds.contains(at)
+                            || (at != column && at < records.constantColumns())
                             || cells.form(cell).compareTo(Cells.Form.TEXT) > 0
                             || cells.isBlank(cell)
                             || sourceFile.isNull(cells, cell)) {
@@ -108,7 +109,9 @@ final class ConventionInference<T> {
         Set<Side> sides = byColumn.containsKey(column)
                 ? byColumn.get(column)
                 : byColumn.values().stream().flatMap(Set::stream).collect(toSet());
-        if (sides.isEmpty() && usual != null && assumed == null) {
+        if (!byColumn.containsKey(column)
+                && assumed == null
+                && (sides.isEmpty() ? usual != null : sides.equals(Set.of(Side.FIRST)))) {
             assumed = new Place(line, column);
         }
         return sides.isEmpty()

@@ -16,7 +16,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +27,7 @@ final class CsvLines implements Lines {
     private final Reader text;
     private final char delimiter;
     private final Quoting quoting;
+    private final SwallowedRows swallowed;
     private final Iterator<Cells> rows;
     private final Cells cells = new Cells();
 
@@ -35,6 +35,7 @@ final class CsvLines implements Lines {
         this.text = quoting.escape() == null ? source : new EscapedText(source, quoting, delimiter);
         this.delimiter = delimiter;
         this.quoting = quoting;
+        this.swallowed = new SwallowedRows(delimiter, padded);
         if (delimiter == quoting.character()) {
             throw new BadFileException("Its delimiter is also the quote. Set delimiter or quote.");
         }
@@ -98,33 +99,6 @@ final class CsvLines implements Lines {
         text.close();
     }
 
-    /** Two quotes that are only text, such as inch marks, make one value of all the rows between them. */
-    private void refuseSwallowedRows(int cell) {
-        String value = cells.text(cell);
-        List<String> lines = List.of(value.split("[\\r\\n]+", -1));
-        int position = cells.column(cell);
-        boolean allRows = cells.width > 1
-                && IntStream.range(0, lines.size()).allMatch(line -> {
-                    int outside =
-                            (line == 0 ? position : 0) + (line == lines.size() - 1 ? cells.width - position - 1 : 0);
-                    return outside
-                                    + lines.get(line)
-                                            .chars()
-                                            .filter(each -> each == delimiter)
-                                            .count()
-                                    + 1
-                            == cells.width;
-                });
-        // A writer that doubles quotes knows what it is doing, and prose has a space after its commas.
-        if (allRows && !value.contains("\"") && (delimiter == '\t' || !value.contains(delimiter + " "))) {
-            throw new BadFileException(
-                            cells.line,
-                            "A quote here runs over %d lines that each look like a row. If quotes are ordinary text, set quote: none; if this is one value, set quote: '\"'."
-                                    .formatted(lines.size()))
-                    .in(Integer.toString(position + 1));
-        }
-    }
-
     private final class Handler extends AbstractBaseCsvCallbackHandler<Cells> {
         @Override
         protected void handleBegin(long line) {
@@ -140,6 +114,9 @@ final class CsvLines implements Lines {
                     throw Limits.manyColumns(cells.line);
                 }
                 if (text instanceof EscapedText escaped) {
+                    if (!quoted && escaped.isNull(buffer, offset, length)) {
+                        return;
+                    }
                     escaped.restore(buffer, offset, length);
                 }
                 cells.add(position, Cells.Form.LOOSE, buffer, offset, length);
@@ -152,7 +129,7 @@ final class CsvLines implements Lines {
         @Override
         protected Cells buildRecord() {
             if (cells.overLines >= 0) {
-                refuseSwallowedRows(cells.overLines);
+                swallowed.refuse(cells, cells.overLines);
             }
             return cells;
         }

@@ -20,7 +20,7 @@ final class EscapedText extends Reader {
         this.escape = requireNonNull(quoting.escape());
         // Without quotes it is the text format of PostgreSQL and MySQL.
         this.spellsControls = quoting.character() == Quoting.NONE;
-        this.special = "\n\r\"" + delimiter + quoting.character();
+        this.special = "\n\r\"" + delimiter + quoting.character() + escape;
     }
 
     @Override
@@ -39,12 +39,14 @@ final class EscapedText extends Reader {
             return first;
         }
         int second = checked(text.read());
-        if (spellsControls && second == 'N') {
-            return next();
+        if (second == 'N') {
+            // Only a whole field of this is NULL, which the parser will show.
+            pending = second;
+            return FIRST_STAND_IN + special.indexOf(escape);
         }
         int control = spellsControls ? "nrtbfv0".indexOf(second) : -1;
         int meant = control < 0 ? second : "\n\r\t\b\f\u000B\0".charAt(control);
-        if (special.indexOf(meant) >= 0) {
+        if (meant != escape && special.indexOf(meant) >= 0) {
             return FIRST_STAND_IN + special.indexOf(meant);
         } else if (control >= 0 || meant == escape) {
             return meant;
@@ -62,6 +64,10 @@ final class EscapedText extends Reader {
 
     private boolean isStandIn(int character) {
         return character >= FIRST_STAND_IN && character < FIRST_STAND_IN + special.length();
+    }
+
+    boolean isNull(char[] value, int offset, int length) {
+        return length == 2 && value[offset] == FIRST_STAND_IN + special.indexOf(escape);
     }
 
     /** Puts the escaped characters of a parsed value back. */

@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;
@@ -20,6 +21,7 @@ record HeaderSearch(List<Cells> rows) {
     static final int ROWS_SEARCHED = 50;
 
     private static final Pattern NO_NAME = Pattern.compile("(?i)\\S+@\\S+\\.\\w+|\\w+://\\S+|true|false");
+    private static final Pattern WORDS = Pattern.compile("(?s)\\s*\\p{L}\\D*");
     private static final String WITHOUT_HEADER = "If there is none, set headerRow: 0 and list the columns in types";
 
     /** {@code guess} is what should be told. */
@@ -44,14 +46,12 @@ record HeaderSearch(List<Cells> rows) {
         Cells header = rows.get(at);
         for (Cells title : rows.subList(0, at)) {
             long cells = title.texts().count();
-            if (cells > 1
-                    && (cells >= header.texts().count()
-                            || known.applyAsLong(title) > 0
-                            || title.texts().allMatch(HeaderSearch::isValue))) {
+            if (startsWithValue(title)
+                    || (cells > 1 && (cells >= header.texts().count() || known.applyAsLong(title) > 0))) {
                 throw new BadFileException(
                         title.line,
-                        "This line is above the header, but looks like data. If it is a title, set headerRow: "
-                                + header.line + ".");
+                        "This line is above the header, but looks like data. If it is a title, set headerRow: %d. If the file has no header, add one."
+                                .formatted(header.line));
             }
         }
         if (at > 0) {
@@ -74,15 +74,87 @@ record HeaderSearch(List<Cells> rows) {
                 .filter(at -> rows.get(at).texts().count() * 2 > widest)
                 .findFirst()
                 .orElse(0);
-        int header = wide > 0 && !hasValues(rows.get(wide)) && standsUnderTitle(wide, widest) ? wide : 0;
+        int header = fullUnderNarrower(widest)
+                .orElseGet(() -> wide > 0 && !hasValues(rows.get(wide)) && standsUnderTitle(wide, widest) ? wide : 0);
         Cells row = rows.get(header);
-        if (hasValues(row) || (!headsValues(header) && isLikeRowsBelow(header))) {
+        if (hasValues(row) || isAmongItsValues(header) || (!headsValues(header) && isLikeRowsBelow(header))) {
             throw new BadFileException(
                     row.line,
                     "This line looks like data. If it is the header, set headerRow: %d. %s."
                             .formatted(row.line, WITHOUT_HEADER));
+        } else if (isSecondHeader(header + 1)) {
+            Cells next = rows.get(header + 1);
+            throw new BadFileException(
+                    next.line,
+                    "This line too looks like a header. Say which one is, with headerRow: %d or %d."
+                            .formatted(row.line, next.line));
         }
         return header;
+    }
+
+    /** A line of names over numbers or dates, where no line above it reaches as far, and so could be their header. */
+    private OptionalInt fullUnderNarrower(long widest) {
+        return IntStream.range(0, rows.size())
+                .filter(at -> rows.get(at).texts().count() == widest)
+                .limit(1)
+                .filter(at -> at > 0
+                        && widest > 2
+                        && !hasValues(rows.get(at))
+                        && !rows.get(at).isSpaced()
+                        && headsValues(at))
+                .filter(at ->
+                        rows.subList(0, at).stream().allMatch(title -> lastColumn(title) < lastColumn(rows.get(at))))
+                .filter(at -> below(at).stream().allMatch(row -> row.width == rows.get(at).width))
+                .findFirst();
+    }
+
+    private static int lastColumn(Cells row) {
+        return IntStream.range(0, row.count)
+                .filter(cell -> !row.isBlank(cell))
+                .map(row::column)
+                .max()
+                .orElse(-1);
+    }
+
+    /** Only words, of which one stands over nothing but numbers or dates. */
+    private boolean isSecondHeader(int at) {
+        if (at >= rows.size() - 1 || rows.get(at).hasSameText(rows.get(at - 1))) {
+            return false;
+        }
+        Cells row = rows.get(at);
+        return row.texts().count() > 1
+                && lastColumn(row) <= lastColumn(rows.get(at - 1))
+                && row.texts().noneMatch(text -> isValue(text) || AmbiguousValue.meansNone(text))
+                && IntStream.range(0, row.count)
+                        .filter(cell -> WORDS.matcher(row.text(cell)).matches())
+                        .mapToObj(cell -> valuesBelow(at, row.column(cell)))
+                        .anyMatch(values -> !values.isEmpty() && values.stream().allMatch(HeaderSearch::isValue));
+    }
+
+    /** Whether it has a year over years, or a word for no value over numbers. */
+    private boolean isAmongItsValues(int at) {
+        Cells row = rows.get(at);
+        return IntStream.range(0, row.count).filter(cell -> !row.isBlank(cell)).anyMatch(cell -> {
+            String text = AmbiguousValue.strip(row.text(cell));
+            List<String> values = valuesBelow(at, row.column(cell));
+            return !values.isEmpty()
+                    && ((isYear(text) && values.stream().allMatch(HeaderSearch::isYear))
+                            || (text.matches("(?i)n/a|null") && values.stream().anyMatch(HeaderSearch::isValue)));
+        });
+    }
+
+    /** A date or a year alone is a usual title. */
+    private static boolean startsWithValue(Cells row) {
+        String first = row.texts().findFirst().orElse("");
+        return row.texts().count() > 1
+                ? isValue(first)
+                : !isYear(first)
+                        && !Numbers.read(first).isUnparsable()
+                        && Dates.read(first).isUnparsable();
+    }
+
+    private static boolean isYear(String text) {
+        return text.matches("(19|20)\\d\\d");
     }
 
     /** The lines above it may as well be a table of one column, in which this value has a comma or a remark beside it. */
@@ -93,7 +165,8 @@ record HeaderSearch(List<Cells> rows) {
         if (below.stream().filter(each -> each.texts().count() > 1).count() * 2 < below.size()) {
             return false;
         } else if (!inSheet && rows.get(0).width == row.width) {
-            return true;
+            // Several such lines over text may as well be rows with gaps.
+            return at == 1 || headsValues(at) || row.line > rows.get(at - 1).line + 1;
         }
         boolean prose = !inSheet && row.isSpaced();
         if (row.line > rows.get(at - 1).line + 1) {
@@ -143,7 +216,7 @@ record HeaderSearch(List<Cells> rows) {
 
     private static boolean hasValues(Cells row) {
         return row.texts().allMatch(HeaderSearch::isValue)
-                || row.texts().anyMatch(text -> isValue(text) && !text.matches("(19|20)\\d\\d"));
+                || row.texts().anyMatch(text -> isValue(text) && !isYear(text));
     }
 
     private static boolean isValue(String text) {

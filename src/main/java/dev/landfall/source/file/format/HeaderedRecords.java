@@ -108,7 +108,7 @@ final class HeaderedRecords implements Records {
         // Exports that were joined end to end repeat their header.
         do {
             row = ahead.isEmpty() ? filled() : ahead.remove();
-        } while (row != null && row.hasSameText(ownHeader));
+        } while (row != null && repeatsHeader(row));
         if (row == null) {
             return null;
         }
@@ -127,6 +127,22 @@ final class HeaderedRecords implements Records {
             return Cells.broken(fault, String.join(" | ", fields));
         }
         return named(row);
+    }
+
+    /** Perhaps in another case, or with the byte order mark of its own file. It is asked of every row, so it looks at one byte first. */
+    private boolean repeatsHeader(Cells row) {
+        int last = row.count - 1;
+        return row.count == ownHeader.count
+                && (row.hasSameText(ownHeader)
+                        || (last > 0
+                                && row.startsLike(ownHeader, last)
+                                && identities(row).equals(identities(ownHeader))));
+    }
+
+    private static List<String> identities(Cells row) {
+        return row.texts()
+                .map(text -> SourceFile.identity(text.replace("\"", "")))
+                .toList();
     }
 
     private void requireWidth(Cells row) {

@@ -78,9 +78,10 @@ final class JsonRecords implements Records {
                     line(), "A value is nested over 100 deep, or is too long. Mend it where the file is made.");
         } catch (JsonProcessingException e) {
             // A parser meets a line that is cut short only on a later one.
+            boolean endsInText = String.valueOf(e.getOriginalMessage()).matches("(?s).*CTRL-CHAR, code 1[03]\\).*");
             if (inLines
                     && openLine > 0
-                    && line() > openLine
+                    && (line() > openLine || endsInText)
                     && !json.getParsingContext().inRoot()) {
                 throw new BadFileException(
                         openLine, "The record that starts here is cut off, or is not valid JSON. Mend it.");

@@ -14,9 +14,11 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +38,10 @@ final class ParquetRecords implements Records {
     private final List<Field> fields = new ArrayList<>();
     private final Cells cells = new Cells();
     private final Deque<String> ranges = new ArrayDeque<>();
+
+    /** Arrow's columns of only nulls, which DuckDB calls integers. */
+    private final Set<Integer> untyped = new HashSet<>();
+
     private @Nullable ResultSet rows;
 
     private ParquetRecords(DuckDb duck, Path file) throws SQLException {
@@ -51,7 +57,12 @@ final class ParquetRecords implements Records {
                 .findFirst()
                 .map(ArrowDurations::in)
                 .orElse(Map.of());
+        List<String> nulls = duck.column("SELECT name FROM parquet_schema(%s) WHERE logical_type LIKE 'NullType%%'"
+                .formatted(DuckDb.path(file)));
         duck.describe(source()).forEach((name, type) -> {
+            if (nulls.contains(name)) {
+                untyped.add(names.size());
+            }
             fields.add(field(DuckDb.identifier(name), type, units.get(names.size())));
             names.add(SourceFile.tidy(name));
         });
@@ -199,7 +210,7 @@ final class ParquetRecords implements Records {
 
     @Override
     public Optional<StatedType> typeOf(int column) {
-        return Optional.of(fields.get(column).stated);
+        return untyped.contains(column) ? Optional.empty() : Optional.of(fields.get(column).stated);
     }
 
     @Override

@@ -10,6 +10,7 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
@@ -18,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Each column's sum over the rows above a line. It reads the file a second time, and only as far as it is asked to. */
 final class RunningSums implements Closeable {
+
+    private static final Pattern CURRENCY = Pattern.compile("\\p{Sc}");
 
     private final IOSupplier<Records> open;
     private final Map<Integer, Sum> overall = new HashMap<>();
@@ -65,7 +68,12 @@ final class RunningSums implements Closeable {
     }
 
     private static AmbiguousValue<BigDecimal> numberAt(Cells row, int cell) {
-        return Numbers.read(AmbiguousValue.strip(row.text(cell)));
+        return numberIn(row.text(cell));
+    }
+
+    /** With or without the sign of a currency. */
+    static AmbiguousValue<BigDecimal> numberIn(String text) {
+        return Numbers.read(AmbiguousValue.strip(CURRENCY.matcher(text).replaceAll("")));
     }
 
     @Override

@@ -41,7 +41,7 @@ final class SheetLines implements Lines {
     private static final Pattern ESCAPE = Pattern.compile("_x(\\p{XDigit}{4})_");
 
     private static final Pattern SUM =
-            Pattern.compile("(?i)=?(?:SUM\\(|SUBTOTAL\\(\\d+, ?)\\$?([A-Z]+)\\$?(\\d+):\\$?\\1\\$?(\\d{1,7})\\)");
+            Pattern.compile("(?i)(?:SUM\\(|SUBTOTAL\\(\\d+, ?)\\$?([A-Z]+)\\$?(\\d+):\\$?\\1\\$?(\\d{1,7})\\)");
     private static final Pattern TABLE_TOTAL = Pattern.compile("(?i)=?SUBTOTAL\\(1\\d\\d, ?[\\w.]*\\[[^\\[\\]@]+]\\)");
 
     private final ReadableWorkbook workbook;
@@ -150,7 +150,7 @@ final class SheetLines implements Lines {
 
     private boolean sumsCellsAbove(Cell cell) {
         Matcher range = SUM.matcher(cell.getFormula());
-        return range.matches()
+        return range.find()
                 ? cell.getAddress().toString().replaceAll("\\d", "").equalsIgnoreCase(range.group(1))
                         && Long.parseLong(range.group(3)) < cells.line
                 : TABLE_TOTAL.matcher(cell.getFormula()).matches();
@@ -161,14 +161,12 @@ final class SheetLines implements Lines {
         String pattern = requireNonNullElse(cell.getDataFormatString(), "");
         CellFormat format = formats.computeIfAbsent(
                 requireNonNullElse(cell.getDataFormatId(), 0), id -> CellFormat.of(id, pattern));
-        boolean mayBeTime =
-                number.precision() - number.scale() <= 7 && (number.signum() >= 0 || format == CellFormat.ELAPSED);
+        boolean mayBeTime = number.precision() - number.scale() <= 7
+                && (number.signum() >= 0 || format.compareTo(CellFormat.TIME) >= 0);
         String digits = number.toPlainString();
-        if (format == CellFormat.PADDED
-                && number.signum() >= 0
-                && number.scale() <= 0
-                && (digits.length() <= 7 || digits.length() <= pattern.length())) {
-            cells.add(column, Cells.Form.TEXT, "0".repeat(Math.max(0, pattern.length() - digits.length())) + digits);
+        int width = format == CellFormat.PADDED ? CellFormat.zerosOf(pattern) : 0;
+        if (width > 0 && number.signum() >= 0 && number.scale() <= 0 && digits.length() <= Math.max(7, width)) {
+            cells.add(column, Cells.Form.TEXT, "0".repeat(Math.max(0, width - digits.length())) + digits);
         } else if (format.compareTo(CellFormat.DATE) >= 0 && mayBeTime) {
             cells.add(
                     column,

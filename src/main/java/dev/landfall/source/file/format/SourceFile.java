@@ -161,6 +161,10 @@ public final class SourceFile {
         return name;
     }
 
+    public Set<String> constantNames() {
+        return constants.keySet();
+    }
+
     public boolean listsColumns() {
         return !format.isJson();
     }

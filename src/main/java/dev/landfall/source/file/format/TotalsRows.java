@@ -16,7 +16,19 @@ import org.jspecify.annotations.Nullable;
 /** Refuses or leaves out the rows that sum up others, which would count everything twice. */
 final class TotalsRows extends ForwardingRecords {
     private static final Pattern LABEL = Pattern.compile(
-            "(?iu)(\\S+ ){0,2}(grand |sub-? ?)?tota(l|ls|le|les|lt|al|ux)( \\S+){0,2}:?|(sum|summe|summa|suma|somme|gesamt|gesamtsumme|zwischensumme|gesamtergebnis|i alt):?");
+            "(?iu)(\\S+ ){0,2}(grand |sub-? ?)?tota(l|ls|le|les|lt|al|ux)( \\S+){0,2}:?|(sum|summe|summa|suma|somme|gesamt|gesamtsumme|zwischensumme|gesamtergebnis|i alt|all|totaal|yhteensä|razem|celkem|итого|合計|合计|总计|총계):?");
+
+    /** In any column, and perhaps between stars. */
+    private static final Pattern BARE_LABEL = Pattern.compile("(?i)\\W*(grand |sub-? ?)?totals?\\W*");
+
+    private static final int LONGEST_BARE_LABEL = 20;
+
+    private enum Verdict {
+        DATA,
+        DOUBTFUL,
+        TOTALS
+    }
+
     private static final int LONGEST_LABEL = 48;
 
     private final RunningSums sums;
@@ -36,14 +48,19 @@ final class TotalsRows extends ForwardingRecords {
     @Override
     public @Nullable Cells next() throws IOException {
         for (Cells row = take(); row != null; row = take()) {
-            Cells kept = row.sumsColumn || mayBeTotals(row) ? row.copy() : null;
-            if (kept == null || !isTotals(kept)) {
+            Cells kept = row.sumsColumn || mayBeTotals(row) || bareLabelOf(row) >= 0 ? row.copy() : null;
+            Verdict verdict = kept == null ? Verdict.DATA : judge(kept);
+            if (kept == null || verdict == Verdict.DATA) {
                 cellsBefore = requireNonNullElse(kept, row).count;
                 return requireNonNullElse(kept, row);
             } else if (!skips) {
                 throw new BadFileException(
                         kept.line,
                         "This looks like a totals row. Leave such rows out with totalsRow: skip, or land them with totalsRow: keep.");
+            } else if (verdict == Verdict.DOUBTFUL) {
+                throw new BadFileException(
+                        kept.line,
+                        "This may be a totals row or data, so totalsRow: skip does not leave it out. Land all rows with totalsRow: keep, and choose among them with filter-rows.");
             }
             firstSkipped = skipped++ == 0 ? kept.line : firstSkipped;
             sums.passOver(kept);
@@ -78,26 +95,54 @@ final class TotalsRows extends ForwardingRecords {
                 && LABEL.matcher(AmbiguousValue.strip(row.text(0))).matches();
     }
 
+    /** Its cell, or -1. */
+    private static int bareLabelOf(Cells row) {
+        for (int cell = 0; cell < row.count; cell++) {
+            if (row.length(cell) <= LONGEST_BARE_LABEL
+                    && !row.startsAsDigit(cell)
+                    && row.hasLetters(cell, "total")
+                    && BARE_LABEL.matcher(row.text(cell)).matches()) {
+                return cell;
+            }
+        }
+        return -1;
+    }
+
     /** A company can be called Total, and a number can stand alone, so it takes two signs. */
-    private boolean isTotals(Cells row) throws IOException {
+    private Verdict judge(Cells row) throws IOException {
+        int bare = bareLabelOf(row);
+        boolean onlyNumbers = mayBeTotals(row);
+        boolean isLabelled = bare >= 0 || (onlyNumbers && isLabelled(row));
+        boolean hasGaps = onlyNumbers
+                && row.count < cellsBefore
+                && row.texts().skip(1).noneMatch(text -> Numbers.read(text).isUnparsable());
         if (row.sumsColumn
-                || (isLabelled(row)
-                        && row.count < cellsBefore
-                        && row.texts()
-                                .skip(1)
-                                .noneMatch(text -> Numbers.read(text).isUnparsable()))) {
-            return true;
+                || (bare >= 0
+                        && ((hasGaps && row.count > 1)
+                                || ((row.hasLetters(bare, "sub") || row.hasLetters(bare, "grand"))
+                                        && hasNumber(row))))) {
+            return Verdict.TOTALS;
         }
         ahead = inner.next();
-        if (isLabelled(row)) {
+        if (isLabelled) {
             // Under a label, a column may also hold an average or a count. A lone row above it proves little.
-            return !sums.statedBy(row, ahead == null || skipped > 0 ? 1 : 2).isEmpty();
+            int fewestTerms = hasGaps || (onlyNumbers && (ahead == null || skipped > 0)) ? 1 : 2;
+            boolean addsUp =
+                    sums.statedBy(row, fewestTerms).stream().anyMatch(column -> column > row.column(Math.max(0, bare)));
+            return addsUp ? Verdict.TOTALS : hasGaps ? Verdict.DOUBTFUL : Verdict.DATA;
         }
         Set<Integer> numbers = IntStream.range(row.startsAsNumber(0) ? 0 : 1, row.count)
                 .filter(cell -> !row.isBlank(cell))
                 .mapToObj(row::column)
                 .collect(toSet());
-        return ahead == null && !numbers.isEmpty() && sums.statedBy(row, 2).containsAll(numbers);
+        if (ahead != null || numbers.isEmpty() || !sums.statedBy(row, 2).containsAll(numbers)) {
+            return Verdict.DATA;
+        }
+        return row.startsAsNumber(0) ? Verdict.TOTALS : Verdict.DOUBTFUL;
+    }
+
+    private static boolean hasNumber(Cells row) {
+        return row.texts().anyMatch(text -> !RunningSums.numberIn(text).isUnparsable());
     }
 
     @Override

@@ -42,7 +42,9 @@ public final class TypeInference {
     }
 
     private static final class Candidate {
+        /** Also for a folder's value, which tells its files from others. */
         final boolean isKey;
+
         FoundColumn found;
         boolean isOpen;
         /** Among the first rows, how many more of its values look like numbers than do not. */
@@ -118,11 +120,10 @@ public final class TypeInference {
             }
             if (sampled && column.found.textCause() != null && hasValue(cells, cell)) {
                 String text = AmbiguousValue.strip(cells.text(cell));
-                column.numbersAhead += text.length() < 100
-                                && (LIKE_A_NUMBER.matcher(text).matches()
-                                        || !Dates.read(text).isUnparsable())
-                        ? 1
-                        : -1;
+                boolean isNumeric = text.length() < 100
+                        && (LIKE_A_NUMBER.matcher(text).matches()
+                                || !Dates.read(text).isUnparsable());
+                column.numbersAhead += isNumeric ? 1 : AmbiguousValue.meansNone(text) ? 0 : -1;
             }
         }
         return changes;
@@ -137,7 +138,7 @@ public final class TypeInference {
             columns.add(new Candidate(
                     new FoundColumn(name, stated, null, false),
                     isOpen,
-                    request.keys.contains(SourceFile.identity(name))));
+                    column < records.constantColumns() || request.keys.contains(SourceFile.identity(name))));
             open += isOpen ? 1 : 0;
         }
     }

@@ -1,48 +1,32 @@
 package dev.landfall.source.file.format;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.landfall.util.Names;
 import dev.landfall.util.TempFolder;
 import java.io.BufferedOutputStream;
-import java.io.BufferedWriter;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.OutputStreamWriter;
-import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
-import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
 import java.util.zip.ZipOutputStream;
-import javax.xml.stream.XMLInputFactory;
-import javax.xml.stream.XMLOutputFactory;
-import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamException;
-import javax.xml.stream.XMLStreamReader;
-import javax.xml.stream.XMLStreamWriter;
 import org.dhatim.fastexcel.reader.ReadableWorkbook;
 import org.dhatim.fastexcel.reader.ReadingOptions;
 
-/**
- * Opens Excel workbooks with fastexcel, by way of a plainer copy. It would otherwise take the indentation and the phonetic
- * guides of inline strings for text, and refuse ISO dates, empty attributes and Strict Open XML.
- */
+/** Opens Excel workbooks with fastexcel, by way of a copy in {@link PlainXml}. */
 final class Workbooks {
     /** A workbook's texts are in one list, which must be held in memory. */
     private static final long MOST_TEXT_BYTES = 64L << 20;
 
-    private static final String RELATIONSHIPS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
-    private static final Pattern SHEET_OR_WORKBOOK =
-            Pattern.compile("(?i)(.*/)?(worksheets/[^/]*|(sheet|workbook)[^/]*)\\.xml");
-    private static final Set<String> WITH_TEXT = Set.of("t", "v", "f");
+    private static final Pattern COPIED_PLAINLY =
+            Pattern.compile("(?i)(.*/)?(worksheets/[^/]*|(sheet|workbook|styles)[^/]*)\\.xml");
 
     private Workbooks() {}
 
@@ -59,8 +43,8 @@ final class Workbooks {
                 String name = part.getName().replace('\\', '/');
                 out.putNextEntry(new ZipEntry(name));
                 try (InputStream in = zip.getInputStream(part)) {
-                    if (SHEET_OR_WORKBOOK.matcher(name).matches()) {
-                        copyPlainly(in, out);
+                    if (COPIED_PLAINLY.matcher(name).matches()) {
+                        PlainXml.copy(in, out);
                     } else {
                         in.transferTo(out);
                     }
@@ -89,47 +73,6 @@ final class Workbooks {
             Limits.checkRatio(total, packedBytes);
             if (bytes > MOST_TEXT_BYTES && part.getName().contains("sharedStrings")) {
                 throw new BadFileException("The workbook has over 64 MiB of distinct text. Save it as CSV.");
-            }
-        }
-    }
-
-    private static void copyPlainly(InputStream from, OutputStream to) throws XMLStreamException, IOException {
-        XMLInputFactory factory = XMLInputFactory.newDefaultFactory();
-        factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
-        XMLStreamReader in = factory.createXMLStreamReader(from);
-        Writer text = new BufferedWriter(new OutputStreamWriter(to, UTF_8));
-        XMLStreamWriter out = XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(text);
-        boolean inText = false;
-        boolean inGuide = false;
-        while (in.hasNext()) {
-            in.next();
-            if (in.hasName() && in.getLocalName().equals("rPh")) {
-                inGuide = in.isStartElement();
-            } else if (in.isStartElement() && !inGuide) {
-                inText = WITH_TEXT.contains(in.getLocalName());
-                copyStart(in, out);
-            } else if (in.isEndElement() && !inGuide) {
-                inText = false;
-                out.writeEndElement();
-            } else if (inText && in.hasText() && in.getEventType() != XMLStreamConstants.COMMENT) {
-                // A reader would take a bare carriage return for a line feed.
-                out.writeCharacters(in.getText().replace("\r", "_x000D_"));
-            }
-        }
-        out.flush();
-        text.flush();
-    }
-
-    private static void copyStart(XMLStreamReader in, XMLStreamWriter out) throws XMLStreamException {
-        out.writeStartElement(in.getLocalName());
-        for (int index = 0; index < in.getAttributeCount(); index++) {
-            String name = in.getAttributeLocalName(index);
-            String value = in.getAttributeValue(index);
-            if (in.getAttributeNamespace(index) == null && !value.isEmpty()) {
-                out.writeAttribute(name, name.equals("t") && value.equals("d") ? "str" : value);
-            } else if (name.equals("id") && in.getLocalName().equals("sheet")) {
-                out.writeNamespace("r", RELATIONSHIPS);
-                out.writeAttribute("r", RELATIONSHIPS, name, value);
             }
         }
     }

@@ -1,0 +1,46 @@
+package dev.landfall.source.file.format;
+
+import java.util.List;
+import java.util.regex.Pattern;
+
+/**
+ * Two quotes that are only text, such as inch marks, make one value of all the rows between them.
+ *
+ * @param padded whether the file has a space after every delimiter
+ */
+record SwallowedRows(char delimiter, boolean padded) {
+    /** Refuses a quoted value whose first and last lines would each complete a row. */
+    void refuse(Cells row, int cell) {
+        String value = row.text(cell);
+        List<String> lines = List.of(value.split("[\\r\\n]+", -1));
+        int position = row.column(cell);
+        boolean completesRows = row.width > 1
+                && position + fields(lines.get(0)).size() == row.width
+                && fields(lines.get(lines.size() - 1)).size() == position + 1;
+        if (completesRows && !isProse(value) && lines.stream().noneMatch(this::hasDoubledQuote)) {
+            throw new BadFileException(
+                            row.line,
+                            "A quote here runs over %d lines that look like rows. If quotes are ordinary text, set quote: none; if this is one value, set quote: '\"'."
+                                    .formatted(lines.size()))
+                    .in(Integer.toString(position + 1));
+        }
+    }
+
+    private List<String> fields(String line) {
+        return List.of(line.split(Pattern.quote(String.valueOf(delimiter)), -1));
+    }
+
+    /** Prose has white space after each of its commas. */
+    private boolean isProse(String value) {
+        return !padded
+                && ",;".indexOf(delimiter) >= 0
+                && fields(value).stream()
+                        .skip(1)
+                        .allMatch(rest -> !rest.isEmpty() && Character.isWhitespace(rest.charAt(0)));
+    }
+
+    /** A writer that doubles quotes knows what it is doing. One that stands alone may be a swallowed row's empty field. */
+    private boolean hasDoubledQuote(String line) {
+        return fields(line).stream().anyMatch(field -> field.contains("\"") && !field.equals("\""));
+    }
+}
