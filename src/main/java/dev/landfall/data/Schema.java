@@ -23,7 +23,12 @@ public record Schema(List<Column> columns, List<String> keys) {
     }
 
     public int indexOf(String name) {
-        return names().indexOf(name);
+        for (int index = 0; index < columns.size(); index++) {
+            if (columns.get(index).name().equals(name)) {
+                return index;
+            }
+        }
+        return -1;
     }
 
     public ColumnType type(int index) {

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +32,7 @@ final class CommitQueue {
     private final BadRows badRows;
     private final TempFolder temp;
     private final Map<Integer, StagedSlice> waiting = new ConcurrentSkipListMap<>();
+    private final AtomicBoolean committing = new AtomicBoolean();
     private @Nullable Checkpoint stored;
     private int next;
     private boolean hasCommitted;
@@ -76,10 +78,23 @@ final class CommitQueue {
         }
     }
 
+    /** A worker that finds another committing reads on, since that one will come to its slice too. */
+    void commitReady() {
+        if (committing.compareAndSet(false, true)) {
+            try {
+                while (commitSome()) {
+                    /* More may have been staged meanwhile. */
+                }
+            } finally {
+                committing.set(false);
+            }
+        }
+    }
+
     /** The last slice goes with the watermark. Deletes wait for it too, so that the guard sees them all. */
-    synchronized void commitReady() {
+    private synchronized boolean commitSome() {
         if (broken || commitsOnce) {
-            return;
+            return false;
         }
         List<StagedSlice> ready = IntStream.range(next, slices.size() - 1)
                 .mapToObj(waiting::get)
@@ -90,7 +105,9 @@ final class CommitQueue {
             badRows.store();
             next += ready.size();
             commit(ready, (state, rows) -> plan.partly(slices.get(next - 1).rest(), state, rows), false);
+            return true;
         }
+        return false;
     }
 
     /** Commits all that is left, and moves the watermark. */

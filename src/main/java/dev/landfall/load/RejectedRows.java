@@ -20,7 +20,8 @@ final class RejectedRows {
 
     /** Rejects each row that has a NULL in its key. */
     static void findWithoutKey(Batch batch, Schema schema, BadRowHandler handler) {
-        for (int key : schema.keyIndexes()) {
+        for (String name : schema.keys()) {
+            int key = schema.indexOf(name);
             Vector values = batch.columns()[key];
             int rows = values.hasNulls(0, batch.rows()) ? batch.rows() : 0;
             for (int row = 0; row < rows; row++) {
@@ -53,8 +54,12 @@ final class RejectedRows {
 
     /** The version that has landed is then neither deleted, nor a difference for a comparison. */
     static void spareKeys(Batch batch, PlannedPass pass, TargetIndex.@Nullable Reader landed) {
-        int[] keys = pass.plan().mapping().landed().keyIndexes();
-        IntStream.range(0, keys.length == 0 || pass.badRows().count() == 0 ? 0 : batch.rows())
+        Schema schema = pass.plan().mapping().landed();
+        if (!schema.keyed() || pass.badRows().count() == 0) {
+            return;
+        }
+        int[] keys = schema.keyIndexes();
+        IntStream.range(0, batch.rows())
                 .filter(row ->
                         batch.isRejected(row) && IntStream.of(keys).noneMatch(key -> batch.columns()[key].isNull(row)))
                 .forEach(row -> {

@@ -51,25 +51,31 @@ final class ColumnEncoder {
     }
 
     void write(Vector vector, int[] chosen, int from, int to) throws IOException {
-        int before = page.count();
+        boolean hadNulls = page.count() < rows;
         page.add(vector, chosen, from, to);
         rows += to - from;
-        if (column.getMaxDefinitionLevel() > 0) {
-            levels = levels.length < rows
-                    ? Arrays.copyOf(levels, Math.max(rows, Math.min(rows * 2, pageBytes / Long.BYTES + Batch.CAPACITY)))
-                    : levels;
-            if (page.count() - before == to - from) {
-                Arrays.fill(levels, rows - (to - from), rows, 1);
-            } else {
-                for (int at = from; at < to; at++) {
-                    levels[rows - to + at] = vector.presence(chosen[at]);
-                }
-            }
-        } else if (page.count() < rows) {
-            throw new IllegalArgumentException("NULL in a key column would corrupt the file");
+        if (page.count() < rows) {
+            noteLevels(vector, chosen, from, to, hadNulls);
         }
         if (page.plainBytes() >= pageBytes || rows >= pageBytes / Long.BYTES) {
             endPage();
+        }
+    }
+
+    /** Only a page with a NULL needs them. */
+    private void noteLevels(Vector vector, int[] chosen, int from, int to, boolean hadNulls) {
+        if (column.getMaxDefinitionLevel() == 0) {
+            throw new IllegalArgumentException("NULL in a key column would corrupt the file");
+        }
+        if (levels.length < rows) {
+            levels = Arrays.copyOf(levels, Math.max(rows, Math.min(rows * 2, pageBytes / Long.BYTES + Batch.CAPACITY)));
+        }
+        int first = rows - (to - from);
+        if (!hadNulls) {
+            Arrays.fill(levels, 0, first, 1);
+        }
+        for (int at = from; at < to; at++) {
+            levels[first + at - from] = vector.presence(chosen[at]);
         }
     }
 
@@ -106,7 +112,8 @@ final class ColumnEncoder {
         (triesDictionary ? dictionary.values : page).describeTo(statistics);
         BytesInput values = triesDictionary ? ids() : page.plain();
         if (column.getMaxDefinitionLevel() > 0) {
-            BytesInput present = levelRuns.encode(levels, rows, 1);
+            BytesInput present =
+                    page.count() < rows ? levelRuns.encode(levels, rows, 1) : levelRuns.encodeRun(1, rows, 1);
             values = BytesInput.concat(BytesInput.fromInt(Math.toIntExact(present.size())), present, values);
         }
         Encoding encoding = triesDictionary ? DICTIONARY : Encoding.PLAIN;

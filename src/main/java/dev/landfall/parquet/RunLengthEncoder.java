@@ -15,6 +15,8 @@ final class RunLengthEncoder {
     /** What fits a header of one byte, which is all that some readers have met. */
     private static final int MOST_GROUPS = 63;
 
+    private static final int LONGEST_RUN_BYTES = 9;
+
     private byte[] out = new byte[0];
     private int size;
 
@@ -46,6 +48,14 @@ final class RunLengthEncoder {
             size += bits;
             at += GROUP;
         }
+        return BytesInput.from(out, 0, size);
+    }
+
+    /** For one value throughout. Valid until the next call. */
+    BytesInput encodeRun(int value, int count, int bits) {
+        out = out.length < LONGEST_RUN_BYTES ? new byte[LONGEST_RUN_BYTES] : out;
+        size = 0;
+        putRun(value, count, bits);
         return BytesInput.from(out, 0, size);
     }
 

@@ -34,8 +34,10 @@ record Catalog(Session session) {
      *
      * @param keyEnforced whether the primary key rules out duplicates; warehouses and disabled constraints only declare it
      * @param hidesRows whether the database is known to filter its rows for this user
+     * @param hasShortRows whether it is known to hold no value that could exhaust the heap
      */
-    record TableInfo(SourceName name, List<String> primaryKey, boolean keyEnforced, boolean hidesRows) {}
+    record TableInfo(
+            SourceName name, List<String> primaryKey, boolean keyEnforced, boolean hidesRows, boolean hasShortRows) {}
 
     TableInfo tableInfo(SourceName typed, String connection) throws SQLException {
         Optional<TableInfo> exact = lookUp(typed);
@@ -46,7 +48,7 @@ record Catalog(Session session) {
         Optional<TableInfo> resolved = lookUp(name);
         return resolved.isPresent()
                 ? resolved.get()
-                : new TableInfo(name, primaryKey(name), session.dialect().enforcesPrimaryKeys(), false);
+                : new TableInfo(name, primaryKey(name), session.dialect().enforcesPrimaryKeys(), false, false);
     }
 
     private Optional<TableInfo> lookUp(SourceName name) throws SQLException {
@@ -61,7 +63,8 @@ record Catalog(Session session) {
         List<String> first = rows.get(0);
         SourceName found = new SourceName(first.get(0), first.get(1));
         List<String> flags = first.subList(3, first.size());
-        return Optional.of(new TableInfo(found, key, flags.contains("enforced"), flags.contains("hides rows")));
+        return Optional.of(new TableInfo(
+                found, key, flags.contains("enforced"), flags.contains("hides rows"), flags.contains("short rows")));
     }
 
     /** Finds a table by its exact name or, since databases fold names differently, by the only one that matches. */

@@ -40,6 +40,7 @@ record Relation(
         List<Field> keys,
         List<String> primaryKey,
         boolean keysEnforced,
+        boolean hasShortRows,
         List<String> caveats,
         @Nullable Field watermark) {
 
@@ -91,7 +92,17 @@ record Relation(
                 : asWatermark(find(fields, unreadable, options.watermarkColumn(), "watermarkColumn"));
         refuseMasked(Stream.concat(keys.stream(), Stream.ofNullable(watermark)), columns);
         List<String> caveats = table == null ? List.of() : caveats(session, table, columns, watermark);
-        return new Relation(from, source.where(), fields, unreadable, keys, primaryKey, enforced, caveats, watermark);
+        return new Relation(
+                from,
+                source.where(),
+                fields,
+                unreadable,
+                keys,
+                primaryKey,
+                enforced,
+                table != null && table.hasShortRows(),
+                caveats,
+                watermark);
     }
 
     /** The server compares real values but returns masks, so a range that begins at a mask would skip rows. */

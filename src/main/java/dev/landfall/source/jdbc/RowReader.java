@@ -23,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeMap;
@@ -97,7 +98,9 @@ final class RowReader {
         List<SourceColumn> columns =
                 relation.fields().stream().map(Field::source).toList();
         if (scope.skipped().isEmpty()) {
-            Optional<Rows> asStored = dialect.queryAsStored(session.connection(), columns, from, scope.maxValueBytes());
+            // Measuring each value would be a tenth of the server's work.
+            OptionalInt longest = relation.hasShortRows() ? OptionalInt.empty() : OptionalInt.of(scope.maxValueBytes());
+            Optional<Rows> asStored = dialect.queryAsStored(session.connection(), columns, from, longest);
             if (asStored.isPresent()) {
                 return asStored.get();
             }

@@ -35,6 +35,8 @@ final class Slicer {
 
     record Division(List<Range> ranges, boolean mayShareKeys, long estimatedRows) {}
 
+    private record CountedCut(long key, boolean isPastEnd) {}
+
     private final Relation relation;
     private final ReadScope scope;
     private final List<Field> columns;
@@ -109,7 +111,9 @@ final class Slicer {
             if (few < slice / SAMPLES_PER_SLICE) {
                 return few;
             }
-            if (cutByCounting(session, keysAfter(List.of()), slice).isPresent()) {
+            if (cutByCounting(session, keysAfter(List.of()), slice)
+                    .filter(cut -> !cut.isPastEnd)
+                    .isPresent()) {
                 return slice + 1;
             }
         }
@@ -138,9 +142,11 @@ final class Slicer {
         while (true) {
             long step = (long) scope.rowsPerSlice() << (cuts.size() / CUTS_PER_STEP);
             Sql rest = keysAfter(cuts);
-            OptionalLong counted = canCount(step) ? cutByCounting(session, rest, step) : OptionalLong.empty();
-            if (counted.isPresent()) {
-                cuts.add(List.of(Long.toString(counted.getAsLong())));
+            Optional<CountedCut> counted = canCount(step) ? cutByCounting(session, rest, step) : Optional.empty();
+            if (counted.filter(CountedCut::isPastEnd).isPresent()) {
+                return cuts;
+            } else if (counted.isPresent()) {
+                cuts.add(List.of(Long.toString(counted.get().key)));
                 continue;
             }
             // Two rows, because a cut with nothing after it would leave an empty range.
@@ -166,19 +172,19 @@ final class Slicer {
      * Where a distinct integer key has few gaps, as a sample shows, the next cut is a sum and needs no walk through the
      * index. Gaps after the sample only make a slice smaller.
      */
-    private OptionalLong cutByCounting(Session session, Sql rest, long step) throws SQLException {
+    private Optional<CountedCut> cutByCounting(Session session, Sql rest, long step) throws SQLException {
         long sample = step / SAMPLES_PER_SLICE;
         String order = order();
         OptionalLong first = key(session, rest.plus(session.dialect().page(order, 0, 1)));
         OptionalLong sampled = key(session, rest.plus(session.dialect().page(order, sample, 1)));
         OptionalLong last = key(session, rest.plus(session.dialect().page(order + " DESC", 0, 1)));
         if (first.isEmpty() || sampled.isEmpty() || last.isEmpty() || first.getAsLong() > Long.MAX_VALUE - step) {
-            return OptionalLong.empty();
+            return Optional.empty();
         }
         long cut = first.getAsLong() + step - 1;
-        return sampled.getAsLong() <= first.getAsLong() + sample + sample / 10 && cut < last.getAsLong()
-                ? OptionalLong.of(cut)
-                : OptionalLong.empty();
+        return Optional.of(new CountedCut(cut, cut >= last.getAsLong()))
+                .filter(counted ->
+                        counted.isPastEnd || sampled.getAsLong() <= first.getAsLong() + sample + sample / 10);
     }
 
     private boolean canCount(long step) {

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 
 /** Everything that one database does its own way. Only {@link Generic} holds any state. */
 public sealed interface Dialect permits PostgreSql, SqlServer, MariaDb, Oracle, H2, Generic {
@@ -119,8 +120,8 @@ public sealed interface Dialect permits PostgreSql, SqlServer, MariaDb, Oracle, 
      * Queries columns without converting them in SQL, if that is quicker here and they need no conversion.
      * A value of more than {@code longestValue} bytes may be cut short, but stays too long. May end the transaction.
      */
-    default Optional<Rows> queryAsStored(Connection connection, List<SourceColumn> columns, Sql from, int longestValue)
-            throws SQLException {
+    default Optional<Rows> queryAsStored(
+            Connection connection, List<SourceColumn> columns, Sql from, OptionalInt longestValue) throws SQLException {
         return Optional.empty();
     }
 
@@ -140,8 +141,8 @@ public sealed interface Dialect permits PostgreSql, SqlServer, MariaDb, Oracle, 
 
     /**
      * Given a schema or NULL, and a table of exactly this name, selects a row for each column of its primary key, or one
-     * if it has none: the schema, the table, the column, and then whichever of the flags {@code enforced} and
-     * {@code hides rows} apply. Where it selects nothing, the driver is asked, which is slower.
+     * if it has none: the schema, the table, the column, and then whichever of the flags {@code enforced},
+     * {@code hides rows} and {@code short rows} apply. Where it selects nothing, the driver is asked, which is slower.
      */
     default CatalogQuery table() {
         return CatalogQuery.NONE;

@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.StringJoiner;
 
@@ -181,8 +182,8 @@ record PostgreSql(boolean copies) implements Dialect {
      * worked out, but that is only valid SQL while each column has the expected type.
      */
     @Override
-    public Optional<Rows> queryAsStored(Connection connection, List<SourceColumn> columns, Sql from, int longestValue)
-            throws SQLException {
+    public Optional<Rows> queryAsStored(
+            Connection connection, List<SourceColumn> columns, Sql from, OptionalInt longestValue) throws SQLException {
         if (!copies || !columns.stream().map(SourceColumn::typeName).allMatch(DECODED_AS_STORED::contains)) {
             return Optional.empty();
         }
@@ -193,7 +194,7 @@ record PostgreSql(boolean copies) implements Dialect {
             String name = quote(column.name());
             WireFormat wire = map(column).orElseThrow().wire();
             // The driver loads a row whole, so a value that could exhaust the heap is cut off by the server.
-            values.add(wire.isLong() ? clip(name, longestValue + 1L) : name);
+            values.add(wire.isLong() && longestValue.isPresent() ? clip(name, longestValue.getAsInt() + 1L) : name);
             names.add(name);
             // Arrays are never cast to be compared. The NULL turns a domain into its base type.
             sameTypes.add("ARRAY[" + name + ", NULL] = NULL::" + column.typeName() + "[]");

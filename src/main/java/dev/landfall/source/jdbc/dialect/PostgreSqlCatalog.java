@@ -14,10 +14,11 @@ import org.postgresql.jdbc.PgResultSet;
 
 /** Asks PostgreSQL's catalog directly. The driver's general queries cost more than all else that an idle run does. */
 final class PostgreSqlCatalog {
-    /** A parent's key does not cover the tables that inherit from it. */
+    /** A parent's key does not cover the tables that inherit from it. Without TOAST data, each row fits in a page. */
     static final CatalogQuery TABLE = new CatalogQuery("""
             SELECT n.nspname, c.relname, a.attname, CASE WHEN c.relkind = 'p' OR NOT c.relhassubclass THEN 'enforced' END,
-              CASE WHEN pg_catalog.row_security_active(c.oid) THEN 'hides rows' END
+              CASE WHEN pg_catalog.row_security_active(c.oid) THEN 'hides rows' END,
+              CASE WHEN c.relkind = 'r' AND NOT c.relhassubclass AND pg_catalog.pg_relation_size(c.reltoastrelid) = 0 THEN 'short rows' END
             FROM pg_catalog.pg_class c
             JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
             LEFT JOIN pg_catalog.pg_constraint k ON k.conrelid = c.oid AND k.contype = 'p'
