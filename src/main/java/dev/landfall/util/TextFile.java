@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.LineNumberReader;
 import java.io.Reader;
-import java.io.Writer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
@@ -19,11 +18,15 @@ import java.nio.file.Path;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BOMInputStream;
+import org.apache.commons.io.input.BoundedInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** The one place where a user's file becomes text. A byte that does not fit is a {@link CharacterCodingException}. */
 public record TextFile(Path path, Charset encoding) {
     public static final Charset WINDOWS_1252 = Charset.forName("windows-1252");
+
+    /** With this many more bytes than characters, no other encoding is valid UTF-8 by chance, and the rest need not be read twice. */
+    private static final int BYTES_OF_PROOF = 64 * 1024;
 
     /** The file is UTF-8 but for some bytes, so any other encoding would garble all of its accents. */
     public static final class PartlyUtf8Exception extends IOException {
@@ -56,8 +59,14 @@ public record TextFile(Path path, Charset encoding) {
         if (start.length == 4 && (start[0] == 0) != (start[1] == 0)) {
             return start[0] == 0 ? UTF_16BE : UTF_16LE;
         }
-        try (Reader text = Files.newBufferedReader(path)) {
-            text.transferTo(Writer.nullWriter());
+        try (BoundedInputStream bytes =
+                        BoundedInputStream.builder().setPath(path).get();
+                Reader text = new InputStreamReader(bytes, UTF_8.newDecoder())) {
+            char[] piece = new char[8192];
+            for (long characters = 0, count;
+                    bytes.getCount() - characters < BYTES_OF_PROOF && (count = text.read(piece)) >= 0; ) {
+                characters += count;
+            }
             return UTF_8;
         } catch (CharacterCodingException notUtf8) {
             refusePartlyUtf8(path);

@@ -1,11 +1,13 @@
 package dev.landfall.source.file;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.support.OnFolder;
 import dev.landfall.support.Webhook;
+import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -143,5 +145,18 @@ class BadFileTest extends OnFolder {
                         "wide.csv, line 1: The file has over 2,000 columns",
                         "deep.json, line 1: A value is nested over 100",
                         "mixed.csv, line 3: The file is partly UTF-8");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '§',
+            value = {"a.csv § v%n § é%n", "a.jsonl § {\"v\": \"\"}%n § {\"v\": \"é\"}%n"})
+    void aStrayByteFarIntoAFileOfAccentsIsFound(String name, String first, String line) {
+        ByteArrayOutputStream file = new ByteArrayOutputStream();
+        file.writeBytes((first.formatted() + line.formatted().repeat(100_000)).getBytes(UTF_8));
+        file.writeBytes(line.formatted().getBytes(ISO_8859_1));
+        drop(name, file.toByteArray());
+
+        route("appendOnly: true").execute("run").fails(1, "line 100002: This is not UTF-8 text");
     }
 }

@@ -189,8 +189,9 @@ final class Cells {
         return length(cell) > 0 && bytes[start(cell)] >= '(' && bytes[start(cell)] <= '9';
     }
 
-    boolean startsAsDigit(int cell) {
-        return length(cell) > 0 && Character.isDigit(bytes[start(cell)]);
+    /** Zero for an empty value. */
+    byte lastByte(int cell) {
+        return length(cell) == 0 ? 0 : bytes[ends[cell] - 1];
     }
 
     boolean hasLineBreak(int cell) {

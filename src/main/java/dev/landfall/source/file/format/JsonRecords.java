@@ -13,6 +13,7 @@ import com.fasterxml.jackson.core.io.JsonEOFException;
 import dev.landfall.util.Formats;
 import dev.landfall.util.TextFile;
 import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -77,6 +78,9 @@ final class JsonRecords implements Records {
             throw new BadFileException(
                     line(), "A value is nested over 100 deep, or is too long. Mend it where the file is made.");
         } catch (JsonProcessingException e) {
+            if (String.valueOf(e.getOriginalMessage()).startsWith("Invalid UTF-8")) {
+                throw new CharacterCodingException();
+            }
             // A parser meets a line that is cut short only on a later one.
             boolean endsInText = String.valueOf(e.getOriginalMessage()).matches("(?s).*CTRL-CHAR, code 1[03]\\).*");
             if (inLines

@@ -99,13 +99,17 @@ final class TotalsRows extends ForwardingRecords {
     private static int bareLabelOf(Cells row) {
         for (int cell = 0; cell < row.count; cell++) {
             if (row.length(cell) <= LONGEST_BARE_LABEL
-                    && !row.startsAsDigit(cell)
+                    && mayEndLabel(row.lastByte(cell))
                     && row.hasLetters(cell, "total")
                     && BARE_LABEL.matcher(row.text(cell)).matches()) {
                 return cell;
             }
         }
         return -1;
+    }
+
+    private static boolean mayEndLabel(int last) {
+        return last > 0 && (last < '0' || last == ':' || last == '=' || (last | ' ') == 'l' || (last | ' ') == 's');
     }
 
     /** A company can be called Total, and a number can stand alone, so it takes two signs. */
