@@ -147,20 +147,21 @@ final class RowReader {
             }
             return Set.of();
         } catch (ValueDoesNotFitException doesNotFit) {
-            Map<Integer, Map<Integer, Misfit>> bad = finishBlock(rows, size, inBatch, column, doesNotFit);
-            bad.forEach((row, misfits) -> scope.badRows().accept(describe(inBatch + row, inSlice + row + 1, misfits)));
+            Map<Integer, Map<Integer, BadValue>> bad = finishBlock(rows, size, inBatch, column, doesNotFit);
+            bad.forEach(
+                    (row, badValues) -> scope.badRows().accept(describe(inBatch + row, inSlice + row + 1, badValues)));
             return bad.keySet();
         }
     }
 
     /** A value that does not fit, with its text if that can be had. */
-    private record Misfit(
+    private record BadValue(
             ValueDoesNotFitException cause, @Nullable String text) {}
 
     /** Goes on a value at a time from the first that does not fit. Each such becomes NULL, and is returned by its row and column. */
-    private Map<Integer, Map<Integer, Misfit>> finishBlock(
+    private Map<Integer, Map<Integer, BadValue>> finishBlock(
             Rows rows, int size, int inBatch, int firstColumn, ValueDoesNotFitException first) throws SQLException {
-        Map<Integer, Map<Integer, Misfit>> bad = new TreeMap<>();
+        Map<Integer, Map<Integer, BadValue>> bad = new TreeMap<>();
         ValueDoesNotFitException cause = first;
         for (int column = firstColumn; column < writers.length; column++) {
             for (int row = writers[column].vector().size() - inBatch; row < size; row++) {
@@ -168,7 +169,7 @@ final class RowReader {
                 cause = cause != null ? cause : tryReading(rows, column);
                 if (cause != null) {
                     bad.computeIfAbsent(row, any -> new TreeMap<>())
-                            .put(column, new Misfit(cause, asText(rows, column)));
+                            .put(column, new BadValue(cause, asText(rows, column)));
                     writers[column].putNull();
                     cause = null;
                 }
@@ -230,20 +231,20 @@ final class RowReader {
         }
     }
 
-    private BadRow describe(int row, long number, Map<Integer, Misfit> misfits) {
+    private BadRow describe(int row, long number, Map<Integer, BadValue> badValues) {
         Map<String, @Nullable String> values = new LinkedHashMap<>();
         for (int column = 0; column < writers.length; column++) {
             Field field = relation.fields().get(column);
             if (!scope.concealed().contains(field.name())) {
-                Misfit misfit = misfits.get(column);
+                BadValue badValue = badValues.get(column);
                 values.put(
                         field.name(),
-                        misfit != null
-                                ? misfit.text
+                        badValue != null
+                                ? badValue.text
                                 : Values.text(field.target().type(), writers[column].vector(), row));
             }
         }
-        Map.Entry<Integer, Misfit> first = misfits.entrySet().iterator().next();
+        Map.Entry<Integer, BadValue> first = badValues.entrySet().iterator().next();
         Message location = relation.keys().isEmpty()
                 ? Message.of("row " + number + " of its slice")
                 : BadRow.keyAmong(values, relation.keyNames());

@@ -15,6 +15,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 
 /**
@@ -52,7 +53,9 @@ public record SftpFolder(SftpServer server, String root) implements SourceFolder
         // The channel can do nothing else while it lists.
         List<ChannelSftp.LsEntry> others = new ArrayList<>();
         List<RuntimeException> thrown = new ArrayList<>();
+        AtomicBoolean isEmpty = new AtomicBoolean(true);
         channel.ls(literal(root + folder), entry -> {
+            isEmpty.set(false);
             try {
                 if (entry.getAttrs().isReg()) {
                     files.accept(describe(folder + entry.getFilename(), entry.getAttrs()));
@@ -67,6 +70,9 @@ public record SftpFolder(SftpServer server, String root) implements SourceFolder
         });
         if (!thrown.isEmpty()) {
             throw thrown.get(0);
+        } else if (isEmpty.get()) {
+            // OpenSSH lists a folder that the user may read, but not enter, as empty. This fails there.
+            stat(channel, folder + ".");
         }
         for (ChannelSftp.LsEntry entry : others) {
             String name = folder + entry.getFilename();
@@ -79,7 +85,11 @@ public record SftpFolder(SftpServer server, String root) implements SourceFolder
             if (!facts.isDir()) {
                 files.accept(describe(name, facts));
             } else if (depthLeft > 0) {
-                list(channel, include, name + "/", depthLeft - 1, files);
+                try {
+                    list(channel, include, name + "/", depthLeft - 1, files);
+                } catch (SftpException e) {
+                    throw server.explain(root + name, e);
+                }
             }
         }
     }

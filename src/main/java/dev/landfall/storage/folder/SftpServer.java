@@ -57,16 +57,20 @@ public final class SftpServer implements AutoCloseable {
         try {
             return work.run(channel);
         } catch (SftpException e) {
-            String problem = "Cannot read %s on %s: %s."
-                    .formatted(path, address(), Failure.root(e).getMessage());
-            throw switch (e.id) {
-                case ChannelSftp.SSH_FX_NO_SUCH_FILE -> new Failure(problem + " Mend the connection's url.", e);
-                case ChannelSftp.SSH_FX_PERMISSION_DENIED -> new Failure(problem + " Check the user's rights.", e);
-                default -> Failure.transientFailure(problem + " Run again.", e);
-            };
+            throw explain(path, e);
         } finally {
             channel.disconnect();
         }
+    }
+
+    Failure explain(String path, SftpException error) {
+        String problem = "Cannot read %s on %s: %s."
+                .formatted(path, address(), Failure.root(error).getMessage());
+        return switch (error.id) {
+            case ChannelSftp.SSH_FX_NO_SUCH_FILE -> new Failure(problem + " Mend the connection's url.", error);
+            case ChannelSftp.SSH_FX_PERMISSION_DENIED -> new Failure(problem + " Check the user's rights.", error);
+            default -> Failure.transientFailure(problem + " Run again.", error);
+        };
     }
 
     private synchronized ChannelSftp openChannel() {
@@ -124,7 +128,7 @@ public final class SftpServer implements AutoCloseable {
         Optional<String> otherKey = settings.hostKeys.refused();
         if (otherKey.isPresent() && error instanceof JSchHostKeyException) {
             return new Failure(
-                    "%s shows the host key %s, which is not the one in %s.host-key, so it got no login. If its owner confirms that key, put it there."
+                    "%s shows the host key %s, which is not the one in %s.host-key, so it got no login. If its owner confirms that key, put it there. A server has a key of each type; to pin another, give its whole ssh-keyscan line."
                             .formatted(address(), otherKey.get(), setting()));
         } else if (error instanceof JSchAlgoNegoFailException) {
             return new Failure(

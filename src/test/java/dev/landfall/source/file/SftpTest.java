@@ -139,4 +139,12 @@ class SftpTest extends RemoteFolderContract {
 
         assertThat(project.landed("statements").rows()).containsExactly("R1|5");
     }
+
+    @Test
+    void aFolderThatCannotBeEnteredIsNotTakenForEmpty() {
+        put("a.csv", "id\n1\n");
+        server.foldersAreClosed = true;
+
+        route("keys: id").execute("run").fails(1, "Check the user's rights");
+    }
 }

@@ -77,6 +77,7 @@ class OtherDatabasesTest {
     @ParameterizedTest
     @CsvSource(quoteCharacter = '`', textBlock = """
             sqlite, mirroring, BIGINT,                   5,                           6
+            sqlite, delta,     ``,                       5,                           6
             hsqldb, delta,     TIMESTAMP,                '2025-01-01 00:00:00',       '2025-02-01 00:00:00'
             hsqldb, mirroring, TIMESTAMP WITH TIME ZONE, '2025-01-01 00:00:00+02:00', '2025-01-01 00:00:00-02:00'
             """)
@@ -108,6 +109,8 @@ class OtherDatabasesTest {
             sqlite § INTEGER      § 1.5         §                    § does not fit long
             sqlite § DECIMAL(5,1) § 1.25        §                    § 2 after does not fit decimal
             sqlite § DATETIME     § 1767225600  §                    § epoch-seconds
+            sqlite § TEXT         § x'4142'     §                    § the value is a blob
+            sqlite § TEXT         § CAST(x'41e942' AS TEXT) §        § text that is not UTF-8
             sqlite § GEOMETRY     § 'x'         §                    § has type geometry, which Landfall does not know
             sqlite § DATETIME     § NULL        § watermarkColumn: v § watermarkColumn 'v' has type
             hsqldb § INT ARRAY    § ARRAY[1]    §                    § which Landfall does not know
@@ -146,5 +149,17 @@ class OtherDatabasesTest {
                 .noneMatch(id -> id.contains("sqlite"));
 
         assertThat(project.landed("sales").rows()).containsExactly("1|tea");
+    }
+
+    @Test
+    void sqlitesOtherSpellingsOfTypesLand() {
+        connect("sqlite");
+        execute(
+                "CREATE TABLE t (id INTEGER PRIMARY KEY, a BOOL, b decimal (5, 1), c TEXT)",
+                "INSERT INTO t VALUES (1, 1, 2.5, char(65533))");
+
+        project.table("").land();
+
+        assertThat(project.rows()).containsExactly("1|true|2.5|\uFFFD");
     }
 }

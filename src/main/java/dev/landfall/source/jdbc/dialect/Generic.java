@@ -127,7 +127,8 @@ public final class Generic implements Dialect {
         ResultSetMetaData columns = empty.getMetaData();
         for (int position = 1; position <= columns.getColumnCount(); position++) {
             int code = columns.getColumnType(position);
-            String own = Names.fold(String.valueOf(columns.getColumnTypeName(position)));
+            String own = Names.fold(
+                    String.valueOf(columns.getColumnTypeName(position)).strip());
             Optional<String> standard = Stream.of(JDBCType.values())
                     .filter(type -> type.getVendorTypeNumber() == code)
                     .map(type -> Names.fold(type.name()))
@@ -140,9 +141,11 @@ public final class Generic implements Dialect {
     }
 
     private static String sqliteType(String own, Optional<String> standard) {
-        return own.equals("datetime")
-                ? "timestamp"
-                : standard.filter(name -> !name.equals("numeric")).orElse(own);
+        return switch (own) {
+            case "datetime" -> "timestamp";
+            case "bool" -> "boolean";
+            default -> standard.filter(name -> !name.equals("numeric")).orElse(own);
+        };
     }
 
     @Override
@@ -159,7 +162,8 @@ public final class Generic implements Dialect {
             case "numeric", "decimal" ->
                 ColumnMapping.decimal(
                         ColumnType.declaredDecimal(isSqlite && precision > 0 ? precision + scale : precision, scale),
-                        AS_IS);
+                        // SQLite's driver binds a decimal as text, which sorts above every number of an untyped column.
+                        isSqlite ? "CAST({} AS NUMERIC)" : AS_IS);
             case "char", "varchar", "nchar", "nvarchar" -> text(AS_IS);
             case "longvarchar", "longnvarchar", "clob", "nclob", "time" -> anyAsText();
             case "binary", "varbinary", "longvarbinary", "blob" -> ColumnMapping.BLOBS;
@@ -183,7 +187,7 @@ public final class Generic implements Dialect {
 
     @Override
     public Rows query(Connection connection, Sql sql) throws SQLException {
-        return new GenericRows(JdbcRows.prepare(connection, sql, 256));
+        return new GenericRows(JdbcRows.prepare(connection, sql, 256), isSqlite);
     }
 
     @Override
