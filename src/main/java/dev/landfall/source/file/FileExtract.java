@@ -230,7 +230,7 @@ final class FileExtract implements Extract, Feed {
 
     @Override
     @SuppressWarnings("ReferenceEquality") // Comparing the content would slow an idle run.
-    public Optional<byte[]> memo() {
+    public Optional<byte[]> sourceState() {
         return after == before ? Optional.empty() : Optional.of(after.toBytes());
     }
 

@@ -62,7 +62,7 @@ public record FileSource(
 
     @Override
     public Extract open(Connector connector, ReadOptions options, SourceContext context) {
-        LandedFiles landed = context.memo().map(LandedFiles::read).orElse(LandedFiles.EMPTY);
+        LandedFiles landed = context.sourceState().map(LandedFiles::read).orElse(LandedFiles.EMPTY);
         return new FileExtract(new FilePass(this, (FolderConnection) connector, landed, context), options);
     }
 

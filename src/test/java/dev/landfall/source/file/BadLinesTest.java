@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.support.OnFolder;
 import dev.landfall.support.Project;
+import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -170,5 +171,16 @@ class BadLinesTest extends OnFolder {
         project.land();
 
         assertThat(rejects("_record")).containsExactly("NULL", "NULL");
+    }
+
+    @Test
+    void aFileOfRejectsDoesNotMakeTheTableFresh() {
+        drop("a.csv", "id,n\n1,1\n");
+        route(QUARANTINE + "keys: id, settle: 0, freshness: 1h").execute("run").fails(1, "'freshness' failed");
+
+        stamp = Instant.now().minusSeconds(60);
+        drop("b.csv", "id,n\n2,x\n");
+
+        project.execute("run").fails(1, "'freshness' failed", "1 rejected");
     }
 }

@@ -47,7 +47,8 @@ class DelimitedTextTest extends OnFolder {
             id,item,n/1,`Kit,5/2,``,6/3,24`,7   §             § set quote: none
             id→item→n/1→`Kit→5/2→x/3→24`→7      §             § set quote: none
             2,b,/3,,/id,name,n/4,d,40           § keys: id    § line 1: This line is above the header, but looks like data
-            Al,,/Bo,,/Cy,red,big/Di,blue,small  §             § headerRow
+            Al,,/Bo,,/Cy,red,big/Di,blue,small  §             § line 3: The lines above this one may be a title
+            item,colour,size,/Shirt,red,XL,check/Shoe,black,42,/Boot,tan,44, § § line 2, column 4
             Account,Main/id,n/1,10/2,20         §             § line 2: This line too looks like a header
             Al,2019/Bo,2020/Cy,2021             §             § line 1: This line looks like data
             Al,null/Bo,20/Cy,30                 §             § line 1: This line looks like data
@@ -90,7 +91,15 @@ class DelimitedTextTest extends OnFolder {
             id,kind,n/1,Total,5/2,Part,9/3,Total,2 §                         § 1|Total|5/2|Part|9/3|Total|2
             sku,n/A,none/B,10                    §                           § A|none/B|10
             id,t,u/1,`\\N`,\\N/2,x\\Ny,\\\\N § escape: '\\'             § 1|\\N|NULL/2|x\\Ny|\\N
-            id,n/1,5/\uFEFFID,N/2,6              §                           § 1|5/2|6
+            id,n/1,5/\uFEFF`id`,n/2,6              §                           § 1|5/2|6
+            bill,field,n/1,subtotal,10/1,tax,2/2,subtotal,30 § totalsRow: skip § 1|subtotal|10/1|tax|2/2|subtotal|30
+            id,loss,n/1,Part,1/2,Part,1/3,Total,2/4,Part,1 §                 § 1|Part|1/2|Part|1/3|Total|2/4|Part|1
+            student,score/Al,absent/Bo,71        §                           § Al|absent/Bo|71
+            q,Yes,null/a,1,2                     §                           § a|1|2
+            2024-01-31,Daily,/id,name,n/1,a,2    §                           § 1|a|2
+            id,t,n/1,`Hi,//Thanks,`,3            §                           § 1|Hi,//Thanks,|3
+            id,t/1,`Call/it is 1,200`            §                           § 1|Call/it is 1,200
+            id,n/1,1.000                         § types: {n: long}          § 1|1
             name,n/A,1/B,2/C,3                   §                           § A|1/B|2/C|3
             item,t/1.1,a/1.10,b                  § keys: item                § 1.1|a/1.10|b
             id,price/1,1.10/2,1.5                § keys: id                  § 1|1.1/2|1.5

@@ -107,7 +107,7 @@ class WorkbookTest extends OnFolder {
             #,##0 \\h       § 40        § 40
             [$-409]mmmm     § 46027     § 2026-01-05
             00000;@         § 501       § 00501
-            00000\\-0000    § 21341234  § 021341234
+            0 000           § 500       § 500
             dd:hh:mm        § 1.5       § 36:00:00
             h:mm            § -0.25     § -06:00:00
             0000000000      § 123456789 § 0123456789
@@ -171,5 +171,21 @@ class WorkbookTest extends OnFolder {
 
         workbook("b.xlsx", null, texts("id", "v"), number(2) + "<c><f>A2*2</f><v/></c>");
         project.execute("run").fails(1, "b.xlsx, line 2, column 2: A formula was saved without its value");
+    }
+
+    @Test
+    void aFormulaThatOnlyUsesASumIsData() throws IOException {
+        workbook(
+                "a.xlsx",
+                null,
+                texts("n"),
+                number(2),
+                number(4),
+                "<c><f>SUM(A2:A3)/2</f><v>3</v></c>",
+                "<c><f>ROUND(SUM(A2:A4),2)</f><v>9</v></c>");
+
+        route("appendOnly: true, totalsRow: skip").land();
+
+        assertThat(rows()).containsExactly("2", "4", "3");
     }
 }

@@ -27,7 +27,7 @@ enum CellFormat {
         String pattern = Names.fold(LITERALS.matcher(format).replaceAll("")).replaceAll("(s]?)[.,]0+", "$1");
         // Letters beside digits are a unit, as in 0.00 USD.
         if (pattern.matches("(?s).*[0#?].*")) {
-            return pattern.matches("0[0 -]*0")
+            return format.matches("00+(_.)?(;.*)?")
                     ? PADDED
                     : pattern.matches("(?s).*(\\.[0#?]|[%/]).*") ? FRACTION : NUMBER;
         }
@@ -48,11 +48,7 @@ enum CellFormat {
 
     /** How many digits a padded format shows. */
     static int zerosOf(String format) {
-        return (int) LITERALS.matcher(format)
-                .replaceAll("")
-                .chars()
-                .filter(each -> each == '0')
-                .count();
+        return format.replaceFirst("(?s)[^0].*", "").length();
     }
 
     private static CellFormat builtIn(int id) {

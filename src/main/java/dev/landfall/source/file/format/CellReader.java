@@ -236,12 +236,11 @@ final class CellReader {
             }
             case BOOLEAN -> to.putString(text);
             case STRING, BINARY -> to.putString(cells.text(cell));
-            case INT, LONG -> putNumber(text, cells, cell, false, to);
-            case FLOAT, DOUBLE, DECIMAL -> putNumber(text, cells, cell, true, to);
+            case INT, LONG, FLOAT, DOUBLE, DECIMAL -> putNumber(text, cells, cell, to);
         }
     }
 
-    private void putNumber(String text, Cells cells, int cell, boolean hasFractions, ValueWriter to) {
+    private void putNumber(String text, Cells cells, int cell, ValueWriter to) {
         if (cells.form(cell) == Cells.Form.FLOATING) {
             to.putDouble(Double.parseDouble(text));
             return;
@@ -253,13 +252,26 @@ final class CellReader {
                     "Mend the file, or list the value in nullValues if it means that there is none.");
         }
         showsDecimalComma |= candidates.evidence().equals(Optional.of(Side.SECOND));
-        Optional<BigDecimal> number = cells.isNumber(cell)
-                ? candidates.by(Side.FIRST)
-                : hasFractions
-                        ? number(candidates, cells, cell)
-                        : numbers.read(candidates, cells.column(cell), cells.line, null);
-        to.putDecimal(number.orElseThrow(() -> ValueDoesNotFitException.withRemedy(
-                "the file does not show one decimal separator", "Settle it with decimalSeparator: \",\" or \".\".")));
+        Optional<BigDecimal> number =
+                cells.isNumber(cell) ? candidates.by(Side.FIRST) : number(candidates, cells, cell);
+        to.putDecimal(number.orElseThrow(CellReader::unsettledSeparator));
+    }
+
+    private static ValueDoesNotFitException unsettledSeparator() {
+        return ValueDoesNotFitException.withRemedy(
+                "the file does not show one decimal separator", "Settle it with decimalSeparator: \",\" or \".\".");
+    }
+
+    /** For a column in which earlier files had only whole numbers, so that 1.000 is more likely a thousand than one. */
+    void refusePossibleThousands(Cells cells, int cell) {
+        if (!cells.isNumber(cell) && Numbers.mayBeThousands(cells.bytes, cells.start(cell), cells.length(cell))) {
+            AmbiguousValue<BigDecimal> candidates = Numbers.read(cells.text(cell));
+            if (candidates.isAmbiguous()
+                    && numbers.read(candidates, cells.column(cell), cells.line, null)
+                            .isEmpty()) {
+                throw unsettledSeparator();
+            }
+        }
     }
 
     private Optional<BigDecimal> number(AmbiguousValue<BigDecimal> candidates, Cells cells, int cell) {

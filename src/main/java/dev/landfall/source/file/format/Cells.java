@@ -226,11 +226,8 @@ final class Cells {
         return count == other.count && Arrays.equals(bytes, 0, used, other.bytes, 0, other.used);
     }
 
-    /** Whether the two values have one length and, but for its case, one first byte. */
-    boolean startsLike(Cells other, int cell) {
-        return length(cell) == other.length(cell)
-                && length(cell) > 0
-                && (bytes[start(cell)] | ' ') == (other.bytes[other.start(cell)] | ' ');
+    boolean startsWithByteOrderMark() {
+        return used > 0 && bytes[0] == (byte) 0xEF && text(0).charAt(0) == '\uFEFF';
     }
 
     /** Whether the value has these ASCII letters, whatever their case. */

@@ -8,9 +8,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Finds the header among the first rows of a file.
@@ -46,8 +48,11 @@ record HeaderSearch(List<Cells> rows) {
         Cells header = rows.get(at);
         for (Cells title : rows.subList(0, at)) {
             long cells = title.texts().count();
-            if (startsWithValue(title)
-                    || (cells > 1 && (cells >= header.texts().count() || known.applyAsLong(title) > 0))) {
+            if (startsLikeRowsBelow(title, at)
+                    || (cells > 1
+                            && (cells >= header.texts().count()
+                                    || known.applyAsLong(title) > 0
+                                    || title.texts().allMatch(HeaderSearch::isValue)))) {
                 throw new BadFileException(
                         title.line,
                         "This line is above the header, but looks like data. If it is a title, set headerRow: %d. If the file has no header, add one."
@@ -105,6 +110,9 @@ record HeaderSearch(List<Cells> rows) {
                 .filter(at ->
                         rows.subList(0, at).stream().allMatch(title -> lastColumn(title) < lastColumn(rows.get(at))))
                 .filter(at -> below(at).stream().allMatch(row -> row.width == rows.get(at).width))
+                // Otherwise it is a row with a remark beside it.
+                .filter(at -> valuesBelow(at, lastColumn(rows.get(at))).size() * 2
+                        > below(at).size())
                 .findFirst();
     }
 
@@ -116,41 +124,54 @@ record HeaderSearch(List<Cells> rows) {
                 .orElse(-1);
     }
 
-    /** Only words, of which one stands over nothing but numbers or dates. */
+    /** Only words, of which several stand over nothing but numbers or dates. One is enough if the line above has a gap. */
     private boolean isSecondHeader(int at) {
         if (at >= rows.size() - 1 || rows.get(at).hasSameText(rows.get(at - 1))) {
             return false;
         }
         Cells row = rows.get(at);
-        return row.texts().count() > 1
-                && lastColumn(row) <= lastColumn(rows.get(at - 1))
+        Cells above = rows.get(at - 1);
+        return lastColumn(row) <= lastColumn(above)
                 && row.texts().noneMatch(text -> isValue(text) || AmbiguousValue.meansNone(text))
-                && IntStream.range(0, row.count)
-                        .filter(cell -> WORDS.matcher(row.text(cell)).matches())
-                        .mapToObj(cell -> valuesBelow(at, row.column(cell)))
-                        .anyMatch(values -> !values.isEmpty() && values.stream().allMatch(HeaderSearch::isValue));
+                && wordsOverValues(at).distinct().count()
+                        > (row.texts().count() > above.texts().count() ? 0 : 1);
     }
 
-    /** Whether it has a year over years, or a word for no value over numbers. */
+    private Stream<String> wordsOverValues(int at) {
+        Cells row = rows.get(at);
+        return IntStream.range(0, row.count)
+                .filter(cell -> {
+                    List<String> values = valuesBelow(at, row.column(cell));
+                    return !values.isEmpty() && values.stream().allMatch(HeaderSearch::isValue);
+                })
+                .mapToObj(cell -> AmbiguousValue.strip(row.text(cell)))
+                .filter(text -> WORDS.matcher(text).matches());
+    }
+
+    /** Whether it has a year over years, or if nothing else shows it to be a header, a word for no value over numbers. */
     private boolean isAmongItsValues(int at) {
         Cells row = rows.get(at);
-        return IntStream.range(0, row.count).filter(cell -> !row.isBlank(cell)).anyMatch(cell -> {
-            String text = AmbiguousValue.strip(row.text(cell));
-            List<String> values = valuesBelow(at, row.column(cell));
-            return !values.isEmpty()
-                    && ((isYear(text) && values.stream().allMatch(HeaderSearch::isYear))
-                            || (text.matches("(?i)n/a|null") && values.stream().anyMatch(HeaderSearch::isValue)));
-        });
+        List<String> words = wordsOverValues(at).toList();
+        return (!words.isEmpty() && words.stream().allMatch(text -> text.matches("(?i)n/a|null")))
+                || IntStream.range(0, row.count)
+                        .filter(cell -> isYear(AmbiguousValue.strip(row.text(cell))))
+                        .mapToObj(cell -> valuesBelow(at, row.column(cell)))
+                        .anyMatch(values -> !values.isEmpty() && values.stream().allMatch(HeaderSearch::isYear));
     }
 
-    /** A date or a year alone is a usual title. */
-    private static boolean startsWithValue(Cells row) {
-        String first = row.texts().findFirst().orElse("");
-        return row.texts().count() > 1
-                ? isValue(first)
-                : !isYear(first)
-                        && !Numbers.read(first).isUnparsable()
-                        && Dates.read(first).isUnparsable();
+    /** Whether it is as wide as the header, and begins with a number, or a date, where the rows below that do. */
+    private boolean startsLikeRowsBelow(Cells line, int header) {
+        List<String> values = valuesBelow(header, 0);
+        Predicate<String> isDate = text -> !Dates.read(text).isUnparsable();
+        return line.width == rows.get(header).width
+                && !values.isEmpty()
+                && line.textAt(0)
+                        .filter(first -> isValue(first)
+                                && !isYear(first)
+                                && (line.width > 0 || line.count > 1)
+                                && values.stream()
+                                        .allMatch(value -> isValue(value) && isDate.test(value) == isDate.test(first)))
+                        .isPresent();
     }
 
     private static boolean isYear(String text) {
@@ -165,8 +186,13 @@ record HeaderSearch(List<Cells> rows) {
         if (below.stream().filter(each -> each.texts().count() > 1).count() * 2 < below.size()) {
             return false;
         } else if (!inSheet && rows.get(0).width == row.width) {
-            // Several such lines over text may as well be rows with gaps.
-            return at == 1 || headsValues(at) || row.line > rows.get(at - 1).line + 1;
+            if (at > 1 && !headsValues(at) && row.line == rows.get(at - 1).line + 1) {
+                throw new BadFileException(
+                        row.line,
+                        "The lines above this one may be a title, or rows with gaps. If this is the header, set headerRow: %d. %s."
+                                .formatted(row.line, WITHOUT_HEADER));
+            }
+            return true;
         }
         boolean prose = !inSheet && row.isSpaced();
         if (row.line > rows.get(at - 1).line + 1) {

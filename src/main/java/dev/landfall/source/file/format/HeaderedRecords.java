@@ -129,20 +129,14 @@ final class HeaderedRecords implements Records {
         return named(row);
     }
 
-    /** Perhaps in another case, or with the byte order mark of its own file. It is asked of every row, so it looks at one byte first. */
+    /** Perhaps with the byte order mark of its own file, which also hides a first quote from the parser. */
     private boolean repeatsHeader(Cells row) {
-        int last = row.count - 1;
-        return row.count == ownHeader.count
-                && (row.hasSameText(ownHeader)
-                        || (last > 0
-                                && row.startsLike(ownHeader, last)
-                                && identities(row).equals(identities(ownHeader))));
-    }
-
-    private static List<String> identities(Cells row) {
-        return row.texts()
-                .map(text -> SourceFile.identity(text.replace("\"", "")))
-                .toList();
+        return row.hasSameText(ownHeader)
+                || (row.startsWithByteOrderMark()
+                        && row.texts()
+                                .map(text -> text.replace("\"", ""))
+                                .toList()
+                                .equals(ownHeader.texts().toList()));
     }
 
     private void requireWidth(Cells row) {

@@ -119,12 +119,12 @@ public record InferredTable(
             return null;
         }
         BadFileException fault = rows.convert();
-        boolean isOld = watermark >= 0
-                && batch.columns()[watermark].size() > row
-                && !batch.columns()[watermark].isNull(row)
-                && score(batch.columns(), row, rank) < lowestMark;
+        boolean isDated =
+                watermark >= 0 && batch.columns()[watermark].size() > row && !batch.columns()[watermark].isNull(row);
+        long score = fault == null || isDated ? score(batch.columns(), row, rank) : UNDATED_SCORE;
+        boolean isOld = isDated && score < lowestMark;
         if (fault == null && !isOld) {
-            batch.endRow(score(batch.columns(), row, rank), false);
+            batch.endRow(score, false);
             return null;
         } else if (!isOld) {
             rejected.add(batch.columns(), row);

@@ -68,12 +68,8 @@ final class RunningSums implements Closeable {
     }
 
     private static AmbiguousValue<BigDecimal> numberAt(Cells row, int cell) {
-        return numberIn(row.text(cell));
-    }
-
-    /** With or without the sign of a currency. */
-    static AmbiguousValue<BigDecimal> numberIn(String text) {
-        return Numbers.read(AmbiguousValue.strip(CURRENCY.matcher(text).replaceAll("")));
+        return Numbers.read(
+                AmbiguousValue.strip(CURRENCY.matcher(row.text(cell)).replaceAll("")));
     }
 
     @Override

@@ -40,8 +40,8 @@ final class SheetLines implements Lines {
     /** How a workbook spells a character that XML cannot hold. */
     private static final Pattern ESCAPE = Pattern.compile("_x(\\p{XDigit}{4})_");
 
-    private static final Pattern SUM =
-            Pattern.compile("(?i)(?:SUM\\(|SUBTOTAL\\(\\d+, ?)\\$?([A-Z]+)\\$?(\\d+):\\$?\\1\\$?(\\d{1,7})\\)");
+    private static final Pattern SUM = Pattern.compile(
+            "(?i)=?(?:(?:ROUND|IFERROR)\\()?(?:SUM\\(|SUBTOTAL\\(\\d+, ?)\\$?([A-Z]+)\\$?(\\d+):\\$?\\1\\$?(\\d{1,7})\\)(?:,[^()]*\\))?");
     private static final Pattern TABLE_TOTAL = Pattern.compile("(?i)=?SUBTOTAL\\(1\\d\\d, ?[\\w.]*\\[[^\\[\\]@]+]\\)");
 
     private final ReadableWorkbook workbook;
@@ -150,7 +150,7 @@ final class SheetLines implements Lines {
 
     private boolean sumsCellsAbove(Cell cell) {
         Matcher range = SUM.matcher(cell.getFormula());
-        return range.find()
+        return range.matches()
                 ? cell.getAddress().toString().replaceAll("\\d", "").equalsIgnoreCase(range.group(1))
                         && Long.parseLong(range.group(3)) < cells.line
                 : TABLE_TOTAL.matcher(cell.getFormula()).matches();

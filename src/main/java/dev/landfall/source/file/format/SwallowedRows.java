@@ -9,14 +9,20 @@ import java.util.regex.Pattern;
  * @param padded whether the file has a space after every delimiter
  */
 record SwallowedRows(char delimiter, boolean padded) {
-    /** Refuses a quoted value whose first and last lines would each complete a row. */
+    /** Refuses a quoted value whose first and last lines would each complete a row, if most of its lines are rows then. */
     void refuse(Cells row, int cell) {
         String value = row.text(cell);
         List<String> lines = List.of(value.split("[\\r\\n]+", -1));
         int position = row.column(cell);
         boolean completesRows = row.width > 1
                 && position + fields(lines.get(0)).size() == row.width
-                && fields(lines.get(lines.size() - 1)).size() == position + 1;
+                && fields(lines.get(lines.size() - 1)).size() == position + 1
+                && lines.stream()
+                                                .filter(line -> fields(line).size() == row.width)
+                                                .count()
+                                        * 2
+                                + 4
+                        > lines.size();
         if (completesRows && !isProse(value) && lines.stream().noneMatch(this::hasDoubledQuote)) {
             throw new BadFileException(
                             row.line,
@@ -30,13 +36,13 @@ record SwallowedRows(char delimiter, boolean padded) {
         return List.of(line.split(Pattern.quote(String.valueOf(delimiter)), -1));
     }
 
-    /** Prose has white space after each of its commas. */
+    /** In prose, a comma is followed by white space, or stands between thousands. */
     private boolean isProse(String value) {
         return !padded
                 && ",;".indexOf(delimiter) >= 0
-                && fields(value).stream()
-                        .skip(1)
-                        .allMatch(rest -> !rest.isEmpty() && Character.isWhitespace(rest.charAt(0)));
+                && !Pattern.compile(delimiter + "(?!\\s|$|(?<=\\d.)\\d{3}\\b)")
+                        .matcher(value)
+                        .find();
     }
 
     /** A writer that doubles quotes knows what it is doing. One that stands alone may be a swallowed row's empty field. */

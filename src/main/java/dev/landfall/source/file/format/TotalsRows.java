@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Refuses or leaves out the rows that sum up others, which would count everything twice. */
 final class TotalsRows extends ForwardingRecords {
     private static final Pattern LABEL = Pattern.compile(
-            "(?iu)(\\S+ ){0,2}(grand |sub-? ?)?tota(l|ls|le|les|lt|al|ux)( \\S+){0,2}:?|(sum|summe|summa|suma|somme|gesamt|gesamtsumme|zwischensumme|gesamtergebnis|i alt|all|totaal|yhteensä|razem|celkem|итого|合計|合计|总计|총계):?");
+            "(?iu)(\\S+ ){0,2}(grand |sub-? ?)?tota(l|ls|le|les|lt|al|ux)( \\S+){0,2}:?|(sum|summe|summa|suma|somme|gesamt|gesamtsumme|zwischensumme|gesamtergebnis|i alt|(?-i:All)|totaal|yhteensä|razem|celkem|итого|合計|合计|总计|총계):?");
 
     /** In any column, and perhaps between stars. */
     private static final Pattern BARE_LABEL = Pattern.compile("(?i)\\W*(grand |sub-? ?)?totals?\\W*");
@@ -120,19 +120,19 @@ final class TotalsRows extends ForwardingRecords {
         boolean hasGaps = onlyNumbers
                 && row.count < cellsBefore
                 && row.texts().skip(1).noneMatch(text -> Numbers.read(text).isUnparsable());
-        if (row.sumsColumn
-                || (bare >= 0
-                        && ((hasGaps && row.count > 1)
-                                || ((row.hasLetters(bare, "sub") || row.hasLetters(bare, "grand"))
-                                        && hasNumber(row))))) {
+        if (row.sumsColumn || (bare == 0 && hasGaps && row.count > 1)) {
             return Verdict.TOTALS;
         }
         ahead = inner.next();
         if (isLabelled) {
             // Under a label, a column may also hold an average or a count. A lone row above it proves little.
-            int fewestTerms = hasGaps || (onlyNumbers && (ahead == null || skipped > 0)) ? 1 : 2;
-            boolean addsUp =
-                    sums.statedBy(row, fewestTerms).stream().anyMatch(column -> column > row.column(Math.max(0, bare)));
+            boolean isQualified = bare >= 0 && (row.hasLetters(bare, "sub") || row.hasLetters(bare, "grand"));
+            int fewestTerms = isQualified || hasGaps || (onlyNumbers && (ahead == null || skipped > 0)) ? 1 : 2;
+            // In the middle of a file, a later column that says Total is more likely to hold categories.
+            boolean mayCount = bare <= 0 || isQualified || ahead == null || row.count < cellsBefore;
+            boolean addsUp = mayCount
+                    && sums.statedBy(row, fewestTerms).stream()
+                            .anyMatch(column -> column > row.column(Math.max(0, bare)));
             return addsUp ? Verdict.TOTALS : hasGaps ? Verdict.DOUBTFUL : Verdict.DATA;
         }
         Set<Integer> numbers = IntStream.range(row.startsAsNumber(0) ? 0 : 1, row.count)
@@ -143,10 +143,6 @@ final class TotalsRows extends ForwardingRecords {
             return Verdict.DATA;
         }
         return row.startsAsNumber(0) ? Verdict.TOTALS : Verdict.DOUBTFUL;
-    }
-
-    private static boolean hasNumber(Cells row) {
-        return row.texts().anyMatch(text -> !RunningSums.numberIn(text).isUnparsable());
     }
 
     @Override

@@ -167,6 +167,9 @@ public final class TypedRows implements AutoCloseable {
                 try {
                     if (guessedNumbers[target]) {
                         reader.refuseCode(record, cell, isKey[target]);
+                        if (kinds[target] == ColumnType.Kind.LONG) {
+                            reader.refusePossibleThousands(record, cell);
+                        }
                     }
                     reader.put(record, cell, kinds[target], writers[target]);
                 } catch (ValueDoesNotFitException doesNotFit) {
