@@ -48,7 +48,7 @@ public interface Extract {
     }
 
     /** After the read: what the source wants stored with the last commit, if that has changed. Its next pass can ask for it. */
-    default Optional<byte[]> memo() {
+    default Optional<byte[]> sourceState() {
         return Optional.empty();
     }
 

@@ -132,10 +132,10 @@ final class CommitQueue {
                 (state, rows) -> {
                     Checkpoint completed = read.completed(state, rows, bookmark);
                     completed = plan.replaces() ? completed.with(ledger.content()) : completed;
-                    completed = rows > 0
+                    completed = source.map(completed::with).orElse(completed);
+                    return rows > 0
                             ? completed
                             : completed.withoutRowsSince(Optional.ofNullable(stored), badRows.count() > 0);
-                    return source.map(completed::with).orElse(completed);
                 },
                 true);
     }
@@ -149,7 +149,7 @@ final class CommitQueue {
     }
 
     /** What the source last had committed of its own account. */
-    synchronized Optional<Checkpoint.SourceState> storedMemo() {
+    synchronized Optional<Checkpoint.SourceState> storedSourceState() {
         return Optional.ofNullable(stored).map(Checkpoint::memo);
     }
 

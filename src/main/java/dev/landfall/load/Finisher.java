@@ -60,11 +60,11 @@ public final class Finisher {
     }
 
     private static Optional<Checkpoint.SourceState> stageState(PlannedPass pass) {
-        Optional<byte[]> content = pass.input().extract().memo();
+        Optional<byte[]> content = pass.input().extract().sourceState();
         if (content.isEmpty()) {
             return pass.commits()
-                    .storedMemo()
-                    .filter(any -> pass.input().context().hasReadMemo());
+                    .storedSourceState()
+                    .filter(any -> pass.input().context().hasReadSourceState());
         }
         try {
             String file = pass.writer().stage(Files.write(pass.temp().newFile(), content.get()));

@@ -175,7 +175,7 @@ final class ParentReader implements SourceContext {
     }
 
     @Override
-    public Optional<byte[]> memo() {
+    public Optional<byte[]> sourceState() {
         return Optional.empty();
     }
 

@@ -78,7 +78,7 @@ public final class PassContext implements SourceContext, AutoCloseable {
     }
 
     @Override
-    public Optional<byte[]> memo() {
+    public Optional<byte[]> sourceState() {
         stateWasRead = true;
         stateFile = load.startsEmpty()
                 ? null
@@ -86,7 +86,7 @@ public final class PassContext implements SourceContext, AutoCloseable {
         return Optional.ofNullable(stateFile).map(load.target()::readStateFile);
     }
 
-    boolean hasReadMemo() {
+    boolean hasReadSourceState() {
         return stateWasRead;
     }
 

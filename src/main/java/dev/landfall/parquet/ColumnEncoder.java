@@ -108,8 +108,9 @@ final class ColumnEncoder {
 
         // Once a page is plain, all after it are: some readers cannot go back to the dictionary.
         triesDictionary = triesDictionary && page.count() > 0 && dictionary.take(page);
-        // The dictionary's bounds hold for each of its pages, and are exact for the row group.
-        (triesDictionary ? dictionary.values : page).describeTo(statistics);
+        // The dictionary's bounds hold for each of its pages, and are exact for the row group. But NaNs are counted.
+        boolean isFloating = type.kind() == ColumnType.Kind.FLOAT || type.kind() == ColumnType.Kind.DOUBLE;
+        (triesDictionary && !isFloating ? dictionary.values : page).describeTo(statistics);
         BytesInput values = triesDictionary ? ids() : page.plain();
         if (column.getMaxDefinitionLevel() > 0) {
             BytesInput present =

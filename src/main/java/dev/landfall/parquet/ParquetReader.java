@@ -100,13 +100,13 @@ public final class ParquetReader {
         return footer.getBlocks().size();
     }
 
-    /** The bounds are boxed values or, for text and decimals, byte[]. There are none if a row group lacks them, as after a NaN. */
+    /** The bounds are boxed values or, for text and decimals, byte[]. There are none if a row group lacks them, or has a NaN. */
     public ColumnStatistics statistics(String column) {
         Statistics<?> all = Statistics.createStats(storedSchema().getType(column));
         boolean isBounded = true;
         for (BlockMetaData group : footer.getBlocks()) {
             Statistics<?> own = chunkOf(group, new String[] {column}).getStatistics();
-            isBounded &= own.hasNonNullValue() || own.getNumNulls() == group.getRowCount();
+            isBounded &= (own.hasNonNullValue() || own.getNumNulls() == group.getRowCount()) && own.getNanCount() <= 0;
             all.mergeStatistics(own);
         }
         Function<Object, Object> plain = bound -> bound instanceof Binary bytes ? bytes.getBytes() : bound;

@@ -36,8 +36,8 @@ public interface SourceContext {
     /** Emptied when the pass ends. */
     TempFolder temp();
 
-    /** What {@link Extract#memo} gave at the last commit. */
-    Optional<byte[]> memo();
+    /** What {@link Extract#sourceState} gave at the last commit. */
+    Optional<byte[]> sourceState();
 
     /** Lasts for the whole run. The source adds to it. */
     List<SkippedFile> skippedFiles();

@@ -96,8 +96,8 @@ abstract class ForwardingExtract implements Extract {
     }
 
     @Override
-    public Optional<byte[]> memo() {
-        return inner.memo();
+    public Optional<byte[]> sourceState() {
+        return inner.sourceState();
     }
 
     @Override

@@ -63,6 +63,9 @@ public final class ODataKind implements SourceKind {
                     "parent",
                     "parent and path go together, and path must use a column of the parent, as in salesOrders({id})/salesOrderLines.");
         }
+        if (path.contains("?")) {
+            options.problem("path", "path cannot have a query. Use filter and select.");
+        }
         if (options.has("parent")) {
             Stream.of("watermarkColumn", "changeTracking")
                     .forEach(name -> options.unfit(name, "A table with a parent is read whole. Remove " + name + "."));

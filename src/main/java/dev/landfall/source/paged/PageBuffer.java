@@ -59,7 +59,7 @@ final class PageBuffer {
         return ended && ahead.isEmpty();
     }
 
-    Optional<byte[]> memo() {
-        return chain.memo();
+    Optional<byte[]> sourceState() {
+        return chain.sourceState();
     }
 }

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Keeps pages on the temporary disk, and reads them as the route says.
  *
  * @param expected the names that the table is known to have
+ * @param keys the columns that tell one record from another; none if only all of them do
  * @param showsValues false if a step hides columns, so that no message may quote a page
  */
 public record PageFiles(

@@ -30,8 +30,8 @@ public interface PageSource {
         /** Empty only at a certain end. */
         Optional<Page> next();
 
-        /** After the end: see {@link dev.landfall.data.Extract#memo}. */
-        default Optional<byte[]> memo() {
+        /** After the end: see {@link dev.landfall.data.Extract#sourceState}. */
+        default Optional<byte[]> sourceState() {
             return Optional.empty();
         }
     }

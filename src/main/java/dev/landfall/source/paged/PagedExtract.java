@@ -61,7 +61,7 @@ public final class PagedExtract implements Extract {
         ColumnInference inference = new ColumnInference(
                 read, options.dialect(), committed.map(InferredColumns::columns).orElse(List.of()));
         this.files = new PageFiles(
-                options.dialect(), inference.expected(), read.keys(), options.showsValues(), context.temp());
+                options.dialect(), inference.expected(), identifying(read), options.showsValues(), context.temp());
         this.columns = new PagedColumns(inference, files, context);
         Optional<Origin.Tracking> known = committed
                 .map(InferredColumns::watermark)
@@ -74,6 +74,14 @@ public final class PagedExtract implements Extract {
         }
         this.table = columns.having(first);
         this.tracking = tracking(known, first);
+    }
+
+    /** With the watermark, since a source may list several versions of one key. */
+    private static List<String> identifying(ReadOptions read) {
+        return read.keys().isEmpty()
+                ? List.of()
+                : Stream.concat(read.keys().stream(), Stream.ofNullable(read.watermarkColumn()))
+                        .toList();
     }
 
     /** A time without a zone is asked for without one, or the source would shift it. */
@@ -180,13 +188,14 @@ public final class PagedExtract implements Extract {
                 : open(new Wanted(
                         asSent(scope.from()), asSent(scope.start()), resume, scope.findsDeletes(), scope.concealed()));
         sample = null;
-        whole = scope.to() == null ? pages : null;
+        // A sample was opened before it was known which values must not be stored.
+        whole = scope.to() == null && (!isSampled || scope.concealed().isEmpty()) ? pages : null;
 
         return new Slices(List.of(new PagedSlice(pages, table, tracking, columns, files, scope)), !resumes, 0);
     }
 
     @Override
-    public Optional<byte[]> memo() {
-        return Optional.ofNullable(whole).filter(PageBuffer::hasEnded).flatMap(PageBuffer::memo);
+    public Optional<byte[]> sourceState() {
+        return Optional.ofNullable(whole).filter(PageBuffer::hasEnded).flatMap(PageBuffer::sourceState);
     }
 }

@@ -48,7 +48,7 @@ final class ChildChains implements Chain {
     }
 
     @Override
-    public Optional<byte[]> memo() {
+    public Optional<byte[]> sourceState() {
         return Optional.ofNullable(known).flatMap(KnownParents::finish);
     }
 }

@@ -55,7 +55,7 @@ record Endpoint(RestSource source, RestClient client, SourceContext context, boo
                 && source.parentColumns().stream().map(this::childColumn).noneMatch(wanted.concealed()::contains);
         return new ChildChains(
                 context.parentRows(source.parentColumns()),
-                remembers ? new KnownParents(context.memo()) : null,
+                remembers ? new KnownParents(context.sourceState()) : null,
                 (row, isNew) -> ofParent(row, isNew ? wanted.start() : wanted.from(), wanted.findsDeletes(), files));
     }
 

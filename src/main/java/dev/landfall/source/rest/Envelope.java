@@ -27,8 +27,8 @@ final class Envelope {
     private static final JsonFactory JSON = new JsonFactory();
     private static final int LONGEST_ERROR = 300;
     private static final int MOST_LISTED = 5;
-    private static final Pattern FAILED = Pattern.compile(
-            "(?i)(success|ok)=false|status=(error|fail(ed|ure)?)|(status|(status_?|error_?)?code)=[45]\\d\\d");
+    private static final Pattern FAILED = Pattern.compile("(?i)(success|ok)=false|status=(error|fail(ed|ure)?)");
+    private static final Pattern ERROR_CODE = Pattern.compile("(?i)(status|(status_?|error_?)?code)=[45]\\d\\d");
     private static final Pattern REMARK =
             Pattern.compile("(?is)(message|msg|detail|reason)=(?!(ok|success(ful)?)?$).*");
 
@@ -45,7 +45,12 @@ final class Envelope {
     private boolean recordsAreNull;
     private @Nullable Report error;
     private @Nullable Report failedStatus;
+
+    /** A sign that may as well be data, and so counts only on a page without records. */
+    private @Nullable Report doubt;
+
     private @Nullable Report remark;
+    private boolean hasRecords;
     private @Nullable String unusablePath;
 
     private Envelope(String recordsPath, Set<String> wanted) {
@@ -79,14 +84,14 @@ final class Envelope {
         for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
             String path = prefix + name;
             JsonToken token = json.nextToken();
-            if (wanted.contains(path)) {
+            if (wanted.stream().anyMatch(each -> (each + ".").startsWith(path + "."))) {
                 present.add(path);
             }
             if (path.equalsIgnoreCase(recordsPath)) {
                 recordsAreNull = token == JsonToken.VALUE_NULL;
                 readRecords(json, path + ".");
             } else if (holdsRecords && name.matches("(?i)errors?") && !leadsToRecords(path + ".")) {
-                noteError(name, json);
+                noteError(name, json, prefix.isEmpty());
             } else if (token == JsonToken.START_OBJECT) {
                 unusablePath = wanted.contains(path) ? path : unusablePath;
                 readMembers(json, path + ".");
@@ -97,7 +102,7 @@ final class Envelope {
                 noteValue(path, json.getText());
                 signs.note(path, json.getText());
                 if (holdsRecords) {
-                    noteStatus(new Report(name, json.getText()));
+                    noteStatus(new Report(name, json.getText()), prefix.isEmpty());
                 }
             }
         }
@@ -110,11 +115,17 @@ final class Envelope {
     private void readRecords(JsonParser json, String prefix) throws IOException {
         List<String> inside =
                 wanted.stream().filter(path -> path.startsWith(prefix)).toList();
-        if (inside.isEmpty() || json.currentToken() != JsonToken.START_ARRAY) {
+        if (json.currentToken() != JsonToken.START_ARRAY) {
+            hasRecords = json.currentToken() == JsonToken.START_OBJECT;
             json.skipChildren();
             return;
         }
-        while (json.nextToken() == JsonToken.START_OBJECT) {
+        while (json.nextToken() != JsonToken.END_ARRAY) {
+            hasRecords = true;
+            if (inside.isEmpty() || json.currentToken() != JsonToken.START_OBJECT) {
+                json.skipChildren();
+                continue;
+            }
             inside.forEach(values::remove);
             readRecord(json, prefix);
             unusablePath = inside.stream()
@@ -144,7 +155,7 @@ final class Envelope {
         wanted.stream().filter(each -> (each + ".").startsWith(path + ".")).forEach(each -> unusablePath = each);
     }
 
-    private void noteError(String name, JsonParser json) throws IOException {
+    private void noteError(String name, JsonParser json, boolean isOutermost) throws IOException {
         JsonStreamContext around =
                 json.currentToken().isStructStart() ? json.getParsingContext().getParent() : json.getParsingContext();
         String text = Json.copy(json, LONGEST_ERROR * 100).orElse("too long to show");
@@ -152,7 +163,8 @@ final class Envelope {
             json.nextToken();
         }
         if (!NOTHING.contains(text.replace("\"", ""))) {
-            error = new Report(name, text);
+            error = isOutermost ? new Report(name, text) : error;
+            doubt = new Report(name, text);
         }
     }
 
@@ -162,9 +174,11 @@ final class Envelope {
         }
     }
 
-    private void noteStatus(Report member) {
+    private void noteStatus(Report member, boolean isOutermost) {
         String pair = member.name + "=" + member.text;
-        failedStatus = FAILED.matcher(pair).matches() ? member : failedStatus;
+        boolean saysFailed = FAILED.matcher(pair).matches();
+        failedStatus = saysFailed && isOutermost ? member : failedStatus;
+        doubt = saysFailed || ERROR_CODE.matcher(pair).matches() ? member : doubt;
         remark = REMARK.matcher(pair).matches() ? member : remark;
     }
 
@@ -180,7 +194,7 @@ final class Envelope {
                 .map(Boolean::valueOf);
     }
 
-    /** Whether it has that member, be it null. */
+    /** Whether it has that member, be it null, on the way to a wanted one. */
     boolean has(String path) {
         return present.contains(path);
     }
@@ -208,6 +222,7 @@ final class Envelope {
     Optional<Report> error() {
         return errorMember()
                 .or(() -> Optional.ofNullable(failedStatus))
+                .or(() -> Optional.ofNullable(doubt).filter(any -> !hasRecords).map(Envelope::shortened))
                 .or(() -> Optional.ofNullable(remark)
                         .filter(any -> recordsAreNull)
                         .map(Envelope::shortened));

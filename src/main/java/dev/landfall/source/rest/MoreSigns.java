@@ -18,7 +18,8 @@ final class MoreSigns {
     private static final Pattern TOTAL =
             name("total(_?(count|items|results|records|elements|entries|size|rows))?|count");
 
-    private @Nullable String flag;
+    private @Nullable String more;
+    private @Nullable String notLast;
     private @Nullable String next;
     private @Nullable String hint;
     private @Nullable String totalPath;
@@ -33,10 +34,10 @@ final class MoreSigns {
         boolean isFilled = !Envelope.NOTHING.contains(text);
         long number = text.matches("\\d{1,18}") ? Long.parseLong(text) : -1;
         if (MORE.matcher(path).matches()) {
-            flag = isFilled ? path : flag;
+            more = isFilled ? path : more;
             saysLast |= !isFilled;
         } else if (LAST.matcher(path).matches() && text.matches("true|false")) {
-            flag = isFilled ? flag : path;
+            notLast = isFilled ? notLast : path;
             saysLast |= isFilled;
         } else if (isFilled && NEXT.matcher(path).matches()) {
             next = requireNonNullElse(next, path);
@@ -49,13 +50,13 @@ final class MoreSigns {
         }
     }
 
-    /** A flag such as {@code has_more}. Some APIs link to a next page even from an empty one, but none sets this there. */
+    /** A flag such as {@code has_more}. Past the end, some APIs still link to a next page or deny that it is the last, but none sets this. */
     Optional<String> flag() {
-        return Optional.ofNullable(flag);
+        return Optional.ofNullable(more);
     }
 
     Optional<String> flagOrNext() {
-        return flag().or(() -> Optional.ofNullable(next));
+        return flag().or(() -> Optional.ofNullable(notLast)).or(() -> Optional.ofNullable(next));
     }
 
     /** Weaker signs, which mean something only on a first page, here of so many records. */

@@ -201,12 +201,16 @@ final class RestChain implements PageSource.Chain {
         if (paging.equals(new Paging.None(true)) || options.morePath() != null || requests.isOneRecord()) {
             return Optional.empty();
         } else if (paging.endsAtEmptyPage()) {
-            return signs.flag();
+            return signs.flag().filter(any -> !count.isKnown());
         }
         // Nothing has yet shown that the route's paging fits the API.
         boolean isUnproven = read.pages() == 1
                 && !count.isKnown()
-                && paging.nextPath().filter(last.envelope()::has).isEmpty();
+                && paging.nextPath()
+                        .filter(path -> last.envelope().has(path)
+                                || (paging instanceof Paging.Link
+                                        && last.envelope().has(path.replaceFirst("\\.[^.]*$", ""))))
+                        .isEmpty();
         return signs.flagOrNext()
                 .or(() -> Optional.of("its status 206")
                         .filter(any -> last.response().status() == 206 && !count.isKnown()))

@@ -18,7 +18,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One writer's session on one table: recover, claim, stage, commit, reveal. The claim is taken only when there is
+ * One writer's session on one table: recover, claim, stage, commit, publish. The claim is taken only when there is
  * something to write, so an idle run leaves the folder untouched. Thread-safe.
  */
 public final class Journal implements AutoCloseable {
@@ -32,13 +32,13 @@ public final class Journal implements AutoCloseable {
     private final TableFolder.@Nullable View recovered;
     private final PublishOrder order;
     /** Uploads that no record has ever named, and so the only ones that are safe to delete after a failure. */
-    private final Set<String> unnamed = ConcurrentHashMap.newKeySet();
+    private final Set<String> uncommitted = ConcurrentHashMap.newKeySet();
 
     private @Nullable JournalHead head;
     private boolean claimed;
     private boolean closed;
-    /** Set while an append or its reveals are under way, and for good if one fails: the state is then unknown. */
-    private boolean unsure;
+    /** Set while an append or its renames are under way, and for good if one fails: the state is then unknown. */
+    private boolean outcomeUnknown;
 
     Journal(
             LandingZone zone,
@@ -56,13 +56,13 @@ public final class Journal implements AutoCloseable {
         this.head = view == null ? null : view.head();
     }
 
-    /** Finishes what the last writer committed but did not reveal. */
+    /** Finishes what the last writer committed but did not publish. */
     synchronized void recover() {
         if (recovered == null) {
             return;
         }
         if (current().reveal().stream().anyMatch(file -> recovered.has(file.staged()))) {
-            current().reveal().forEach(folder::reveal);
+            current().reveal().forEach(folder::publish);
         }
         order.published();
         // A crashed writer's claim is replaced even by an idle run, so that its leftovers go.
@@ -88,7 +88,7 @@ public final class Journal implements AutoCloseable {
         return storage.uploadRetry().call(() -> {
             // Never the same name twice: a late piece of an abandoned attempt must not reach a committed file.
             String name = STAGED + UUID.randomUUID();
-            unnamed.add(name);
+            uncommitted.add(name);
             order.uploading(name);
             storage.upload(folder.path(name), file);
             return name;
@@ -111,12 +111,23 @@ public final class Journal implements AutoCloseable {
     /** Adopts the checkpoint and the files atomically, then gives the data files their names in order. */
     public synchronized void commit(List<String> dataFiles, JsonNode checkpoint, List<String> kept, boolean last) {
         claim();
+        requireStillStaged(dataFiles);
         int direct = order.publishableNow(dataFiles);
         List<String> queued = dataFiles.subList(direct, dataFiles.size());
         append(next(last && queued.isEmpty())
                 .withCheckpoint(checkpoint, kept)
                 .withFiles(dataFiles.subList(0, direct), queued, metadata.detection()));
         publishQueued(last);
+    }
+
+    /** Once committed, a file that is gone counts as published. One file alone was staged only just now. */
+    private void requireStillStaged(List<String> files) {
+        if (files.size() > 1 && !folder.names().containsAll(files) && isCurrent()) {
+            throw Failure.transientFailure(
+                    "Something deleted a file that was staged in %s, so nothing was committed. Keep clean-up jobs out of that folder."
+                            .formatted(folder.place()),
+                    null);
+        }
     }
 
     private void publishQueued(boolean thenRelease) {
@@ -145,9 +156,9 @@ public final class Journal implements AutoCloseable {
         closed = true;
         Cleanup.quietly(() -> {
             // Files first: on a full disk that makes room for the record.
-            unnamed.forEach(name -> storage.delete(folder.path(name)));
-            unnamed.clear();
-            if (claimed && !unsure) {
+            uncommitted.forEach(name -> storage.delete(folder.path(name)));
+            uncommitted.clear();
+            if (claimed && !outcomeUnknown) {
                 append(next(true));
             }
         });
@@ -166,7 +177,7 @@ public final class Journal implements AutoCloseable {
             return;
         }
         // A listing can miss a file that was staged while it ran, so it is not trusted where a miss would leave a gap.
-        current().reveal().forEach(folder::reveal);
+        current().reveal().forEach(folder::publish);
         order.published();
         append(next(false));
         // Only what was listed before the claim: anything newer may belong to a writer that has since taken over.
@@ -180,21 +191,21 @@ public final class Journal implements AutoCloseable {
 
     private void append(JournalRecord record) {
         JournalHead previous = requireNonNull(head);
-        if (unsure) {
+        if (outcomeUnknown) {
             throw Failure.transientFailure("An earlier write to " + folder.place() + " has an unknown outcome.", null);
         }
         JournalHead next = folder.prepare(record);
-        unsure = true;
-        unnamed.removeAll(record.needs());
-        record.reveal().forEach(file -> unnamed.remove(file.staged()));
+        outcomeUnknown = true;
+        uncommitted.removeAll(record.needs());
+        record.reveal().forEach(file -> uncommitted.remove(file.staged()));
         folder.advance(previous, next);
         head = next;
         claimed = record.claim() != null;
         for (JournalRecord.PendingRename file : record.reveal()) {
-            folder.reveal(file);
+            folder.publish(file);
             order.published();
         }
-        unsure = false;
+        outcomeUnknown = false;
         Cleanup.quietly(() -> {
             storage.delete(folder.path(previous.recordFile()));
             Set<String> needed = record.needs();

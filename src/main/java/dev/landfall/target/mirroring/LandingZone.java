@@ -62,7 +62,7 @@ public final class LandingZone {
     }
 
     /** The content of a small file that the table's checkpoint keeps. */
-    public byte[] kept(TableName table, String name) {
+    public byte[] readStateFile(TableName table, String name) {
         return storage.read(folder(table).path(name))
                 .orElseThrow(() -> state(table)
                                 .filter(now -> now.record().kept().contains(name))

@@ -34,7 +34,7 @@ record MirroringTable(
 
     @Override
     public byte[] readStateFile(String file) {
-        return zone.kept(name, file);
+        return zone.readStateFile(name, file);
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.landfall.target.mirroring;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.landfall.data.Origin;
 import dev.landfall.data.TableName;
 import dev.landfall.storage.Storage;
@@ -183,12 +185,17 @@ public final class TableFolder {
         return storage.read(path(head.file())).isPresent();
     }
 
-    /** A staged file that is gone has been revealed, wherever Fabric has moved it since. */
-    void reveal(JournalRecord.PendingRename file) {
+    /** A staged file that is gone has been published, wherever Fabric has moved it since. */
+    void publish(JournalRecord.PendingRename file) {
         if (storage.rename(path(file.staged()), path(file.name())) == Storage.Renamed.TARGET_EXISTS
-                && storage.list(table.folder()).orElse(List.of()).stream()
-                        .anyMatch(item -> item.name().equals(file.staged()))) {
+                && names().contains(file.staged())) {
             throw new DamagedStateException("Something else has written " + place() + "/" + file.name(), null);
         }
+    }
+
+    Set<String> names() {
+        return storage.list(table.folder()).orElse(List.of()).stream()
+                .map(Storage.Item::name)
+                .collect(toSet());
     }
 }

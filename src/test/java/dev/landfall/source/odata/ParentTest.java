@@ -64,4 +64,33 @@ class ParentTest extends OnService {
                 .execute("run")
                 .fails(2, "parent and path go together");
     }
+
+    @Test
+    void aParentsRowInNoCompanyFailsTheChild() {
+        project.set("connections.in.url", "./in").write("in/a.csv", "id,_company\n1,NORTH\n");
+        project.routeOfKind("file-drop", "listed", "connection: in, keys: id, settle: 0")
+                .routeOfKind(
+                        "odata-entity",
+                        "lines",
+                        "entity: lines, companies: '*', parent: listed, path: 't({id})/lines'");
+        assertThat(project.land("lines").count("sent")).isEqualTo(2);
+
+        project.write("in/b.csv", "id,_company\n2,east\n")
+                .execute("run", "lines")
+                .fails(1, "not the key of any company");
+    }
+
+    @Test
+    void anApostropheIsDoubledOnlyInALiteralAndAPathHasNoQuery() {
+        project.set("connections.in.url", "./in").write("in/a.csv", "a,b\nO'N,D'A\n");
+        project.routeOfKind("file-drop", "listed", "connection: in, keys: a, settle: 0");
+        service.script = asked -> page(Stream.empty(), "");
+        project.routeOfKind("odata-entity", "lines", "entity: lines, parent: listed, path: \"t('{a}')/{b}/lines\"")
+                .land("lines");
+        assertThat(service.count("O%27%27N')/D%27A/")).isPositive();
+
+        project.routeOfKind("odata-entity", "lines", "entity: lines, parent: listed, path: 'lines?of={a}'")
+                .execute("run")
+                .fails(2, "cannot have a query");
+    }
 }

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.support.Result;
 import dev.landfall.support.ScriptedService.Reply;
+import dev.landfall.support.Unchecked;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -315,5 +317,39 @@ class RestChangesTest extends OnApi {
 
         assertThat(window.json().findValuesAsText("watermark")).containsExactly("3");
         assertThat(project.rows()).containsExactly("1|x", "2|new", "3|x");
+    }
+
+    @Test
+    void whatARecordLostDuringAFirstLoadIsDeletedByTheNextRun() {
+        project.set("target.max-rows-per-file", 3);
+        IntStream.rangeClosed(1, 6)
+                .forEach(id ->
+                        items.put(id, "`k`: %d, `at`: `2025-01-0%dT00:00:00Z`, `lines`: [1, 2]".formatted(id, id)));
+        items.put(7, "`k`: 1, `at`: `2025-02-01T00:00:00Z`, `lines`: [1]");
+        endpoint("keys: k, watermarkColumn: at, explode: lines, " + CURSOR).land();
+        items.remove(1);
+
+        assertThat(project.land().count("deleted")).isOne();
+        project.execute("compare").ok();
+    }
+
+    @Test
+    void aStagedFileThatVanishesIsNotTakenForPublished() {
+        add(1, 12);
+        api.script = asked -> {
+            if (asked.option("after").endsWith("9")) {
+                project.landed().names().stream()
+                        .filter(name -> name.contains("staged"))
+                        .findFirst()
+                        .ifPresent(name -> Unchecked.run(
+                                () -> Files.delete(project.landed().folder().resolve(name))));
+            }
+            return page(asked);
+        };
+
+        endpoint("writeMode: append, " + CURSOR)
+                .set("target.max-rows-per-file", 3)
+                .execute("run")
+                .fails(1, "deleted a file that was staged");
     }
 }

@@ -150,7 +150,7 @@ class RestPagingTest extends OnApi {
             strings = {
                 "`count`: 3, `totalPages`: 1, `last`: true",
                 "`has_more`: false, `cursor`: `a`",
-                "`code`: 200, `message`: `Done`"
+                "`code`: `410`, `message`: `Done`"
             })
     void aPageThatIsTheOnlyOneNeedsNoPaging(String members) {
         api.script = asked -> pageOf(List.of(1, 2, 3), members);
@@ -459,5 +459,33 @@ class RestPagingTest extends OnApi {
         project.routeOfKind("rest-endpoint", "t", options).execute("run").fails(2, message);
 
         assertThat(api.requests).isEmpty();
+    }
+
+    @Test
+    void signsOfMoreYieldToWhatTheRouteNames() {
+        api.script = asked -> pageOf(List.of(1), "`paging`: {`cursors`: {`after`: `a`}}");
+        endpoint("keys: id, paging: {type: next-link, path: paging.next}").land();
+
+        api.script = asked -> pageOf(
+                asked.number("offset", 0) == 0 ? List.of(1, 2) : List.of(),
+                "`isLastPage`: " + (asked.number("offset", 0) == 0));
+        endpoint("keys: id, " + OFFSET).land();
+
+        assertThat(landedIds()).containsExactly(1, 2);
+    }
+
+    @Test
+    void twoVersionsOfAKeyAreNoRepeat() {
+        List<String> versions = List.of("{`id`: 1, `at`: 1}", "{`id`: 1, `at`: 2}");
+        api.script = asked -> Reply.json("{`data`: {`items`: [%s]}, `n`: 2}"
+                .formatted(versions.stream()
+                        .skip(asked.number("offset", 0))
+                        .findFirst()
+                        .orElse("")));
+
+        endpoint("keys: id, watermarkColumn: at, paging: {type: offset, totalPath: n}")
+                .land();
+
+        assertThat(project.rows()).containsExactly("1|2");
     }
 }

@@ -3,10 +3,12 @@ package dev.landfall.target.delta;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.landfall.storage.LocalStorage;
 import dev.landfall.support.DeltaReader;
 import dev.landfall.support.EveryType;
 import dev.landfall.support.Landed;
 import dev.landfall.support.OnDelta;
+import dev.landfall.target.delta.log.DeltaLog;
 import io.delta.kernel.expressions.Literal;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -282,5 +284,16 @@ class WriteModesTest extends OnDelta {
                 .table("watermarkColumn: at, types: {id: int}, parallelism: 1")
                 .execute("run")
                 .fails(1, "Two rows have the key id=1");
+    }
+
+    @Test
+    void aFileWithANanHasNoBoundsThatWouldHideIt() {
+        db.table("id int PRIMARY KEY, d float8", "1, 1", "2, 'NaN'", "3, 2");
+
+        project.land();
+
+        assertThat(new DeltaLog(new LocalStorage(project.zone()), "t").latest().files())
+                .singleElement()
+                .matches(file -> file.stats() == null);
     }
 }

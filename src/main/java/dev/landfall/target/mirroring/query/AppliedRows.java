@@ -18,7 +18,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.ObjLongConsumer;
-import java.util.stream.IntStream;
 
 /** The rows that a table's files add up to, as {@link AppliedFiles} has them, but in little memory. */
 final class AppliedRows {
@@ -59,11 +58,7 @@ final class AppliedRows {
 
     /** For each key, the position of the last row that replaces all before it. Every marker but insert does. */
     private KeySet lastReplacements(Schema schema, TempFolder temp) {
-        Schema keys = new Schema(
-                IntStream.of(schema.keyIndexes())
-                        .mapToObj(schema.columns()::get)
-                        .toList(),
-                schema.keys());
+        Schema keys = schema.onlyKeys();
         // Nearly every key is among them, so a filter would only take time.
         KeySet.Builder last = new KeySet.Builder(keys, 0, temp);
         readAll(keys.plus(List.of(MARKER)), (batch, first) -> {
