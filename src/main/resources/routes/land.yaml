@@ -5,24 +5,7 @@
       uri: direct:land
       steps:
         - bean: {ref: workItems, method: passInput}
-        - filter:
-            method: {ref: schemaGuard, method: isWanted}
-            steps:
-              - bean: {ref: schemaGuard, method: apply}
-        - filter:
-            method: {ref: overwriter, method: isWanted}
-            steps:
-              - bean: {ref: overwriter, method: prepare}
-        - filter:
-            method: {ref: reseeder, method: isDue}
-            steps:
-              - filter:
-                  method: {ref: reseeder, method: needsDrop}
-                  steps:
-                    - bean: {ref: reseeder, method: testSource}
-              # A Delta table keeps its old rows until the commit that replaces them.
-              - bean: {ref: reseeder, method: drop}
-
+        - to: direct:prepare-table
         - bean: {ref: passPlanner, method: plan}
         - filter:
             method: {ref: comparer, method: isWanted}
@@ -42,6 +25,7 @@
                   doWhile: true
                   method: {ref: sliceWorkers, method: hasSlice}
                   steps:
+                    # The target's ChangeWriter turns the changed rows into Parquet files.
                     - bean: {ref: sliceEncoder, method: readAndStage}
                     - bean: {ref: publisher, method: publish}
                     - bean: {ref: sliceWorkers, method: take}
@@ -54,4 +38,29 @@
               - bean: {ref: deleteFinder, method: encodeVanishedKeys}
               - bean: {ref: publisher, method: publish}
         - bean: {ref: deleteFinder, method: refuseMassDelete}
+        # The last slice, or a small table's only one, is committed here with the watermark.
         - bean: {ref: finisher, method: finish}
+
+# What only some passes need: a guard on new columns, an overwrite or a reseed.
+- route:
+    id: prepare-table
+    from:
+      uri: direct:prepare-table
+      steps:
+        - filter:
+            method: {ref: schemaGuard, method: isWanted}
+            steps:
+              - bean: {ref: schemaGuard, method: apply}
+        - filter:
+            method: {ref: overwriter, method: isWanted}
+            steps:
+              - bean: {ref: overwriter, method: prepare}
+        - filter:
+            method: {ref: reseeder, method: isDue}
+            steps:
+              - filter:
+                  method: {ref: reseeder, method: needsDrop}
+                  steps:
+                    - bean: {ref: reseeder, method: testSource}
+              # A Delta table keeps its old rows until the commit that replaces them.
+              - bean: {ref: reseeder, method: drop}

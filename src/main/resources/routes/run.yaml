@@ -10,6 +10,7 @@
             executorService: dispatcher
             aggregationStrategy: keepOriginal
             steps:
+              # Sets the exchange properties WorkItem, WorkRoute and UserRoute.
               - bean: {ref: workItems, method: attach}
               - to: direct:work-item
 

@@ -17,4 +17,5 @@
                   - bean: {ref: finisher, method: finishEmpty}
             otherwise:
               steps:
+                # Camel's word for going on with the user's steps.
                 - to: kamelet:sink

@@ -8,6 +8,9 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import dev.landfall.util.Resources;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -48,7 +51,7 @@ class ArchitectureTest {
         "source transform storage ledger, parquet",
         "storage, data",
         "target, source",
-        "load, source.jdbc source.odata source.file source.job source.http",
+        "load, source.jdbc source.odata source.file source.job source.http source.rest source.camel source.paged source.compass source.salesforce",
         "pipeline workflow engine service status, source.odata source.compass source.salesforce source.job"
     })
     void knowsNothingOf(String some, String others) {
@@ -73,6 +76,25 @@ class ArchitectureTest {
                 .dependOnClassesThat()
                 .resideInAnyPackage(packages(target))
                 .check(PRODUCT);
+    }
+
+    /** The compiler copies a constant into its user, so the classes do not show that dependency. */
+    @Test
+    void importsPointOneWayToo() throws IOException {
+        Path root = Path.of("src/main/java/dev/landfall");
+        try (Stream<Path> files = Files.walk(root)) {
+            for (Path file : files.filter(each ->
+                            Files.isRegularFile(each) && !each.getParent().equals(root))
+                    .toList()) {
+                int own = LAYERS.indexOf(root.relativize(file).getName(0).toString());
+                assertThat(Pattern.compile("import (?:static )?dev\\.landfall\\.(\\w+)")
+                                .matcher(Files.readString(file))
+                                .results()
+                                .map(found -> found.group(1)))
+                        .as("%s", file)
+                        .allMatch(used -> LAYERS.indexOf(used) <= own);
+            }
+        }
     }
 
     @Test

@@ -51,9 +51,7 @@ final class RouteLoader extends YamlRoutesBuilderLoader {
                 }
                 continue;
             }
-            if (!route.steps().isEmpty()) {
-                loadBuiltIn("steps");
-            }
+
             if (route.specs().stream().anyMatch(Listing.class::isInstance)) {
                 loadBuiltIn("listing");
             }
@@ -100,7 +98,7 @@ final class RouteLoader extends YamlRoutesBuilderLoader {
                 if (model.getRouteDefinition(id) != null) {
                     model.removeRouteDefinition(model.getRouteDefinition(id));
                 }
-                route.steps().keySet().forEach(step -> camel.getRegistry().unbind("step-" + step));
+                route.steps().keySet().forEach(camel.getRegistry()::unbind);
             } catch (Exception e) {
                 throw new IllegalStateException("Cannot remove the route " + route.id(), e);
             }
@@ -123,7 +121,7 @@ final class RouteLoader extends YamlRoutesBuilderLoader {
     }
 
     private void load(UserRoute route) {
-        route.steps().forEach((id, step) -> getCamelContext().getRegistry().bind("step-" + id, applying(step)));
+        route.steps().forEach((id, step) -> getCamelContext().getRegistry().bind(id, applying(step)));
         try {
             Resource file = ResourceHelper.fromString(route.place().file(), "");
             LoadSettings settings =

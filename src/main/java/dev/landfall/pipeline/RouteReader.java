@@ -189,9 +189,10 @@ record RouteReader(
         Node parameters = Options.of(to, "to", List.of("uri", "parameters"), RouteKind::anyHas, place, problems)
                 .node("parameters")
                 .orElse(null);
-        String id = route + "-" + found.size();
+        String id = "step-" + route + "-" + found.size();
         found.put(id, stepOptions.read(kind, Options.of(parameters, kind, RouteOption.names(names), place, problems)));
-        return Yaml.with(step, "to", Yaml.with(to, "parameters", Yaml.mapping("step", id)));
+        // Its options have been read, so Camel needs only the name that the engine will bind it under.
+        return Yaml.with(Yaml.mapping(), "process", Yaml.mapping("ref", id));
     }
 
     private static String howToWrite(String uri) {

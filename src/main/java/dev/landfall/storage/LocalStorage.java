@@ -2,7 +2,6 @@ package dev.landfall.storage;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.landfall.target.mirroring.TableMetadata;
 import dev.landfall.util.Failure;
 import java.io.EOFException;
 import java.io.File;
@@ -34,6 +33,8 @@ import org.apache.commons.io.function.IOConsumer;
 public final class LocalStorage implements Storage {
     /** Windows cannot open a folder to sync it; NTFS journals names itself. */
     private static final boolean SYNCS_FOLDERS = File.separatorChar == '/';
+
+    private static final String WRITTEN_ONCE = "_metadata.json";
 
     private final Path root;
 
@@ -245,7 +246,7 @@ public final class LocalStorage implements Storage {
         try {
             Path folder = resolve(path);
             Optional<FileTime> created =
-                    attributes(folder.resolve(TableMetadata.FILE)).map(BasicFileAttributes::lastModifiedTime);
+                    attributes(folder.resolve(WRITTEN_ONCE)).map(BasicFileAttributes::lastModifiedTime);
             return attributes(folder).map(found -> found.fileKey() + " " + created);
         } catch (IOException e) {
             throw failure("read", path, e);

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A temporary folder for one piece of work. Closing it deletes everything in it. */
@@ -56,7 +57,7 @@ public final class TempFolder implements AutoCloseable {
         for (File each : requireNonNullElse(found, new File[0])) {
             Matcher name = NAME.matcher(each.getName());
             if (name.matches() && each.lastModified() < cutoff && isGone(Long.parseLong(name.group(1)), each)) {
-                remove(each);
+                FileUtils.deleteQuietly(each);
             }
         }
     }
@@ -72,17 +73,8 @@ public final class TempFolder implements AutoCloseable {
     @Override
     public synchronized void close() {
         if (folder != null) {
-            remove(folder.toFile());
+            // A leftover temporary file must not fail a run whose rows have landed.
+            FileUtils.deleteQuietly(folder.toFile());
         }
-    }
-
-    /** Best effort: a leftover temporary file must not fail a run whose rows have landed. */
-    private static void remove(File file) {
-        if (!Files.isSymbolicLink(file.toPath())) {
-            for (File child : requireNonNullElse(file.listFiles(), new File[0])) {
-                remove(child);
-            }
-        }
-        file.delete();
     }
 }

@@ -68,7 +68,8 @@ record CheckQueries(Target target, TableSpec table) {
     private String sqlOf(TableCheck check) {
         TableName name = table.placement().settings().qualified(table.target());
         String from = " FROM " + quote(requireNonNullElse(name.schema(), TableName.DEFAULT_SCHEMA)) + "."
-                + quote(name.table()) + (table.write().keepsHistory() ? " WHERE _is_current" : " WHERE 1 = 1");
+                + quote(name.table())
+                + (table.write().keepsHistory() ? " WHERE _is_current" : " WHERE 1 = 1");
         if (check instanceof TableCheck.NotNull filled) {
             return "SELECT count(*)" + from + " AND (" + each(filled.columns(), " IS NULL", " OR ") + ")";
         } else if (check instanceof TableCheck.Unique unique) {

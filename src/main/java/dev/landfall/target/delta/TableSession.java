@@ -43,7 +43,7 @@ final class TableSession implements AutoCloseable {
     private volatile TableAccess table;
 
     /** Set while a commit is tried, and for good if its outcome is unknown. */
-    private volatile boolean unsure;
+    private volatile boolean outcomeUnknown;
 
     /** Throws {@link TableHeldException} if another run is writing to the table. */
     TableSession(
@@ -98,7 +98,7 @@ final class TableSession implements AutoCloseable {
 
     /** {@code prepare} is asked again if another engine commits first, without changing a row. */
     Commit commit(Function<TableAccess, Commit> prepare) {
-        if (unsure) {
+        if (outcomeUnknown) {
             throw Failure.transientFailure("An earlier write to " + folder.place() + " has an unknown outcome.", null);
         }
         uploads.claim();
@@ -144,6 +144,8 @@ final class TableSession implements AutoCloseable {
                     .flatMap(DeletionVector::location)
                     .orElse(file.location());
             if (folder.storage().readRange(folder.path(newest), 0, 1).isEmpty()) {
+                // Another Landfall that has taken over deletes them too, which this reports.
+                catchUp();
                 throw Failure.transientFailure(
                         "Another engine has vacuumed new files of " + folder.place()
                                 + ". Give its VACUUM a longer retention.",
@@ -178,10 +180,10 @@ final class TableSession implements AutoCloseable {
         named.addAll(commit.landed().deletes());
         named.addAll(commit.landed().upserts());
         named.addAll(List.of(stateFile, draft));
-        unsure = true;
+        outcomeUnknown = true;
         Set<String> kept = uploads.keep(named);
         boolean won = folder.log().commit(version, folder.path(draft), content);
-        unsure = false;
+        outcomeUnknown = false;
         if (!won) {
             uploads.release(kept);
             return false;
@@ -229,6 +231,6 @@ final class TableSession implements AutoCloseable {
 
     @Override
     public void close() {
-        uploads.close(() -> unsure);
+        uploads.close(() -> outcomeUnknown);
     }
 }
