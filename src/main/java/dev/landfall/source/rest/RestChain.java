@@ -58,7 +58,10 @@ final class RestChain implements PageSource.Chain {
             if (previous != null) {
                 compare(previous, answer);
             }
-            answer.ifPresentOrElse(this::accept, () -> url = null);
+            answer.ifPresentOrElse(this::accept, () -> {
+                url = null;
+                count.requireAgreement(read.records());
+            });
         }
         return Optional.ofNullable(ready.poll());
     }

@@ -488,4 +488,16 @@ class RestPagingTest extends OnApi {
 
         assertThat(project.rows()).containsExactly("1|2");
     }
+
+    @Test
+    void aRefusalPastTheLastPageDoesNotSpareTheCount() {
+        List<Integer> tied = List.of(1, 2, 3, 3, 5, 6);
+        api.script = asked -> asked.number("offset", 0) == 6
+                ? Reply.json("{}").withStatus(404)
+                : pageOf(tied.stream().skip(asked.number("offset", 0)).limit(3).toList(), "`n`: 6");
+
+        endpoint("keys: id, paging: {type: offset, recheck: false, totalPath: n}")
+                .execute("run")
+                .fails(1, "have 5 records, but the API counts 6");
+    }
 }
