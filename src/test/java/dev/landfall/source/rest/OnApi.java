@@ -21,6 +21,10 @@ import org.junit.jupiter.api.io.TempDir;
 abstract class OnApi {
 
     static final String CURSOR = "paging: {type: cursor, path: meta.next, param: after}";
+    static final String PAGE = "paging: {type: page, param: page}";
+    static final String OFFSET = "paging: {type: offset, param: offset, sizeParam: limit, size: 50}";
+    static final String NEXT_LINK = "paging: {type: next-link, path: '@odata.nextLink'}";
+    static final String LINK_HEADER = "paging: link-header";
 
     @AutoClose
     final ScriptedService api = new ScriptedService();
@@ -63,6 +67,11 @@ abstract class OnApi {
                         items.size(),
                         more ? "`" + link + "`" : "null"));
         return more ? reply.with("Link", "<items>; rel=\"first\", <%s>; rel=\"next\"".formatted(link)) : reply;
+    }
+
+    static Reply pageOf(List<Integer> ids, String members) {
+        return Reply.json("{`data`: {`items`: [%s]}, %s}"
+                .formatted(ids.stream().map("{`id`: %d, `v`: `x`}"::formatted).collect(joining(",")), members));
     }
 
     Project endpoint(String parameters, String... steps) {
