@@ -2,6 +2,7 @@ package dev.landfall.source.odata;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.landfall.source.http.Counts;
 import dev.landfall.source.http.HttpErrorException;
 import dev.landfall.util.Failure;
 import dev.landfall.util.RestartException;
@@ -138,9 +139,7 @@ record CompletenessCheck(Query query, RowDecoder decoder, RecentKeys read) {
                 .get(query.countUrl(), Map.of("Accept", "text/plain"))
                 .body()) {
             String text = new String(in.readNBytes(LONGEST_COUNT), UTF_8);
-            return Optional.of(text.replace("\uFEFF", "").strip())
-                    .filter(digits -> digits.matches("\\d{1,18}"))
-                    .map(Long::valueOf);
+            return Counts.parse(text.replace("\uFEFF", "").strip());
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.landfall.source.rest;
 
+import dev.landfall.source.http.Counts;
 import dev.landfall.source.paged.PageFiles;
 import dev.landfall.util.http.Response;
 import java.util.Optional;
@@ -22,7 +23,8 @@ record Answer(String url, Response response, Envelope envelope, PageFiles.Fetche
     Optional<String> totalHeaderAbove(long records) {
         return Stream.of("X-Total-Count", "X-Total")
                 .filter(name -> response.header(name)
-                        .filter(total -> total.matches("\\d{1,18}") && Long.parseLong(total) > records)
+                        .flatMap(Counts::parse)
+                        .filter(total -> total > records)
                         .isPresent())
                 .findFirst();
     }

@@ -2,6 +2,7 @@ package dev.landfall.source.rest;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.landfall.source.http.Counts;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +33,7 @@ final class MoreSigns {
 
     void note(String path, String text) {
         boolean isFilled = !Envelope.NOTHING.contains(text);
-        long number = text.matches("\\d{1,18}") ? Long.parseLong(text) : -1;
+        long number = Counts.parse(text).orElse(-1L);
         if (MORE.matcher(path).matches()) {
             more = isFilled ? path : more;
             saysLast |= !isFilled;

@@ -2,6 +2,7 @@ package dev.landfall.source.rest;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.landfall.source.http.Counts;
 import dev.landfall.util.Failure;
 import java.util.LongSummaryStatistics;
 import java.util.Optional;
@@ -35,8 +36,7 @@ final class RecordCount {
                 .or(() -> Optional.ofNullable(options.totalHeader()).flatMap(answer.response()::header))
                 .or(() -> answer.response().header("Content-Range"))
                 .map(text -> text.replaceFirst(".*/", ""))
-                .filter(digits -> digits.matches("\\d{1,18}"))
-                .map(Long::valueOf);
+                .flatMap(Counts::parse);
     }
 
     /** A record that comes twice must not make up for one that never does. */

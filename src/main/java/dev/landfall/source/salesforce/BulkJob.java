@@ -2,6 +2,7 @@ package dev.landfall.source.salesforce;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.landfall.source.http.ApiClient;
+import dev.landfall.source.http.Counts;
 import dev.landfall.source.http.ResponseBodies;
 import dev.landfall.source.job.Job;
 import dev.landfall.util.Failure;
@@ -49,8 +50,6 @@ record BulkJob(ApiClient api, String url, int pageSize) implements Job {
 
     @Override
     public Optional<Long> rowsIn(Response page) {
-        return page.header("Sforce-NumberOfRecords")
-                .filter(text -> text.matches("\\d{1,18}"))
-                .map(Long::valueOf);
+        return page.header("Sforce-NumberOfRecords").flatMap(Counts::parse);
     }
 }
