@@ -2,6 +2,7 @@ package dev.landfall.source.file.format;
 
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Two quotes that are only text, such as inch marks, make one value of all the rows between them.
@@ -15,14 +16,9 @@ record SwallowedRows(char delimiter, boolean padded) {
         List<String> lines = List.of(value.split("[\\r\\n]+", -1));
         int position = row.column(cell);
         boolean completesRows = row.width > 1
-                && position + fields(lines.get(0)).size() == row.width
-                && fields(lines.get(lines.size() - 1)).size() == position + 1
-                && lines.stream()
-                                                .filter(line -> fields(line).size() == row.width)
-                                                .count()
-                                        * 2
-                                + 4
-                        > lines.size();
+                && position + width(lines.get(0)) == row.width
+                && width(lines.get(lines.size() - 1)) == position + 1
+                && areMostlyRows(lines, row.width);
         if (completesRows && !isProse(value) && lines.stream().noneMatch(this::hasDoubledQuote)) {
             throw new BadFileException(
                             row.line,
@@ -32,8 +28,14 @@ record SwallowedRows(char delimiter, boolean padded) {
         }
     }
 
-    private List<String> fields(String line) {
-        return List.of(line.split(Pattern.quote(String.valueOf(delimiter)), -1));
+    private boolean areMostlyRows(List<String> lines, int rowWidth) {
+        // The first and the last are rows only with the fields outside the quotes.
+        long rows = lines.stream().filter(line -> width(line) == rowWidth).count() + 2;
+        return rows * 2 > lines.size();
+    }
+
+    private long width(String line) {
+        return line.chars().filter(each -> each == delimiter).count() + 1;
     }
 
     /** In prose, a comma is followed by white space, or stands between thousands. */
@@ -47,6 +49,7 @@ record SwallowedRows(char delimiter, boolean padded) {
 
     /** A writer that doubles quotes knows what it is doing. One that stands alone may be a swallowed row's empty field. */
     private boolean hasDoubledQuote(String line) {
-        return fields(line).stream().anyMatch(field -> field.contains("\"") && !field.equals("\""));
+        return Stream.of(line.split(Pattern.quote(String.valueOf(delimiter))))
+                .anyMatch(field -> field.contains("\"") && !field.equals("\""));
     }
 }
