@@ -46,21 +46,19 @@ public record ReadScope(
     }
 
     public ReadScope withColumns(Set<String> newSkipped, Set<String> newConcealed) {
-        return new ReadScope(
-                from,
-                start,
-                to,
-                findsDeletes,
-                resume,
-                bookmark,
-                rowsPerSlice,
-                maxValueBytes,
-                newSkipped,
-                newConcealed,
-                badRows);
+        return copy(to, newSkipped, newConcealed, badRows);
     }
 
     public ReadScope upTo(Watermark last) {
+        return copy(last, skipped, concealed, badRows);
+    }
+
+    public ReadScope with(BadRowHandler handler) {
+        return copy(to, skipped, concealed, handler);
+    }
+
+    private ReadScope copy(
+            @Nullable Watermark last, Set<String> newSkipped, Set<String> newConcealed, BadRowHandler handler) {
         return new ReadScope(
                 from,
                 start,
@@ -70,23 +68,8 @@ public record ReadScope(
                 bookmark,
                 rowsPerSlice,
                 maxValueBytes,
-                skipped,
-                concealed,
-                badRows);
-    }
-
-    public ReadScope with(BadRowHandler handler) {
-        return new ReadScope(
-                from,
-                start,
-                to,
-                findsDeletes,
-                resume,
-                bookmark,
-                rowsPerSlice,
-                maxValueBytes,
-                skipped,
-                concealed,
+                newSkipped,
+                newConcealed,
                 handler);
     }
 }

@@ -220,12 +220,11 @@ final class Envelope {
 
     /** Any sign of an error. Some APIs write null for no records, so that counts only along with a remark. */
     Optional<Report> error() {
-        return errorMember()
+        return Optional.ofNullable(error)
                 .or(() -> Optional.ofNullable(failedStatus))
-                .or(() -> Optional.ofNullable(doubt).filter(any -> !hasRecords).map(Envelope::shortened))
-                .or(() -> Optional.ofNullable(remark)
-                        .filter(any -> recordsAreNull)
-                        .map(Envelope::shortened));
+                .or(() -> Optional.ofNullable(doubt).filter(any -> !hasRecords))
+                .or(() -> Optional.ofNullable(remark).filter(any -> recordsAreNull))
+                .map(Envelope::shortened);
     }
 
     private static Report shortened(Report report) {

@@ -90,6 +90,12 @@ class ForeignChangesTest extends OnDelta {
         log().storage().write("t/_delta_log/%020d.json".formatted(log().list().latest() + 1), DeltaLog.toJson(all));
     }
 
+    private void addColumn(String name, ColumnType type) {
+        Metadata metadata = log().latest().metadata();
+        Schema added = new Schema(List.of(new Column(name, type)), List.of());
+        commit("ADD COLUMNS", Action.of(metadata.with(metadata.schema().including(added))));
+    }
+
     /** Replaces all files by one, without statistics. In the query, {@code t} is the table. */
     private void rewrite(String operation, String select) {
         boolean changes = !operation.equals("OPTIMIZE");
@@ -294,11 +300,7 @@ class ForeignChangesTest extends OnDelta {
     @Test
     void aColumnThatOthersHaveAddedIsKept() {
         project.land();
-        Metadata metadata = log().latest().metadata();
-        commit(
-                "ADD COLUMNS",
-                Action.of(metadata.with(metadata.schema()
-                        .including(new Schema(List.of(new Column("note", ColumnType.INT)), List.of())))));
+        addColumn("note", ColumnType.INT);
         db.execute("DELETE FROM t WHERE id = 1");
         project.land();
         assertThat(table.rows()).hasSize(29).allMatch(row -> row.endsWith("|NULL"));
@@ -393,11 +395,7 @@ class ForeignChangesTest extends OnDelta {
     @Test
     void aColumnThatAnotherEngineAddedKeepsItsCaseInOurFiles() {
         project.land();
-        Metadata metadata = log().latest().metadata();
-        commit(
-                "ADD COLUMNS",
-                Action.of(metadata.with(metadata.schema()
-                        .including(new Schema(List.of(new Column("Region", ColumnType.STRING)), List.of())))));
+        addColumn("Region", ColumnType.STRING);
         db.execute("ALTER TABLE t ADD region text DEFAULT 'north'");
 
         project.land();
